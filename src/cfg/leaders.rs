@@ -1,0 +1,81 @@
+//! Leaders: the statements that start a basic block.
+
+use index_vec::{IndexVec, index_vec};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::ir::{Action, Flow, Function, StmtId, Target};
+
+/// Which statements are leaders, besides the first and any that follows a jump.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "camelCase")]
+pub enum Leaders {
+    /// Every label and every jump target.
+    #[default]
+    Labels,
+    /// Jump targets only: a label that nobody jumps to starts no block.
+    Targets,
+    /// Every statement. A label joins the statement after it.
+    Statements,
+}
+
+/// A statement that starts a block, and every rule that says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Leader {
+    /// The statement.
+    pub statement: StmtId,
+    /// It is the function's first.
+    pub is_first: bool,
+    /// The first statement that jumps to it.
+    pub target_of: Option<StmtId>,
+    /// It has a label, and labels count.
+    pub is_labelled: bool,
+    /// It stands under a heading.
+    pub has_heading: bool,
+    /// The statement before it is a jump or a return.
+    pub follows_jump: bool,
+}
+
+impl Leaders {
+    /// The leaders of `function`, in source order.
+    pub fn find(self, function: &Function) -> Vec<Leader> {
+        let statements = &function.statements;
+        let jumpers = first_jumpers(function);
+        let candidates = statements.iter_enumerated().map(|(id, statement)| Leader {
+            statement: id,
+            is_first: id == 0,
+            target_of: jumpers[id],
+            is_labelled: self == Self::Labels && statement.tags.label.is_some(),
+            has_heading: statement.tags.heading.is_some(),
+            follows_jump: id > 0 && !matches!(statements[id - 1].flow, Flow::Next),
+        });
+        let is_leader = |candidate: &Leader| {
+            let Leader { statement: id, is_first, is_labelled, has_heading, follows_jump, .. } =
+                *candidate;
+            let starts_anyway = is_first || has_heading || follows_jump;
+            let is_target = candidate.target_of.is_some();
+            match self {
+                Self::Labels | Self::Targets => starts_anyway || is_labelled || is_target,
+                Self::Statements if starts_anyway => true,
+                Self::Statements if statements[id - 1].action == Action::Label => false,
+                // Arrows do nothing, so they join the statement that they lead out of.
+                Self::Statements => statements[id].action != Action::Arrows || is_target,
+            }
+        };
+        candidates.filter(is_leader).collect()
+    }
+}
+
+/// For each statement, the first one that jumps to it.
+fn first_jumpers(function: &Function) -> IndexVec<StmtId, Option<StmtId>> {
+    let mut jumpers = index_vec![None; function.statements.len()];
+    for (id, statement) in function.statements.iter_enumerated() {
+        for &target in statement.flow.targets() {
+            if let Target::Statement(target) = target {
+                jumpers[target].get_or_insert(id);
+            }
+        }
+    }
+    jumpers
+}

@@ -1,0 +1,27 @@
+//! Depth-first order of the reachable blocks.
+
+use index_vec::index_vec;
+
+use super::{BlockId, Cfg, PerBlock};
+
+/// The reachable blocks, each listed when a depth-first search from the entry has finished with
+/// it. The search follows a block's jump before its fall-through.
+pub fn postorder(cfg: &Cfg) -> Vec<BlockId> {
+    let mut order = Vec::new();
+    if cfg.blocks.is_empty() {
+        return order;
+    }
+    let mut seen: PerBlock<bool> = index_vec![false; cfg.blocks.len()];
+    seen[Cfg::ENTRY] = true;
+    let mut stack = vec![(Cfg::ENTRY, cfg.successors(Cfg::ENTRY))];
+    while let Some((block, successors)) = stack.last_mut() {
+        if let Some(next) = successors.find(|&successor| !seen[successor]) {
+            seen[next] = true;
+            stack.push((next, cfg.successors(next)));
+        } else {
+            order.push(*block);
+            stack.pop();
+        }
+    }
+    order
+}

@@ -1,0 +1,137 @@
+//! The command line.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use tacflow::Options;
+use tacflow::cfg::Leaders;
+use tacflow::dataflow::{Def, Order, Stop, Update};
+use tacflow::options::{LiveOut, VariableKind};
+use tacflow::syntax::Language;
+
+#[derive(Debug, Parser)]
+#[command(version, about)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Print the blocks, the edges and every liveness pass as JSON
+    Analyze {
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Print each block's use, def, in and out
+    Liveness {
+        /// Print every pass first
+        #[arg(long)]
+        trace: bool,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Print the control-flow graph
+    Cfg {
+        /// How to write it
+        #[arg(long, value_enum, default_value_t)]
+        format: GraphFormat,
+        /// Draw ENTRY and EXIT nodes
+        #[arg(long)]
+        entry_exit: bool,
+        #[command(flatten)]
+        program: Program,
+    },
+}
+
+impl Command {
+    pub fn program(&self) -> &Program {
+        match self {
+            Self::Analyze { program }
+            | Self::Liveness { program, .. }
+            | Self::Cfg { program, .. } => program,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum GraphFormat {
+    #[default]
+    Text,
+    Dot,
+}
+
+// What every command takes.
+#[derive(Debug, Args)]
+pub struct Program {
+    /// The program, or - for standard input
+    pub file: PathBuf,
+    /// The function to analyse [default: main, or else the first]
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// The language of the program [default: recognised]
+    #[arg(long)]
+    language: Option<Language>,
+    #[command(flatten)]
+    conventions: Conventions,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Conventions")]
+struct Conventions {
+    /// Which statements start a block
+    #[arg(long, value_enum, default_value_t)]
+    leaders: Leaders,
+    /// The number of the first block
+    #[arg(long, value_name = "0|1", default_value_t, value_parser = value_parser!(u8).range(0..=1))]
+    first_block: u8,
+    /// The order in which blocks are visited [default: the way that facts travel]
+    #[arg(long)]
+    order: Option<Order>,
+    /// Which written variables are in def
+    #[arg(long, value_enum, default_value_t)]
+    def: Def,
+    /// Which set a visit updates first
+    #[arg(long, value_enum, default_value_t)]
+    update: Update,
+    /// What ends the passes
+    #[arg(long, value_enum, default_value_t)]
+    stop: Stop,
+    /// What is live at exit: names separated by commas, all, or non-temporaries
+    #[arg(long, value_name = "NAMES", value_parser = live_out)]
+    live_out: Option<LiveOut>,
+    /// Names to leave out of the sets, separated by commas
+    #[arg(long, value_name = "NAMES")]
+    ignore: Vec<String>,
+}
+
+impl Program {
+    pub fn options(&self) -> Options {
+        let Conventions { leaders, first_block, order, def, update, stop, .. } = self.conventions;
+        Options {
+            leaders,
+            first_block,
+            order,
+            def,
+            update,
+            stop,
+            live_out: self.conventions.live_out.clone(),
+            ignore: self.conventions.ignore.iter().flat_map(|list| names(list)).collect(),
+            function: self.function.clone(),
+            language: self.language,
+        }
+    }
+}
+
+fn live_out(text: &str) -> Result<LiveOut, Infallible> {
+    Ok(match text {
+        "all" => LiveOut::Kind(VariableKind::All),
+        "non-temporaries" | "nonTemporaries" => LiveOut::Kind(VariableKind::NonTemporaries),
+        _ => LiveOut::Names(names(text)),
+    })
+}
+
+fn names(list: &str) -> Vec<String> {
+    list.split([',', ' ']).filter(|name| !name.is_empty()).map(String::from).collect()
+}

@@ -1,0 +1,89 @@
+//! The `tacflow` command.
+
+mod arguments;
+mod input;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use tacflow::limits::Exceeded;
+use tacflow::report::{Report, dot, text};
+use tacflow::{Refusal, Study};
+
+use self::arguments::{Arguments, Command, GraphFormat};
+use self::input::Input;
+
+/// Why a command did not finish.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl From<Exceeded> for Failure {
+    fn from(limit: Exceeded) -> Self {
+        Self::Refused(limit.into())
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let program = command.program();
+    let options = program.options();
+    if let Err(error) = options.check() {
+        Arguments::command().error(ErrorKind::ArgumentConflict, error).exit();
+    }
+    let input = match Input::read(&program.file, options.language) {
+        Ok(input) => input,
+        Err(error) => {
+            eprintln!("error: cannot read {}: {error}", program.file.display());
+            return ExitCode::FAILURE;
+        }
+    };
+
+    let outcome = Study::of(&input.reading, &options).map_err(Failure::from).and_then(|study| {
+        input.print(&study.notes);
+        let mut out = BufWriter::new(io::stdout().lock());
+        run(&command, &study, &mut out)?;
+        Ok(out.flush()?)
+    });
+    match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        // The reader has all that it wanted, as in `tacflow liveness big.tac | head`.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Refused(Refusal::Program(diagnostics))) => input.print(&diagnostics),
+        Err(failure) => eprintln!("error: {failure}"),
+    }
+    ExitCode::FAILURE
+}
+
+fn run(command: &Command, study: &Study, out: &mut dyn Write) -> Result<(), Failure> {
+    match *command {
+        Command::Analyze { .. } => json(&Report::of(study)?, out)?,
+        Command::Liveness { trace, .. } => {
+            if trace {
+                Report::check_size(study)?;
+                text::liveness_trace(study, out)?;
+            }
+            text::liveness(study, out)?;
+        }
+        Command::Cfg { format: GraphFormat::Text, entry_exit, .. } => {
+            text::cfg(study, entry_exit, out)?
+        }
+        Command::Cfg { format: GraphFormat::Dot, entry_exit, .. } => {
+            dot::cfg(study, entry_exit, out)?
+        }
+    }
+    Ok(())
+}
+
+fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}

@@ -1,0 +1,165 @@
+//! What the solver needs to know about an analysis.
+
+use std::borrow::Cow;
+use std::ops::{Index, IndexMut};
+
+use index_vec::Idx;
+
+use crate::cfg::{BlockId, Cfg, EdgeId};
+use crate::ir::BitSet;
+
+/// An analysis is its equations, and nothing else. They must be monotone, or solving may not end.
+pub trait Analysis {
+    /// What is known at a point.
+    type Fact: Fact;
+
+    /// Which way facts travel.
+    const DIRECTION: Direction;
+
+    /// The value that every set starts with. Meeting it with a fact gives that fact.
+    fn initial(&self) -> Self::Fact;
+
+    /// What holds where facts enter the function: at its entry, or at its exits.
+    fn boundary(&self) -> Self::Fact;
+
+    /// Combines what two paths say.
+    fn meet(&self, fact: &mut Self::Fact, other: &Self::Fact);
+
+    /// Carries a fact through a block.
+    fn transfer(&self, block: BlockId, fact: &mut Self::Fact);
+
+    /// Carries a fact across an edge.
+    fn cross<'a>(&self, _edge: EdgeId, fact: &'a Self::Fact) -> Cow<'a, Self::Fact> {
+        Cow::Borrowed(fact)
+    }
+}
+
+/// A value whose history can be kept as changes rather than copies.
+pub trait Fact: Clone + PartialEq {
+    /// The change that [`Self::apply`] needs to turn `earlier` into this value.
+    fn change_from(&self, earlier: &Self) -> Self;
+
+    /// Makes a change.
+    fn apply(&mut self, change: &Self);
+
+    /// The memory that the value takes.
+    fn heap_bytes(&self) -> usize;
+}
+
+/// A set's change is the members that came or went.
+impl<I: Idx> Fact for BitSet<I> {
+    fn change_from(&self, earlier: &Self) -> Self {
+        let mut change = self.minus(earlier);
+        change.union_with(&earlier.minus(self));
+        change.shrink_to_fit();
+        change
+    }
+
+    fn apply(&mut self, change: &Self) {
+        self.toggle(change);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.heap_bytes()
+    }
+}
+
+/// Which way facts travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Along the edges.
+    Forward,
+    /// Against the edges.
+    Backward,
+}
+
+impl Direction {
+    /// The side of a block at which facts from its neighbours meet.
+    pub fn meet_side(self) -> Side {
+        match self {
+            Self::Forward => Side::In,
+            Self::Backward => Side::Out,
+        }
+    }
+
+    /// The side that the transfer function computes, and that neighbours read.
+    pub fn transfer_side(self) -> Side {
+        self.reversed().meet_side()
+    }
+
+    /// The neighbours that `block` takes facts from, each with the edge between them.
+    pub fn sources(self, cfg: &Cfg, block: BlockId) -> impl Iterator<Item = (EdgeId, BlockId)> {
+        let edges = match self {
+            Self::Forward => &cfg.blocks[block].incoming,
+            Self::Backward => &cfg.blocks[block].outgoing,
+        };
+        edges.iter().map(move |&id| match self {
+            Self::Forward => (id, cfg.edges[id].from),
+            Self::Backward => (id, cfg.edges[id].to),
+        })
+    }
+
+    /// The neighbours that take facts from `block`.
+    pub fn dependents(self, cfg: &Cfg, block: BlockId) -> impl Iterator<Item = BlockId> {
+        self.reversed().sources(cfg, block).map(|(_, neighbour)| neighbour)
+    }
+
+    /// Whether facts from outside the function reach `block` directly.
+    pub fn is_boundary(self, cfg: &Cfg, block: BlockId) -> bool {
+        match self {
+            Self::Forward => block == Cfg::ENTRY,
+            Self::Backward => cfg.blocks[block].can_exit(),
+        }
+    }
+
+    fn reversed(self) -> Self {
+        match self {
+            Self::Forward => Self::Backward,
+            Self::Backward => Self::Forward,
+        }
+    }
+}
+
+/// The top or the bottom of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// Before its first statement.
+    In,
+    /// After its last statement.
+    Out,
+}
+
+impl Side {
+    /// `in` or `out`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::In => "in",
+            Self::Out => "out",
+        }
+    }
+}
+
+/// One value for each [`Side`] of a block.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sides<T>([T; 2]);
+
+impl<T> Sides<T> {
+    /// Computes both values.
+    pub fn from_fn(value: impl FnMut(Side) -> T) -> Self {
+        Self([Side::In, Side::Out].map(value))
+    }
+}
+
+impl<T> Index<Side> for Sides<T> {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        &self.0[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for Sides<T> {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self.0[side as usize]
+    }
+}

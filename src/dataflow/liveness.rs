@@ -1,0 +1,138 @@
+//! Live variables.
+//!
+//! ```text
+//! out(B) = ⋃ in(S), over the successors S of B
+//! in(B)  = use(B) ∪ (out(B) − def(B))
+//! ```
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Analysis, Direction};
+use crate::cfg::{BlockId, Cfg, PerBlock};
+use crate::ir::{Function, StmtId, VarSet};
+use crate::limits::{Budget, Exceeded};
+
+/// The liveness equations of one function.
+#[derive(Debug)]
+pub struct Liveness {
+    /// Each block's use and def, computed once.
+    pub locals: PerBlock<Local>,
+    /// What is live wherever the function is left.
+    pub at_exit: VarSet,
+    /// The names that are left out of every set.
+    pub ignored: VarSet,
+}
+
+/// A variable is live if some path reads it before writing it.
+impl Analysis for Liveness {
+    type Fact = VarSet;
+    const DIRECTION: Direction = Direction::Backward;
+
+    fn initial(&self) -> VarSet {
+        VarSet::new()
+    }
+
+    fn boundary(&self) -> VarSet {
+        self.at_exit.clone()
+    }
+
+    fn meet(&self, out: &mut VarSet, successor_in: &VarSet) {
+        out.union_with(successor_in);
+    }
+
+    fn transfer(&self, block: BlockId, live: &mut VarSet) {
+        self.locals[block].carry_back(live);
+    }
+}
+
+/// What a run of statements reads and writes, as seen from outside it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Local {
+    /// The variables that are read before any write.
+    pub uses: VarSet,
+    /// The variables that are written. See [`Def`].
+    pub defs: VarSet,
+}
+
+/// Which written variables are in def. Both give the same in and out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "camelCase")]
+pub enum Def {
+    /// Those written anywhere in the block.
+    #[default]
+    Anywhere,
+    /// Those written before any read.
+    BeforeUse,
+}
+
+/// A place between two statements of a block, or at either end of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    /// The block.
+    pub block: BlockId,
+    /// How many of its statements come before the point.
+    pub offset: usize,
+}
+
+impl Local {
+    /// Turns what is live after the statements into what is live before them.
+    pub fn carry_back(&self, live: &mut VarSet) {
+        live.difference_with(&self.defs);
+        live.union_with(&self.uses);
+    }
+}
+
+impl Liveness {
+    /// Sets up the equations.
+    pub fn of(
+        function: &Function,
+        cfg: &Cfg,
+        def: Def,
+        at_exit: &VarSet,
+        ignored: VarSet,
+        budget: &mut Budget,
+    ) -> Result<Self, Exceeded> {
+        let mut liveness =
+            Self { locals: PerBlock::new(), at_exit: at_exit.minus(&ignored), ignored };
+        for block in &cfg.blocks {
+            let local = liveness.local(function, block.statements(), def);
+            budget.keep(local.uses.heap_bytes() + local.defs.heap_bytes())?;
+            liveness.locals.push(local);
+        }
+        Ok(liveness)
+    }
+
+    /// The use and def of a run of statements.
+    pub fn local(
+        &self,
+        function: &Function,
+        statements: impl Iterator<Item = StmtId>,
+        def: Def,
+    ) -> Local {
+        let Local { mut uses, mut defs } = Local::default();
+        for statement in statements {
+            uses.union_with(&function.reads(statement).minus(&defs));
+            defs.union_with(&function.writes(statement));
+        }
+        if def == Def::BeforeUse {
+            defs.difference_with(&uses);
+        }
+        uses.difference_with(&self.ignored);
+        defs.difference_with(&self.ignored);
+        Local { uses, defs }
+    }
+
+    /// What one statement reads and writes.
+    pub fn statement(&self, function: &Function, statement: StmtId) -> Local {
+        self.local(function, std::iter::once(statement), Def::Anywhere)
+    }
+
+    /// What is live at `point`, given what is live out of its block.
+    pub fn at(&self, function: &Function, cfg: &Cfg, point: Point, mut live: VarSet) -> VarSet {
+        let rest = cfg.blocks[point.block].statements().skip(point.offset);
+        self.local(function, rest, Def::Anywhere).carry_back(&mut live);
+        live
+    }
+}

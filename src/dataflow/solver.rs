@@ -1,0 +1,136 @@
+//! The iterative solver: visit the blocks until nothing changes.
+//!
+//! It departs from the textbook loop in one way. A visit whose inputs have not changed since the
+//! block's last visit would change nothing, so it is counted but not computed. A chain of
+//! backward jumps that needs a pass for each block then takes linear time, not quadratic.
+
+use std::collections::BTreeSet;
+use std::mem;
+
+use index_vec::index_vec;
+
+use super::{Analysis, Order, Schedule, Sides, Stop, Strategy, Trace, Update};
+use crate::cfg::{BlockId, Cfg, PerBlock};
+use crate::limits::{Budget, Exceeded};
+
+/// Solves `analysis` on `cfg`, and returns every step that it took.
+///
+/// # Panics
+///
+/// If `strategy` is not [sound](Strategy::is_sound).
+pub fn solve<A: Analysis>(
+    analysis: &A,
+    cfg: &Cfg,
+    strategy: Strategy,
+    budget: &mut Budget,
+) -> Result<Trace<A::Fact>, Exceeded> {
+    assert!(strategy.is_sound(), "this strategy could stop on wrong sets");
+    let trace = Trace::starting_from(analysis.initial(), cfg.blocks.len(), budget)?;
+    let mut solver = Solver { analysis, cfg, strategy, budget, trace };
+    let sequence = strategy.sequence(cfg, A::DIRECTION);
+    solver.trace.schedule = match strategy.order {
+        Some(Order::Worklist) => solver.worklist(sequence)?,
+        _ => solver.passes(sequence)?,
+    };
+    Ok(solver.trace)
+}
+
+struct Solver<'a, A: Analysis> {
+    analysis: &'a A,
+    cfg: &'a Cfg,
+    strategy: Strategy,
+    budget: &'a mut Budget,
+    trace: Trace<A::Fact>,
+}
+
+impl<'a, A: Analysis> Solver<'a, A> {
+    /// Visits every block in `order`, again and again, until a pass changes nothing.
+    fn passes(&mut self, order: Vec<BlockId>) -> Result<Schedule, Exceeded> {
+        let mut turn_of: PerBlock<usize> = index_vec![0; order.len()];
+        for (turn, &block) in order.iter().enumerate() {
+            turn_of[block] = turn;
+        }
+        // The turns that are worth computing, in this pass and in the next.
+        let mut due: BTreeSet<usize> = (0..order.len()).collect();
+        let mut due_next = BTreeSet::new();
+        let mut count = 0;
+        let mut go_on = !order.is_empty();
+        while mem::take(&mut go_on) {
+            while let Some(turn) = due.pop_first() {
+                let changed =
+                    self.visit(order[turn], count as u64 * order.len() as u64 + turn as u64)?;
+                go_on |= changed[A::DIRECTION.transfer_side()]
+                    || changed[A::DIRECTION.meet_side()] && self.strategy.stop == Stop::AnyChange;
+                for block in self.affected(order[turn], &changed) {
+                    let pass = if turn_of[block] > turn { &mut due } else { &mut due_next };
+                    pass.insert(turn_of[block]);
+                }
+            }
+            mem::swap(&mut due, &mut due_next);
+            count += 1;
+        }
+        Ok(Schedule::Passes { order, count })
+    }
+
+    /// Visits blocks first in, first out. `visits` is the queue too: what lies past the current
+    /// visit is waiting.
+    fn worklist(&mut self, mut visits: Vec<BlockId>) -> Result<Schedule, Exceeded> {
+        let mut waiting: PerBlock<bool> = index_vec![true; visits.len()];
+        let mut queue_ends = Vec::new();
+        while let Some(&block) = visits.get(queue_ends.len()) {
+            waiting[block] = false;
+            let changed = self.visit(block, queue_ends.len() as u64)?;
+            visits.extend(
+                self.affected(block, &changed).filter(|&b| !mem::replace(&mut waiting[b], true)),
+            );
+            queue_ends.push(visits.len());
+            self.budget.keep(size_of::<(BlockId, usize)>())?;
+        }
+        Ok(Schedule::Worklist { visits, queue_ends })
+    }
+
+    /// Updates both sets of `block`, and says which of them changed.
+    fn visit(&mut self, block: BlockId, visit: u64) -> Result<Sides<bool>, Exceeded> {
+        self.budget.visit()?;
+        let (meet_side, transfer_side) = (A::DIRECTION.meet_side(), A::DIRECTION.transfer_side());
+        let sides = match self.strategy.update {
+            Update::OutFirst => [meet_side, transfer_side],
+            Update::InFirst => [transfer_side, meet_side],
+        };
+        let mut changed = Sides::default();
+        for side in sides {
+            let fact = if side == meet_side { self.meet(block) } else { self.transfer(block) };
+            changed[side] = self.trace.record(visit, block, side, fact, self.budget)?;
+        }
+        Ok(changed)
+    }
+
+    fn meet(&self, block: BlockId) -> A::Fact {
+        let is_boundary = A::DIRECTION.is_boundary(self.cfg, block);
+        let mut fact = if is_boundary { self.analysis.boundary() } else { self.analysis.initial() };
+        for (edge, source) in A::DIRECTION.sources(self.cfg, block) {
+            let arriving = self.trace.result(source, A::DIRECTION.transfer_side());
+            self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
+        }
+        fact
+    }
+
+    fn transfer(&self, block: BlockId) -> A::Fact {
+        let mut fact = self.trace.result(block, A::DIRECTION.meet_side()).clone();
+        self.analysis.transfer(block, &mut fact);
+        fact
+    }
+
+    /// The blocks whose inputs a visit to `block` has changed.
+    fn affected(
+        &self,
+        block: BlockId,
+        changed: &Sides<bool>,
+    ) -> impl Iterator<Item = BlockId> + use<'a, A> {
+        let neighbours =
+            changed[A::DIRECTION.transfer_side()].then(|| A::DIRECTION.dependents(self.cfg, block));
+        // When the transfer comes first, it has not yet seen the new meet.
+        let itself = changed[A::DIRECTION.meet_side()] && self.strategy.update == Update::InFirst;
+        neighbours.into_iter().flatten().chain(itself.then_some(block))
+    }
+}

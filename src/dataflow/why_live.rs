@@ -1,0 +1,107 @@
+//! Why a variable is live at a point, or why it is not.
+//!
+//! This is the definition of liveness run as a breadth-first search. It does not consult the
+//! solver's sets.
+
+use std::collections::VecDeque;
+
+use index_vec::index_vec;
+
+use super::{Liveness, Point};
+use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
+use crate::ir::{Function, StmtId, VarId};
+
+/// The evidence for or against a variable being live.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Why {
+    /// A path with as few edges as any leads to a read, with no write on the way.
+    Live {
+        /// The edges of the path. There are none if it stays in its block.
+        path: Vec<EdgeId>,
+        /// What is at its end.
+        ending: Ending,
+    },
+    /// No path reaches a read.
+    Dead {
+        /// What ends the paths. There is nothing if they all loop forever.
+        cuts: Vec<Cut>,
+        /// The edges that those paths follow.
+        edges: Vec<EdgeId>,
+    },
+}
+
+/// What makes a variable live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// This statement reads it.
+    Read(StmtId),
+    /// This block leaves the function, and the variable is live at exit.
+    Exit(BlockId),
+}
+
+/// What ends a path before any read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cut {
+    /// This statement writes the variable.
+    Write(StmtId),
+    /// This block leaves the function.
+    Exit(BlockId),
+}
+
+impl Liveness {
+    /// Searches forward from `start` for a read of `var`, which must not be ignored.
+    pub fn why(&self, function: &Function, cfg: &Cfg, var: VarId, start: Point) -> Why {
+        let mut entered_by: PerBlock<Option<EdgeId>> = index_vec![None; cfg.blocks.len()];
+        let (mut cuts, mut edges) = (Vec::new(), Vec::new());
+        // The search may come round to the top of the block that it started in.
+        let mut queue = VecDeque::from([(start, None)]);
+        let mut has_left_start = false;
+
+        while let Some((Point { block, offset }, entrance)) = queue.pop_front() {
+            let live = |ending| Why::Live {
+                path: path_to(entrance, start.block, &entered_by, cfg),
+                ending,
+            };
+            let mut statements = cfg.blocks[block].statements().skip(offset);
+            let touches = |&id: &StmtId| {
+                function.reads(id).contains(var) || function.writes(id).contains(var)
+            };
+            match statements.find(touches) {
+                Some(id) if function.reads(id).contains(var) => return live(Ending::Read(id)),
+                Some(id) => cuts.push(Cut::Write(id)),
+                None if block == start.block && std::mem::replace(&mut has_left_start, true) => {}
+                None if cfg.blocks[block].can_exit() && self.at_exit.contains(var) => {
+                    return live(Ending::Exit(block));
+                }
+                None => {
+                    cuts.extend(cfg.blocks[block].can_exit().then_some(Cut::Exit(block)));
+                    for &edge in &cfg.blocks[block].outgoing {
+                        let next = cfg.edges[edge].to;
+                        edges.push(edge);
+                        if entered_by[next].is_none() {
+                            entered_by[next] = Some(edge);
+                            queue.push_back((Point { block: next, offset: 0 }, Some(edge)));
+                        }
+                    }
+                }
+            }
+        }
+        Why::Dead { cuts, edges }
+    }
+}
+
+/// The edges from `start` up to and including `last`.
+fn path_to(
+    last: Option<EdgeId>,
+    start: BlockId,
+    entered_by: &PerBlock<Option<EdgeId>>,
+    cfg: &Cfg,
+) -> Vec<EdgeId> {
+    let previous = |&edge: &EdgeId| {
+        let from = cfg.edges[edge].from;
+        entered_by[from].filter(|_| from != start)
+    };
+    let mut path: Vec<_> = std::iter::successors(last, previous).collect();
+    path.reverse();
+    path
+}

@@ -1,0 +1,118 @@
+//! Expressions, stored in postfix order so that no walk over one has to recurse.
+
+use super::VarId;
+
+/// A value to compute: `a + b * 2` is `a`, `b`, `2`, `*`, `+`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Expr {
+    /// Operands come before their operator, and stay in left-to-right order.
+    pub terms: Vec<Term>,
+}
+
+/// One operand or operator of an [`Expr`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    /// The value of a variable.
+    Var(VarId),
+    /// `&x`, which counts as a read of `x`.
+    AddressOf(VarId),
+    /// A literal.
+    Constant(Constant),
+    /// An operator on one operand.
+    Unary(UnaryOp),
+    /// An operator on two operands.
+    Binary(BinaryOp),
+    /// A load from memory.
+    Load(Access),
+    /// A call of the named function.
+    Call(Box<str>, Arguments),
+    /// A named operation on so many operands, of which nothing more is known: `...`, `new T`.
+    Opaque(Box<str>, usize),
+}
+
+/// A literal value.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Constant {
+    Integer(i64),
+    Float(f64),
+    Boolean(bool),
+    Text(Box<str>),
+    Null,
+}
+
+/// An operator on one operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum UnaryOp {
+    Negate,
+    Not,
+    BitNot,
+}
+
+/// An operator on two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitOr,
+    BitXor,
+    And,
+    Or,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// How a place in memory is reached.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// `a[i]`, on two operands.
+    Index,
+    /// `*p`, on one operand.
+    Pointer,
+    /// `o.f`, on one operand.
+    Field(Box<str>),
+}
+
+/// Where a call finds its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arguments {
+    /// `f(x, y)`: so many operands.
+    Listed(usize),
+    /// `call f, 2`: in earlier `param` statements. The listing may not say how many.
+    Pushed(Option<usize>),
+}
+
+impl Expr {
+    /// Applies `operator` to `operands`.
+    pub fn apply(operator: Term, operands: impl IntoIterator<Item = Self>) -> Self {
+        let operands = operands.into_iter().flat_map(|operand| operand.terms);
+        Self { terms: operands.chain([operator]).collect() }
+    }
+
+    /// The variable, if the expression is nothing more than that.
+    pub fn as_var(&self) -> Option<VarId> {
+        match self.terms[..] {
+            [Term::Var(var)] => Some(var),
+            _ => None,
+        }
+    }
+}
+
+impl From<Term> for Expr {
+    fn from(operand: Term) -> Self {
+        Self { terms: vec![operand] }
+    }
+}

@@ -1,0 +1,90 @@
+//! Functions, and what each of their statements reads and writes.
+//!
+//! Pointers are not followed. Once `&x` appears anywhere in a function, every call and every
+//! load may read `x`, and every call and every store may write it.
+
+use index_vec::IndexVec;
+
+use super::{Place, Statement, StmtId, Term, VarId, VarSet};
+
+/// One function. A listing without function headers is a single function, `main`.
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    /// Its name.
+    pub name: String,
+    /// The variables that are written on entry, before the first statement.
+    pub parameters: Vec<VarId>,
+    /// The name of each variable.
+    pub variables: IndexVec<VarId, String>,
+    /// Its statements, in source order.
+    pub statements: IndexVec<StmtId, Statement>,
+    address_taken: VarSet,
+}
+
+impl Function {
+    /// Puts a function together.
+    pub fn new(
+        name: String,
+        parameters: Vec<VarId>,
+        variables: IndexVec<VarId, String>,
+        statements: IndexVec<StmtId, Statement>,
+    ) -> Self {
+        let address_taken = statements
+            .iter()
+            .flat_map(Statement::terms)
+            .filter_map(|term| if let Term::AddressOf(var) = term { Some(*var) } else { None })
+            .collect();
+        Self { name, parameters, variables, statements, address_taken }
+    }
+
+    /// The variable called `name`.
+    pub fn variable(&self, name: &str) -> Option<VarId> {
+        self.variables.position(|candidate| candidate == name)
+    }
+
+    /// The names of a set's members, in order of first appearance.
+    pub fn names<'a>(&'a self, set: &VarSet) -> Vec<&'a str> {
+        set.iter().map(|var| self.variables[var].as_str()).collect()
+    }
+
+    /// Everything that a statement may read. All its reads come before its writes.
+    pub fn reads(&self, id: StmtId) -> VarSet {
+        let mut reads = self.named_reads(id);
+        if self.statements[id].terms().any(|term| matches!(term, Term::Load(_) | Term::Call(..))) {
+            reads.union_with(&self.address_taken);
+        }
+        reads
+    }
+
+    /// What a statement reads by name, as opposed to through a pointer.
+    pub fn named_reads(&self, id: StmtId) -> VarSet {
+        let read = |term: &Term| match term {
+            Term::Var(var) | Term::AddressOf(var) => Some(*var),
+            _ => None,
+        };
+        self.statements[id].terms().filter_map(read).collect()
+    }
+
+    /// What a statement is certain to write.
+    pub fn writes(&self, id: StmtId) -> VarSet {
+        let written = |place: &Place| if let Place::Var(var) = place { Some(*var) } else { None };
+        self.statements[id].places().iter().filter_map(written).collect()
+    }
+
+    /// What a statement may write or may leave alone.
+    pub fn possible_writes(&self, id: StmtId) -> VarSet {
+        let statement = &self.statements[id];
+        let stores = statement.places().iter().any(|place| matches!(place, Place::Memory(_)));
+        let calls = statement.terms().any(|term| matches!(term, Term::Call(..)));
+        if stores || calls { self.address_taken.minus(&self.writes(id)) } else { VarSet::new() }
+    }
+
+    /// The variables that are neither parameters nor written by any statement.
+    pub fn inputs(&self) -> VarSet {
+        let mut written: VarSet = self.parameters.iter().copied().collect();
+        for id in self.statements.indices() {
+            written.union_with(&self.writes(id));
+        }
+        self.variables.indices().filter(|&var| !written.contains(var)).collect()
+    }
+}

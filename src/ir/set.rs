@@ -1,0 +1,171 @@
+//! A bit set that stores only its non-zero words.
+//!
+//! A long program has many thousands of temporaries and few of them in any one set, so dense
+//! sets would cost blocks × names.
+
+use std::{fmt, iter, marker::PhantomData};
+
+use index_vec::Idx;
+
+const WORD_BITS: usize = u64::BITS as usize;
+
+/// Members `64 × position` to `64 × position + 63`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Word {
+    position: usize,
+    bits: u64,
+}
+
+impl Word {
+    fn holding(member: impl Idx) -> Self {
+        Self { position: member.index() / WORD_BITS, bits: 1 << (member.index() % WORD_BITS) }
+    }
+}
+
+/// A set of typed indices, which iterates in ascending order.
+#[derive(Clone, PartialEq, Eq)]
+pub struct BitSet<I> {
+    /// Sorted by position, and never zero, so equal sets have equal words.
+    words: Vec<Word>,
+    members: PhantomData<I>,
+}
+
+impl<I: Idx> BitSet<I> {
+    /// The empty set.
+    pub fn new() -> Self {
+        Self { words: Vec::new(), members: PhantomData }
+    }
+
+    /// Whether the set has no members.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// How many members the set has.
+    pub fn len(&self) -> usize {
+        self.words.iter().map(|word| word.bits.count_ones() as usize).sum()
+    }
+
+    /// The memory that the members take.
+    pub fn heap_bytes(&self) -> usize {
+        self.words.capacity() * size_of::<Word>()
+    }
+
+    /// Gives back the memory that removed members took.
+    pub fn shrink_to_fit(&mut self) {
+        self.words.shrink_to_fit();
+    }
+
+    /// Whether `member` is in the set.
+    pub fn contains(&self, member: I) -> bool {
+        let word = Word::holding(member);
+        self.bits_at(word.position) & word.bits != 0
+    }
+
+    /// The members, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = I> + '_ {
+        self.words.iter().flat_map(|&Word { position, mut bits }| {
+            iter::from_fn(move || {
+                let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
+                bits &= bits - 1;
+                Some(I::from_usize(position * WORD_BITS + lowest))
+            })
+        })
+    }
+
+    /// Adds `member`.
+    pub fn insert(&mut self, member: I) {
+        let word = Word::holding(member);
+        match self.find(word.position) {
+            Ok(at) => self.words[at].bits |= word.bits,
+            Err(at) => self.words.insert(at, word),
+        }
+    }
+
+    /// self = self ∪ other
+    pub fn union_with(&mut self, other: &Self) {
+        self.merge(other, |ours, theirs| ours | theirs);
+    }
+
+    /// Adds the members of `other` that are absent, and removes those that are present.
+    pub fn toggle(&mut self, other: &Self) {
+        self.merge(other, |ours, theirs| ours ^ theirs);
+    }
+
+    /// self = self − other
+    pub fn difference_with(&mut self, other: &Self) {
+        self.filter(other, |ours, theirs| ours & !theirs);
+    }
+
+    /// self = self ∩ other
+    pub fn intersect_with(&mut self, other: &Self) {
+        self.filter(other, |ours, theirs| ours & theirs);
+    }
+
+    /// self − other, as a new set.
+    pub fn minus(&self, other: &Self) -> Self {
+        let mut rest = self.clone();
+        rest.difference_with(other);
+        rest
+    }
+
+    fn find(&self, position: usize) -> Result<usize, usize> {
+        self.words.binary_search_by_key(&position, |word| word.position)
+    }
+
+    fn bits_at(&self, position: usize) -> u64 {
+        self.find(position).map_or(0, |at| self.words[at].bits)
+    }
+
+    /// Applies an operation that leaves a word alone where `other` has none.
+    fn merge(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
+        let mut missing = Vec::new();
+        let mut emptied = false;
+        for &word in &other.words {
+            match self.find(word.position) {
+                Ok(at) => {
+                    self.words[at].bits = combine(self.words[at].bits, word.bits);
+                    emptied |= self.words[at].bits == 0;
+                }
+                Err(_) => missing.push(word),
+            }
+        }
+        if emptied {
+            self.words.retain(|word| word.bits != 0);
+        }
+        if !missing.is_empty() {
+            self.words.reserve_exact(missing.len());
+            self.words.extend(missing);
+            // The standard sort merges two sorted runs in linear time.
+            self.words.sort_by_key(|word| word.position);
+        }
+    }
+
+    /// Applies an operation that can only remove members.
+    fn filter(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
+        self.words.retain_mut(|word| {
+            word.bits = combine(word.bits, other.bits_at(word.position));
+            word.bits != 0
+        });
+    }
+}
+
+impl<I: Idx> Default for BitSet<I> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<I: Idx> FromIterator<I> for BitSet<I> {
+    fn from_iter<T: IntoIterator<Item = I>>(members: T) -> Self {
+        let mut set = Self::new();
+        members.into_iter().for_each(|member| set.insert(member));
+        set
+    }
+}
+
+impl<I: Idx> fmt::Debug for BitSet<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}

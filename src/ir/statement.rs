@@ -1,0 +1,196 @@
+//! A statement does something ([`Action`]) and then says where control goes ([`Flow`]).
+
+use std::slice;
+
+use super::{Expr, Span, StmtId, Term, VarId};
+
+/// One statement, with the label in front of it if it has one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    /// What it does.
+    pub action: Action,
+    /// Where control goes afterwards.
+    pub flow: Flow,
+    /// What the listing calls it.
+    pub tags: Tags,
+    /// The statement as written, on one line, without its tags or comments.
+    pub text: Box<str>,
+    /// Where [`Self::text`] is in the source.
+    pub span: Span,
+    /// The source line on which it starts, counted from 1.
+    pub line: usize,
+}
+
+/// The names that a listing can put in front of a statement.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tags {
+    /// A heading such as `B2`, which starts and names a block.
+    pub heading: Option<Box<str>>,
+    /// The printed line number, which is not a label.
+    pub number: Option<Box<str>>,
+    /// A label.
+    pub label: Option<Box<str>>,
+}
+
+/// What a statement does before control moves on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The statement is a label alone.
+    Label,
+    /// The statement only lists its block's successors, as the arrows of a drawing would.
+    Arrows,
+    /// Nothing: `nop`, `...`, or a plain jump.
+    Nothing,
+    /// `x = a + b`, `a[i] = x`.
+    Assign(Place, Expr),
+    /// Computes a value and drops it, as a call on its own does.
+    Evaluate(Expr),
+    /// `param x`: passes a value to a later call.
+    Argument(Expr),
+    /// `print a, b`.
+    Print(Vec<Expr>),
+    /// `read x, y`.
+    Read(Vec<Place>),
+}
+
+/// Where a value is put.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    /// A variable.
+    Var(VarId),
+    /// Memory, given as the expression that would load from it.
+    Memory(Expr),
+}
+
+/// Where control goes after a statement. While parsing, `T` is a name still to be looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flow<T = Target> {
+    /// To the next statement.
+    Next,
+    /// `goto L`.
+    Goto(T),
+    /// A conditional jump.
+    Branch {
+        /// What is tested.
+        condition: Box<Condition>,
+        /// The outcome that takes the jump: false for `ifFalse`.
+        jump_on: bool,
+        /// Where the jump goes.
+        target: T,
+        /// Where the other outcome goes, if not to the next statement.
+        otherwise: Option<T>,
+    },
+    /// To any one of the targets, for reasons that the listing does not give.
+    AnyOf {
+        /// Where it may jump.
+        targets: Vec<T>,
+        /// Whether it may go on to the next statement too.
+        or_next: bool,
+    },
+    /// Back to the caller.
+    Return(Option<Expr>),
+    /// The whole program stops.
+    Halt,
+}
+
+/// Where a jump lands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// On a statement of the same function.
+    Statement(StmtId),
+    /// Outside the function.
+    Exit,
+}
+
+/// The test of a conditional jump.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    /// The value tested.
+    pub test: Expr,
+    /// What holds when it is true, such as `i < n`.
+    pub when_true: Box<str>,
+    /// What holds when it is false, such as `i >= n`.
+    pub when_false: Box<str>,
+}
+
+/// Whether `name` is the kind that listings give to blocks: `B1`, `BB12`.
+pub fn is_block_name(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    stem.len() < name.len() && ["B", "BB", "Block"].iter().any(|s| s.eq_ignore_ascii_case(stem))
+}
+
+impl Statement {
+    /// The label in front of [`Self::text`], unless the text is that label.
+    pub fn label_in_front(&self) -> Option<&str> {
+        self.tags.label.as_deref().filter(|_| self.action != Action::Label)
+    }
+
+    /// The text with its label in front.
+    pub fn labelled_text(&self) -> String {
+        match self.label_in_front() {
+            Some(label) => format!("{label}: {}", self.text),
+            None => self.text.to_string(),
+        }
+    }
+
+    /// The operands and operators that the statement evaluates.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let addresses = self.places().iter().flat_map(|place| match place {
+            Place::Var(_) => &[],
+            // A store computes the address, but does not perform the final load.
+            Place::Memory(load) => &load.terms[..load.terms.len() - 1],
+        });
+        let values = match &self.action {
+            Action::Assign(_, value) | Action::Evaluate(value) | Action::Argument(value) => {
+                slice::from_ref(value)
+            }
+            Action::Print(values) => values,
+            Action::Label | Action::Arrows | Action::Nothing | Action::Read(_) => &[],
+        };
+        let tested = match &self.flow {
+            Flow::Branch { condition, .. } => Some(&condition.test),
+            Flow::Return(value) => value.as_ref(),
+            Flow::Next | Flow::Goto(_) | Flow::AnyOf { .. } | Flow::Halt => None,
+        };
+        addresses.chain(values.iter().chain(tested).flat_map(|value| &value.terms))
+    }
+
+    /// Where the statement puts values, after evaluating all its [`Self::terms`].
+    pub fn places(&self) -> &[Place] {
+        match &self.action {
+            Action::Assign(place, _) => slice::from_ref(place),
+            Action::Read(places) => places,
+            _ => &[],
+        }
+    }
+}
+
+impl<T> Flow<T> {
+    /// Everywhere that the statement can jump, in the order written.
+    pub fn targets(&self) -> impl Iterator<Item = &T> {
+        let (listed, otherwise): (&[T], _) = match self {
+            Self::Goto(target) => (slice::from_ref(target), None),
+            Self::Branch { target, otherwise, .. } => (slice::from_ref(target), otherwise.as_ref()),
+            Self::AnyOf { targets, .. } => (targets, None),
+            Self::Next | Self::Return(_) | Self::Halt => (&[], None),
+        };
+        listed.iter().chain(otherwise)
+    }
+
+    /// The same flow with every target looked up.
+    pub fn resolve(self, mut look_up: impl FnMut(T) -> Target) -> Flow {
+        match self {
+            Self::Next => Flow::Next,
+            Self::Goto(target) => Flow::Goto(look_up(target)),
+            Self::Branch { condition, jump_on, target, otherwise } => {
+                let target = look_up(target);
+                Flow::Branch { condition, jump_on, target, otherwise: otherwise.map(look_up) }
+            }
+            Self::AnyOf { targets, or_next } => {
+                Flow::AnyOf { targets: targets.into_iter().map(look_up).collect(), or_next }
+            }
+            Self::Return(value) => Flow::Return(value),
+            Self::Halt => Flow::Halt,
+        }
+    }
+}

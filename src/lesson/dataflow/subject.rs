@@ -1,0 +1,75 @@
+//! What the Data flow lesson needs to know about an analysis.
+
+use std::ops::Range;
+
+use index_vec::Idx;
+
+use crate::cfg::{BlockId, EdgeId};
+use crate::dataflow::{Direction, Point, Side, Trace};
+use crate::ir::{BitSet, StmtId};
+use crate::lesson::{Card, Naming};
+
+pub type Set<S> = BitSet<<S as Subject>::Member>;
+
+/// An analysis whose transfer function is gen ∪ (arriving − kill), and the words for it.
+pub trait Subject: Naming<Self::Member> {
+    /// What its sets hold.
+    type Member: Idx;
+
+    fn direction(&self) -> Direction;
+
+    fn trace(&self) -> &Trace<Set<Self>>;
+
+    /// Everything that a set could hold.
+    fn universe(&self) -> Set<Self>;
+
+    /// What enters the function, and what that is called in an equation.
+    fn boundary(&self) -> (&'static str, Set<Self>);
+
+    /// What arrives across an edge from a neighbour that has `set`.
+    fn cross(&self, _edge: EdgeId, set: Set<Self>) -> Set<Self> {
+        set
+    }
+
+    /// A set that is never smaller than this one is during the passes.
+    fn largest(&self, block: BlockId, side: Side) -> &Set<Self>;
+
+    /// A block's gen and kill.
+    fn locals(&self, block: BlockId) -> [&Set<Self>; 2];
+
+    /// The gen and kill of a run of statements.
+    fn locals_of(&self, statements: Range<StmtId>) -> [Set<Self>; 2];
+
+    /// `Live variables`
+    fn title(&self) -> &'static str;
+
+    /// What a member of a set is: `live`.
+    fn adjective(&self) -> &'static str;
+
+    /// What gen and kill are called.
+    fn local_names(&self) -> [&'static str; 2];
+
+    /// `∪` or `∩`.
+    fn meet_sign(&self) -> &'static str;
+
+    /// One sentence on what the analysis finds.
+    fn purpose(&self) -> &'static str;
+
+    /// Its direction, starting value and boundary.
+    fn setting(&self) -> String;
+
+    /// What goes into gen and kill.
+    fn local_rule(&self) -> String;
+
+    /// Why a block has the gen and kill that it has.
+    fn about_locals(&self, block: BlockId) -> String;
+
+    /// What a statement adds to the gen and kill of the statements before it in its block.
+    fn about_statement(&self, statement: StmtId, before: &[Set<Self>; 2]) -> String;
+
+    /// What some statements, called `who`, do to the facts that arrive.
+    fn about_transfer(&self, who: &str, locals: [&Set<Self>; 2], arriving: &Set<Self>) -> String;
+
+    /// Why the final set at `point` has or lacks `member`. The lesson adds the title.
+    fn why(&self, member: Self::Member, point: Point) -> Card;
+}

@@ -1,0 +1,251 @@
+//! The solver's passes as a lesson shows them, whatever the analysis: the sets at a moment, the
+//! equation of a visit's meet, and the columns that fill in as they would on paper.
+
+use std::ops::Range;
+
+use index_vec::Idx;
+
+use super::prose::{self, count};
+use super::table::Extent;
+use super::{Cell, Column, Equality, Item, Naming, Phases, SetView, Spotlight, Tone};
+use crate::cfg::BlockId;
+use crate::dataflow::{Direction, Order, Side, Stop, Trace, Update};
+use crate::ir::BitSet;
+use crate::study::Study;
+
+/// An equation spells out at most so many of the sets that meet.
+const MOST_OPERANDS: usize = 6;
+/// The table shows as many of the latest passes as fit in about so many characters.
+const TABLE_WIDTH: usize = 120;
+
+/// A trace, and what it takes to talk about it.
+pub struct Passes<'a, I> {
+    pub study: &'a Study,
+    pub trace: &'a Trace<BitSet<I>>,
+    pub naming: &'a dyn Naming<I>,
+    pub direction: Direction,
+    /// The lesson's step at which the first visit is.
+    pub first_step: u64,
+}
+
+/// A set before and after what is new at a moment.
+pub struct Progress<I> {
+    pub before: BitSet<I>,
+    pub now: BitSet<I>,
+}
+
+impl<I: Idx> Passes<'_, I> {
+    /// Adds the passes to a lesson's phases.
+    pub fn extend(&self, phases: Phases) -> Phases {
+        let length = self.trace.schedule.blocks().len();
+        match self.trace.schedule.passes() {
+            Some(passes) => phases.then_numbered("Pass", length, passes),
+            None => phases.then("Worklist", length),
+        }
+    }
+
+    /// The visits among `steps`.
+    pub fn visits(&self, steps: &Range<u64>) -> Range<u64> {
+        let visit =
+            |step: u64| step.saturating_sub(self.first_step).min(self.trace.schedule.visits());
+        visit(steps.start)..visit(steps.end)
+    }
+
+    /// A visit's two sides, in the order in which it updates them.
+    pub fn sides(&self) -> [Side; 2] {
+        let (meet, transfer) = (self.direction.meet_side(), self.direction.transfer_side());
+        match self.study.options.update {
+            Update::OutFirst => [meet, transfer],
+            Update::InFirst => [transfer, meet],
+        }
+    }
+
+    /// A set before and after some visits.
+    pub fn across(&self, visits: &Range<u64>, block: BlockId, side: Side) -> Progress<I> {
+        let [before, now] =
+            [visits.start, visits.end].map(|done| self.trace.after(done, block, side));
+        Progress { before, now }
+    }
+
+    /// The value of a set that `visit` reads.
+    pub fn read_by(&self, visit: u64, block: BlockId, side: Side) -> BitSet<I> {
+        let is_updated = block == self.trace.schedule.block(visit) && side == self.sides()[0];
+        self.trace.after(visit + u64::from(is_updated), block, side)
+    }
+
+    pub fn view(&self, progress: &Progress<I>) -> SetView {
+        self.naming.view_since(&progress.before, &progress.now, SetView::BRIEF)
+    }
+
+    /// `in(B1)`
+    pub fn set_name(&self, block: BlockId, side: Side) -> String {
+        format!("{}({})", side.name(), self.study.name(block))
+    }
+
+    /// `Pass 2, block B4`
+    pub fn title(&self, visit: u64) -> String {
+        let schedule = &self.trace.schedule;
+        let block = schedule.block(visit);
+        let name = prose::called(self.study, block);
+        let name = if name == self.study.name(block) { format!("block {name}") } else { name };
+        match schedule.passes() {
+            Some(_) => format!("Pass {}, {name}", schedule.round_of(visit) + 1),
+            None => format!("Visit {}, {name}", visit + 1),
+        }
+    }
+
+    /// The last visit before `visit` to the same block.
+    pub fn previous_visit(&self, visit: u64) -> Option<u64> {
+        let schedule = &self.trace.schedule;
+        match schedule.passes() {
+            Some(_) => visit.checked_sub(schedule.blocks().len() as u64),
+            None => (0..visit).rfind(|&earlier| schedule.block(earlier) == schedule.block(visit)),
+        }
+    }
+
+    /// Lights up a visit's block and, if it `meets`, where its facts come from.
+    pub fn spotlight(&self, visit: u64, meets: bool) -> Spotlight {
+        let block = self.trace.schedule.block(visit);
+        let mut spotlight = Spotlight { current: Some(block), ..Spotlight::default() };
+        for (edge, source) in self.direction.sources(&self.study.cfg, block).filter(|_| meets) {
+            spotlight.blocks.push((source, Tone::Source));
+            spotlight.edges.push((
+                edge,
+                Tone::Source,
+                Some(self.set_name(source, self.direction.transfer_side())),
+            ));
+        }
+        spotlight
+    }
+
+    /// `left = a ∪ b`, then the same with the sets filled in, then the result.
+    pub fn meet_equation(
+        &self,
+        left: String,
+        sign: &str,
+        operands: impl Iterator<Item = (String, BitSet<I>)>,
+        result: SetView,
+    ) -> Vec<Equality> {
+        let mut operands = operands.peekable();
+        let (mut names, mut values) = (Vec::new(), Vec::new());
+        for (name, value) in operands.by_ref().take(MOST_OPERANDS) {
+            names.extend([format!(" {sign} ").into(), name.into()]);
+            values.extend([
+                format!(" {sign} ").into(),
+                self.naming.view(&value, SetView::BRIEF).into(),
+            ]);
+        }
+        let rest = operands.peek().map(|_| Item::from(format!(" {sign} …")));
+        let is_plural = names.len() > 2;
+        let lines = [
+            (!names.is_empty()).then(|| names.into_iter().skip(1).chain(rest.clone()).collect()),
+            is_plural.then(|| values.into_iter().skip(1).chain(rest).collect()),
+            Some(vec![result.into()]),
+        ];
+        let mut left = Some(left);
+        lines
+            .into_iter()
+            .flatten()
+            .map(|right| Equality::new(left.take().unwrap_or_default(), right))
+            .collect()
+    }
+
+    /// What is on the worklist after `visit`, if there is one.
+    pub fn worklist(&self, visit: u64) -> Option<Equality> {
+        let queue = self.trace.schedule.queue_after(visit)?;
+        let names: Vec<_> =
+            queue.iter().take(SetView::BRIEF).map(|&block| self.study.name(block)).collect();
+        let more = if queue.len() > names.len() { " …" } else { "" };
+        Some(Equality::new("worklist", [format!("[{}{more}]", names.join(" ")).into()]))
+    }
+
+    /// `3 passes: 2 changed, 1 confirmed`
+    pub fn tally(&self) -> String {
+        let schedule = &self.trace.schedule;
+        match schedule.passes() {
+            Some(1) => "1 pass: it confirmed the starting sets".into(),
+            Some(passes) => {
+                format!("{}: {} changed, 1 confirmed", count(passes, "pass"), passes - 1)
+            }
+            None => {
+                let changing = self.trace.changing(0..schedule.visits()).len();
+                format!("{}: {changing} changed a set", count(schedule.visits(), "visit"))
+            }
+        }
+    }
+
+    /// The rule behind the [tally](Self::tally).
+    pub fn rule(&self) -> String {
+        let order = match self.study.options.strategy().order_for(self.direction) {
+            Order::Backward => "last to first",
+            Order::Forward => "first to last",
+            Order::Postorder => "in postorder",
+            Order::ReversePostorder => "in reverse postorder",
+            Order::Worklist => return "Every block starts on a first-in, first-out worklist, and rejoins it when a set that it reads changes.".into(),
+        };
+        let [first, second] = self.sides().map(Side::name);
+        let watched = match self.study.options.stop {
+            Stop::AnyChange => "set",
+            Stop::InChange => self.direction.transfer_side().name(),
+        };
+        format!(
+            "Each pass visits the blocks {order}, {first} before {second}; the first to change no {watched} is the last, and counts."
+        )
+    }
+
+    /// What a whole round did.
+    pub fn summary(&self, round: usize) -> (String, String) {
+        let changed = self.trace.changed_in(round);
+        let names = prose::blocks(self.study, changed.iter().copied());
+        let Some(passes) = self.trace.schedule.passes() else {
+            return (self.tally(), "The worklist is empty, so the sets are final.".into());
+        };
+        let text = match (changed.is_empty(), round + 1 == passes) {
+            (true, _) => {
+                "This pass changed nothing, which confirms that the sets are final.".into()
+            }
+            (false, true) => format!(
+                "This pass changed {names}, but no {}, so the sets are final.",
+                self.direction.transfer_side().name()
+            ),
+            (false, false) => format!("This pass changed {names}, so another is needed."),
+        };
+        (format!("Pass {}", round + 1), text)
+    }
+
+    /// The rounds that the table shows once `visits` are done: the latest few.
+    pub fn rounds(&self, visits: &Range<u64>, extent: Extent) -> Range<usize> {
+        let end =
+            visits.end.checked_sub(1).map_or(0, |last| self.trace.schedule.round_of(last) + 1);
+        let fit = (TABLE_WIDTH / (2 * (extent.width + 3))).max(2);
+        end.saturating_sub(fit)..end
+    }
+
+    /// The columns for `sides` in each of `rounds`.
+    pub fn columns(&self, rounds: Range<usize>, sides: &[Side]) -> Vec<Column> {
+        let group = |round: usize| {
+            self.trace.schedule.passes().map_or("So far".into(), |_| format!("Pass {}", round + 1))
+        };
+        let columns = rounds.flat_map(|round| sides.iter().map(move |side| (round, side)));
+        columns
+            .map(|(round, side)| Column { group: group(round), ..Column::titled(side.name()) })
+            .collect()
+    }
+
+    /// The cell of the block whose turn in a round is `turn`. `news` are the visits that are new
+    /// for this set.
+    pub fn cell(&self, news: &Range<u64>, round: usize, turn: usize, side: Side) -> Cell {
+        let visits = self.trace.schedule.round(round);
+        let block = self.trace.schedule.blocks()[turn];
+        if visits.start + turn as u64 >= news.end {
+            return Cell::default();
+        }
+        let done = news.end.min(visits.end);
+        let repeats = round > 0
+            && self.trace.after(visits.start, block, side) == self.trace.after(done, block, side);
+        Cell {
+            value: Some(self.view(&self.across(&(news.start.min(done)..done), block, side)).into()),
+            repeats,
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Moving through a lesson: where each button leads, and what the timeline shows.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::Lesson;
+
+/// A run with more phases than this is one segment of the timeline.
+const MOST_SEGMENTS: u64 = 6;
+const MOST_TICKS: u64 = 24;
+
+/// How far one step goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Grain {
+    /// A whole phase, such as a pass.
+    Pass,
+    /// One block or edge.
+    Block,
+    /// One statement.
+    Statement,
+}
+
+/// A place in a lesson. It means the same at every grain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Position {
+    /// 0 is the start, and anything past the last step is the answer.
+    pub step: u64,
+    /// How far into the step, when stepping by statement.
+    pub part: usize,
+}
+
+/// What a lesson is asked to show. Its steps are numbered from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// Nothing has been done yet.
+    Start,
+    /// A step, or one part of it, has just been done.
+    Step(u64, Option<usize>),
+    /// All the steps of a phase have just been done.
+    Phase(Range<u64>),
+    /// Everything has been done.
+    Answer,
+}
+
+impl Moment {
+    /// The steps whose work is new at this moment. All earlier steps are done.
+    pub fn news(&self, phases: &Phases) -> Range<u64> {
+        match self {
+            Self::Start => 0..0,
+            Self::Step(step, _) => *step..step + 1,
+            Self::Phase(steps) => steps.clone(),
+            Self::Answer => phases.steps()..phases.steps(),
+        }
+    }
+}
+
+/// A lesson's steps, in named groups.
+#[derive(Clone, Debug, Default)]
+pub struct Phases {
+    runs: Vec<Run>,
+}
+
+/// Phases of one length that follow each other, as passes do.
+#[derive(Clone, Debug)]
+struct Run {
+    name: String,
+    start: u64,
+    length: u64,
+    /// How many phases there are, if they are numbered.
+    repeats: Option<u64>,
+}
+
+impl Run {
+    fn end(&self) -> u64 {
+        self.start + self.length * self.repeats.unwrap_or(1)
+    }
+}
+
+impl Phases {
+    /// Adds one phase, unless it has no steps.
+    pub fn then(self, name: &str, length: usize) -> Self {
+        self.with(name, length, None)
+    }
+
+    /// Adds numbered phases of the same length.
+    pub fn then_numbered(self, name: &str, length: usize, repeats: usize) -> Self {
+        self.with(name, length, Some(repeats as u64))
+    }
+
+    /// How many steps there are in all.
+    pub fn steps(&self) -> u64 {
+        self.runs.last().map_or(0, Run::end)
+    }
+
+    fn with(mut self, name: &str, length: usize, repeats: Option<u64>) -> Self {
+        let run = Run { name: name.into(), start: self.steps(), length: length as u64, repeats };
+        self.runs.extend((run.end() > run.start).then_some(run));
+        self
+    }
+
+    /// The steps of the phase that `step` is in.
+    fn around(&self, step: u64) -> Range<u64> {
+        let run = &self.runs[self.runs.partition_point(|run| run.end() <= step)];
+        let start = step - (step - run.start) % run.length;
+        start..start + run.length
+    }
+
+    fn segments(&self) -> impl Iterator<Item = (String, Range<u64>)> {
+        self.runs.iter().flat_map(|run @ Run { name, start, length, .. }| match run.repeats {
+            None => vec![(name.clone(), *start..run.end())],
+            Some(many) if many > MOST_SEGMENTS => {
+                vec![(format!("{name} 1–{many}"), *start..run.end())]
+            }
+            Some(few) => (1..=few)
+                .map(|n| (format!("{name} {n}"), start + (n - 1) * length..start + n * length))
+                .collect(),
+        })
+    }
+}
+
+/// The state of the player's controls.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Player {
+    /// Where it is.
+    pub position: Position,
+    /// The step at which the answer is.
+    pub last: u64,
+    /// One step back, unless this is the start.
+    pub back: Option<Position>,
+    /// One step on, unless this is the answer.
+    pub forward: Option<Position>,
+    /// The end of the previous phase.
+    pub previous_phase: Option<Position>,
+    /// The end of this phase or, from there, of the next.
+    pub next_phase: Option<Position>,
+    /// The timeline, from left to right.
+    pub timeline: Vec<Segment>,
+}
+
+/// A labelled stretch of the timeline.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Segment {
+    name: String,
+    /// The position of its first step.
+    first: u64,
+    steps: u64,
+    ticks: Vec<Tick>,
+}
+
+/// One step on the timeline, or several where there are very many.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Tick {
+    done: bool,
+    current: bool,
+    changed: bool,
+}
+
+impl Player {
+    /// The player at `position`, or at the answer, and the moment that it shows.
+    pub fn at(lesson: &dyn Lesson, grain: Grain, position: Option<Position>) -> (Self, Moment) {
+        let phases = lesson.phases();
+        let last = phases.steps() + 1;
+        let is_step = |step: u64| (1..last).contains(&step);
+        let last_part = |step: u64| match grain {
+            Grain::Statement if is_step(step) => lesson.parts(step - 1) - 1,
+            _ => 0,
+        };
+        let end_of = |step: u64| Position { step, part: last_part(step) };
+        let phase_end = |step: u64| if is_step(step) { phases.around(step - 1).end } else { step };
+
+        let wanted = position.unwrap_or(end_of(last));
+        let step = wanted.step.min(last);
+        let step = if grain == Grain::Pass { phase_end(step) } else { step };
+        let position @ Position { part, .. } =
+            Position { step, part: wanted.part.min(last_part(step)) };
+
+        let moment = match grain {
+            _ if step == 0 => Moment::Start,
+            _ if step == last => Moment::Answer,
+            Grain::Pass => Moment::Phase(phases.around(step - 1)),
+            Grain::Block => Moment::Step(step - 1, None),
+            Grain::Statement => Moment::Step(step - 1, Some(part)),
+        };
+        let previous_phase = (step > 0)
+            .then(|| end_of(if is_step(step) { phases.around(step - 1).start } else { step - 1 }));
+        let is_at_phase_end = position == end_of(phase_end(step));
+        let next_phase =
+            (step < last).then(|| end_of(phase_end(step + u64::from(is_at_phase_end))));
+        let (back, forward) = match grain {
+            Grain::Pass => (previous_phase, next_phase),
+            Grain::Block | Grain::Statement => (
+                part.checked_sub(1)
+                    .map(|part| Position { step, part })
+                    .or(step.checked_sub(1).map(end_of)),
+                (step < last).then(|| match part < last_part(step) {
+                    true => Position { step, part: part + 1 },
+                    false => Position { step: step + 1, part: 0 },
+                }),
+            ),
+        };
+        let timeline = timeline(lesson, &moment.news(phases));
+        (Self { position, last, back, forward, previous_phase, next_phase, timeline }, moment)
+    }
+}
+
+fn timeline(lesson: &dyn Lesson, news: &Range<u64>) -> Vec<Segment> {
+    let segment = |(name, Range { start, end }): (String, Range<u64>)| {
+        let steps = end - start;
+        let ticks = steps.min(MOST_TICKS);
+        let tick = |index: u64| {
+            let [from, to] = [index, index + 1].map(|edge| start + (steps * edge).div_ceil(ticks));
+            let done = from < news.end;
+            let current = done && to > news.start;
+            // Only what has been done counts, so the timeline gives nothing away.
+            Tick { done, current, changed: done && lesson.changed(from..to.min(news.end)) }
+        };
+        Segment { name, first: start + 1, steps, ticks: (0..ticks).map(tick).collect() }
+    };
+    lesson.phases().segments().map(segment).collect()
+}

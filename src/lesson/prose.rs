@@ -1,0 +1,124 @@
+//! Small pieces of English that every lesson needs.
+
+use index_vec::Idx;
+
+use super::{Link, Naming};
+use crate::cfg::{BlockId, Cfg};
+use crate::ir::{BitSet, Function, StmtId, VarId};
+use crate::study::Study;
+
+/// A sentence names at most so many things, and counts the rest.
+const MOST_LISTED: usize = 6;
+
+impl Naming<VarId> for Function {
+    fn text(&self, var: VarId) -> &str {
+        &self.variables[var]
+    }
+
+    fn link(&self, var: VarId) -> Link<'_> {
+        Link::Variable(&self.variables[var])
+    }
+}
+
+impl Naming<BlockId> for Cfg {
+    fn text(&self, block: BlockId) -> &str {
+        &self.blocks[block].name
+    }
+
+    fn link(&self, block: BlockId) -> Link<'_> {
+        Link::Block(block)
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn list<T: Into<String>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let mut listed: Vec<String> = items.by_ref().take(MOST_LISTED).map(Into::into).collect();
+    let last = match items.count() {
+        0 => listed.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if listed.is_empty() { last } else { format!("{} and {last}", listed.join(", ")) }
+}
+
+/// The members of a set, as a [`list`].
+pub fn members<I: Idx>(naming: &(impl Naming<I> + ?Sized), set: &BitSet<I>) -> String {
+    list(set.iter().map(|member| naming.text(member)))
+}
+
+/// `one` if there is one of a thing, and otherwise `many`.
+pub fn agree<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
+}
+
+/// `1 block`, `3 passes`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number if noun.ends_with('s') => format!("{number} {noun}es"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// Joins the sentences that are not empty.
+pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Capitalises the words that [`called`] and [`place`] add. Names keep their case.
+pub fn opening(phrase: &str) -> String {
+    match ["node ", "line ", "statement "].iter().any(|word| phrase.starts_with(word)) {
+        true => phrase[..1].to_uppercase() + &phrase[1..],
+        false => phrase.into(),
+    }
+}
+
+/// `B2`, or `node 4` where blocks are named by line numbers.
+pub fn called(study: &Study, block: BlockId) -> String {
+    match study.name(block) {
+        number if number.starts_with(|c: char| c.is_ascii_digit()) => format!("node {number}"),
+        name => name.into(),
+    }
+}
+
+/// Blocks, as a [`list`].
+pub fn blocks(study: &Study, blocks: impl IntoIterator<Item = BlockId>) -> String {
+    list(blocks.into_iter().map(|block| called(study, block)))
+}
+
+/// `B4 → B1 → B2`, with the middle of a long path left out.
+pub fn path(study: &Study, blocks: &[BlockId]) -> String {
+    let names = |blocks: &[BlockId]| {
+        blocks.iter().map(|&block| study.name(block)).collect::<Vec<_>>().join(" → ")
+    };
+    match blocks.len().checked_sub(2 * MOST_LISTED).filter(|&left_out| left_out > 1) {
+        Some(left_out) => {
+            format!(
+                "{} → ({left_out} more) → {}",
+                names(&blocks[..MOST_LISTED]),
+                names(&blocks[MOST_LISTED + left_out..])
+            )
+        }
+        None => names(blocks),
+    }
+}
+
+/// The number by which the user knows a statement: the listing's own if it has one.
+pub fn number(study: &Study, id: StmtId) -> String {
+    let statement = &study.function.statements[id];
+    statement.tags.number.as_deref().map_or_else(|| statement.line.to_string(), String::from)
+}
+
+/// `line 3`, or `statement 103` where the listing has other numbers than the editor.
+pub fn place(study: &Study, id: StmtId) -> String {
+    let number = number(study, id);
+    let is_line = number == study.function.statements[id].line.to_string();
+    format!("{} {number}", if is_line { "line" } else { "statement" })
+}
+
+/// `6 blocks, 7 edges (8 and 9 with ENTRY and EXIT)`.
+pub fn totals(cfg: &Cfg) -> String {
+    let (nodes, arrows) = cfg.totals_with_entry_and_exit();
+    let (blocks, edges) = (count(cfg.blocks.len(), "block"), count(cfg.edges.len(), "edge"));
+    format!("{blocks}, {edges} ({nodes} and {arrows} with ENTRY and EXIT)")
+}

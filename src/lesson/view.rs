@@ -1,0 +1,218 @@
+//! The vocabulary in which every lesson describes a step.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::SetView;
+use crate::cfg::{BlockId, Cfg, EdgeId};
+use crate::dataflow::Point;
+use crate::ir::StmtId;
+
+/// What a step says.
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct Narration {
+    /// Where in the lesson this is.
+    pub title: String,
+    /// A sentence or two about this program.
+    pub text: String,
+    /// The equation, with the real sets filled in.
+    pub equation: Vec<Equality>,
+    /// What the step is about.
+    #[serde(skip)]
+    pub spotlight: Spotlight,
+}
+
+impl Narration {
+    /// A step with no equation and nothing lit.
+    pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { title: title.into(), text: text.into(), ..Self::default() }
+    }
+}
+
+/// One line of an equation. Where `left` is empty it continues the line above.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Equality {
+    /// What is computed.
+    pub left: String,
+    /// What it equals.
+    pub right: Vec<Item>,
+}
+
+impl Equality {
+    /// `left = right`
+    pub fn new(left: impl Into<String>, right: impl IntoIterator<Item = Item>) -> Self {
+        Self { left: left.into(), right: right.into_iter().collect() }
+    }
+}
+
+/// Text or a set. Text is never markup.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(untagged)]
+pub enum Item {
+    /// Plain text.
+    Text(String),
+    /// A set.
+    Set(SetView),
+}
+
+impl From<&str> for Item {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Item {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<SetView> for Item {
+    fn from(set: SetView) -> Self {
+        Self::Set(set)
+    }
+}
+
+/// Something that appears in several panes, and lights up in all of them at once.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Link<'a> {
+    Block(BlockId),
+    Edge(EdgeId),
+    Statement(StmtId),
+    Variable(&'a str),
+}
+
+/// A word without spaces, so that several can be listed in one attribute.
+impl fmt::Display for Link<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Block(id) => write!(f, "b{}", id.index()),
+            Self::Edge(id) => write!(f, "e{}", id.index()),
+            Self::Statement(id) => write!(f, "s{}", id.index()),
+            Self::Variable(name) => write!(f, "v:{}", name.replace(char::is_whitespace, "_")),
+        }
+    }
+}
+
+/// What the user has picked to ask about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Selection {
+    /// A block.
+    pub block: usize,
+    /// A point in it: how many of its statements come before.
+    #[serde(default)]
+    pub offset: Option<usize>,
+    /// A member that the set at that point has or lacks.
+    #[serde(default)]
+    pub member: Option<usize>,
+}
+
+impl Selection {
+    /// The block, if `cfg` has it. A selection can outlive the program that it was made in.
+    pub fn block_in(self, cfg: &Cfg) -> Option<BlockId> {
+        (self.block < cfg.blocks.len()).then(|| BlockId::new(self.block))
+    }
+}
+
+impl From<BlockId> for Selection {
+    fn from(block: BlockId) -> Self {
+        Self { block: block.index(), ..Self::default() }
+    }
+}
+
+impl From<Point> for Selection {
+    fn from(point: Point) -> Self {
+        Self { offset: Some(point.offset), ..point.block.into() }
+    }
+}
+
+/// The answer to a [`Selection`].
+#[derive(Debug, Default, Serialize, Tsify)]
+pub struct Card {
+    /// What was asked.
+    pub title: String,
+    /// The answer in a sentence or two, if it takes any.
+    pub text: String,
+    /// Further facts.
+    pub lines: Vec<CardLine>,
+    /// What the answer is about.
+    #[serde(skip)]
+    pub spotlight: Spotlight,
+}
+
+/// One fact on a [`Card`].
+#[derive(Debug, Serialize, Tsify)]
+pub struct CardLine {
+    /// What the fact is.
+    pub label: String,
+    /// The fact.
+    pub value: Item,
+    /// What lights up with it.
+    pub link: Option<String>,
+}
+
+impl CardLine {
+    /// A fact that is linked to nothing.
+    pub fn new(label: impl Into<String>, value: impl Into<Item>) -> Self {
+        Self { label: label.into(), value: value.into(), link: None }
+    }
+}
+
+/// What stands out in the graph and in the source.
+#[derive(Debug, Default)]
+pub struct Spotlight {
+    /// The block that the step is about. It scrolls into view.
+    pub current: Option<BlockId>,
+    /// Statements that stand out.
+    pub statements: Vec<StmtId>,
+    /// Other blocks that stand out.
+    pub blocks: Vec<(BlockId, Tone)>,
+    /// Edges that stand out, each perhaps with a caption in place of its label.
+    pub edges: Vec<(EdgeId, Tone, Option<String>)>,
+    /// How much of the graph there is so far, while it is still being built.
+    pub built: Option<Built>,
+}
+
+/// How much of the graph has been built.
+#[derive(Clone, Copy, Debug)]
+pub struct Built {
+    /// So many blocks have been found.
+    pub blocks: usize,
+    /// So many edges have been added.
+    pub edges: usize,
+    /// So many blocks have all their ways out.
+    pub finished: usize,
+}
+
+/// The way in which something stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Tone {
+    /// The step is about it.
+    Current,
+    /// The step takes facts from it, or across it.
+    Source,
+    /// It is evidence for the answer on the card.
+    Evidence,
+}
+
+/// What a block holds besides its statements.
+#[derive(Debug, Default)]
+pub struct Content {
+    /// A set above the statements, and its name.
+    pub top: Option<(String, SetView)>,
+    /// A set below the statements, and its name.
+    pub bottom: Option<(String, SetView)>,
+}
+
+/// The largest sets that a block ever holds, as the widths of their members.
+#[derive(Debug, Default)]
+pub struct Room {
+    /// Those above the statements.
+    pub top: Vec<Vec<usize>>,
+    /// Those below the statements.
+    pub bottom: Vec<Vec<usize>>,
+}

@@ -1,0 +1,51 @@
+//! Control-flow graphs and data-flow analysis of three-address code, step by step.
+//!
+//! ```
+//! use tacflow::dataflow::Side;
+//!
+//! let study = tacflow::analyze("again: n = n - step\nprint n\nif n goto again", &Default::default())?;
+//! let live_in = study.live.result(tacflow::cfg::Cfg::ENTRY, Side::In);
+//! assert_eq!(study.function.names(live_in), ["n", "step"]);
+//! # Ok::<(), tacflow::Refusal>(())
+//! ```
+//!
+//! Every algorithm records its steps, and one player replays them. The modules are layers, and
+//! each imports only from those above it in this list:
+//!
+//! | Module | What it holds |
+//! |---|---|
+//! | [`edition`], [`limits`] | What this build can do, and how much |
+//! | [`ir`] | Functions, statements, variables and sets: what every language becomes |
+//! | [`syntax`] | Text to `ir`, with diagnostics |
+//! | [`cfg`](mod@cfg) | Leaders, blocks and edges |
+//! | [`dataflow`] | One solver and its trace, and a small file for each analysis |
+//! | [`options`], [`study`] | The conventions, and one function analysed under them |
+//! | [`layout`] | Box sizes to positions and edge routes |
+//! | [`lesson`] | Traces to narrated steps |
+//! | [`report`] | The result of `analyze`; text and DOT |
+//! | [`screen`] | Exactly what the page draws |
+//!
+//! The wasm-bindgen boundary, `wasm.rs`, and the command, `cli/`, sit on top.
+
+pub mod cfg;
+pub mod dataflow;
+pub mod edition;
+pub mod ir;
+pub mod layout;
+pub mod lesson;
+pub mod limits;
+pub mod options;
+pub mod report;
+pub mod screen;
+pub mod study;
+pub mod syntax;
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;
+
+pub use options::Options;
+pub use study::{Refusal, Study};
+
+/// Reads `text`, builds the graph of one of its functions, and solves liveness on it.
+pub fn analyze(text: &str, options: &Options) -> Result<Study, Refusal> {
+    Study::of(&syntax::read(text, options.language).into(), options)
+}

@@ -1,0 +1,75 @@
+//! How much work tacflow takes on. Past a limit it refuses at once and names the limit.
+
+use thiserror::Error;
+
+/// Bytes of input.
+pub const INPUT_BYTES: usize = 8 << 20;
+/// Statements in one input, labels included.
+pub const STATEMENTS: usize = 250_000;
+/// Levels of nesting in one expression.
+pub const NESTING: usize = 200;
+/// Set members in a report that lists every pass. An empty set counts as one.
+pub const SNAPSHOT_MEMBERS: u64 = 20_000_000;
+/// Block visits that one analysis actually computes.
+pub const VISITS: u64 = 50_000_000;
+/// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
+/// and for the allocator's slack.
+const SET_BYTES: usize = 512 << 20;
+
+/// The limit that an input went past.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum Exceeded {
+    /// See [`INPUT_BYTES`].
+    #[error("this input is larger than the limit of 8 MB")]
+    Input,
+    /// See [`STATEMENTS`].
+    #[error("this input has more than the limit of 250,000 statements, labels included")]
+    Statements,
+    /// See [`NESTING`].
+    #[error("this expression nests deeper than the limit of 200 levels")]
+    Nesting,
+    /// See [`SNAPSHOT_MEMBERS`].
+    #[error(
+        "listing every pass would take more than the limit of 20 million set members; \
+         the page and `tacflow liveness` can still show this program"
+    )]
+    Snapshots,
+    /// See [`VISITS`].
+    #[error("solving this program would take more than the limit of 50 million block visits")]
+    Visits,
+    /// See [`Budget::keep`].
+    #[error("solving this program would take more than the limit of 1 GB of memory")]
+    Memory,
+}
+
+/// What one analysis may still spend.
+#[derive(Debug)]
+pub struct Budget {
+    bytes: usize,
+    visits: u64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(SET_BYTES, VISITS)
+    }
+}
+
+impl Budget {
+    /// A budget of so many bytes of sets and so many block visits.
+    pub fn new(bytes: usize, visits: u64) -> Self {
+        Self { bytes, visits }
+    }
+
+    /// Accounts for memory that stays in use until the analysis is dropped.
+    pub fn keep(&mut self, bytes: usize) -> Result<(), Exceeded> {
+        self.bytes = self.bytes.checked_sub(bytes).ok_or(Exceeded::Memory)?;
+        Ok(())
+    }
+
+    /// Accounts for one computed visit to a block.
+    pub fn visit(&mut self) -> Result<(), Exceeded> {
+        self.visits = self.visits.checked_sub(1).ok_or(Exceeded::Visits)?;
+        Ok(())
+    }
+}

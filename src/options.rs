@@ -1,0 +1,106 @@
+//! The conventions on which textbooks differ. `docs/conventions.md` explains each.
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+use tsify::Tsify;
+
+use crate::cfg::Leaders;
+use crate::dataflow::{Def, Order, Stop, Strategy, Update};
+use crate::syntax::Language;
+
+/// How to read and analyse a program. Every field may be left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    /// Which statements start a block.
+    pub leaders: Leaders,
+    /// The number of the first block.
+    #[tsify(type = "0 | 1")]
+    pub first_block: u8,
+    /// The order in which blocks are visited. By default, the way that facts travel.
+    pub order: Option<Order>,
+    /// Which written variables are in def.
+    pub def: Def,
+    /// Which set a visit updates first.
+    pub update: Update,
+    /// What ends the passes.
+    pub stop: Stop,
+    /// What is live wherever the function is left. By default, nothing.
+    pub live_out: Option<LiveOut>,
+    /// Names to leave out of the data-flow sets, such as a symbolic constant.
+    pub ignore: Vec<String>,
+    /// Which function to analyse. By default `main`, or else the first.
+    pub function: Option<String>,
+    /// The language of the text. By default it is recognised.
+    pub language: Option<Language>,
+}
+
+/// What is live wherever the function is left.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(untagged, expecting = "liveOut must be a list of names, \"all\" or \"nonTemporaries\"")]
+pub enum LiveOut {
+    /// The variables of a kind.
+    Kind(VariableKind),
+    /// The variables with these names.
+    Names(Vec<String>),
+}
+
+/// A kind of variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum VariableKind {
+    /// Every variable.
+    All,
+    /// All but those with names like `t1`, `T1`, `_t0` and `_tmp0`.
+    NonTemporaries,
+}
+
+/// Options that make no sense, whatever the program.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum BadOptions {
+    /// See [`Options::first_block`].
+    #[error("the first block is numbered 0 or 1")]
+    FirstBlock,
+    /// See [`Strategy::is_sound`].
+    #[error(
+        "updating in first cannot be combined with stopping when no in changes: \
+         the passes could stop early, on wrong sets"
+    )]
+    Unsound,
+}
+
+impl Options {
+    /// Checks that the options make sense together.
+    pub fn check(&self) -> Result<(), BadOptions> {
+        if self.first_block > 1 {
+            Err(BadOptions::FirstBlock)
+        } else if !self.strategy().is_sound() {
+            Err(BadOptions::Unsound)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How the solver is to iterate.
+    pub fn strategy(&self) -> Strategy {
+        Strategy { order: self.order, update: self.update, stop: self.stop }
+    }
+}
+
+impl VariableKind {
+    /// Whether a variable called `name` is of this kind.
+    pub fn includes(self, name: &str) -> bool {
+        self == Self::All || !is_temporary(name)
+    }
+}
+
+/// Whether `name` looks like one that a compiler made up: `t1`, `T1`, `%t0`, `_tmp0`, `temp2`.
+pub fn is_temporary(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let letters = stem.trim_matches(['_', '$', '%', '.']);
+    // GCC's are `_1` and `D.1950`, and LLVM's are `%1`.
+    let is_made_up = letters.is_empty()
+        || stem == "D."
+        || ["t", "tmp", "temp"].iter().any(|t| t.eq_ignore_ascii_case(letters));
+    stem.len() < name.len() && is_made_up
+}

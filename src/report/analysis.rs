@@ -1,0 +1,186 @@
+//! The result of `analyze`. Its field names are promised to users.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::DiagnosticReport;
+use crate::cfg::{BlockId, Edge, EdgeKind};
+use crate::dataflow::Side;
+use crate::ir::StmtId;
+use crate::limits::{self, Exceeded};
+use crate::study::Study;
+use crate::syntax::Language;
+
+/// One function's blocks, edges and liveness. Blocks are referred to by index, and sets list
+/// their members in order of first appearance.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct Report<'a> {
+    /// The language that the text was read as.
+    pub language: Language,
+    /// The names of all the functions in the text.
+    pub functions: Vec<&'a str>,
+    /// The one that was analysed. There is none in an empty text.
+    pub function: Option<&'a str>,
+    /// Its parameters.
+    pub parameters: Vec<&'a str>,
+    /// Its variables, in order of first appearance.
+    pub variables: Vec<&'a str>,
+    /// Its basic blocks, in source order.
+    pub blocks: Vec<BlockReport<'a>>,
+    /// The edges between them.
+    pub edges: Vec<EdgeReport<'a>>,
+    /// The live variables after each pass.
+    pub liveness: PassesReport<'a>,
+    /// Notes on how the text was read.
+    pub diagnostics: Vec<DiagnosticReport>,
+}
+
+/// A basic block.
+#[derive(Debug, Serialize, Tsify)]
+pub struct BlockReport<'a> {
+    /// `B0`, or the name that the listing gives it.
+    pub name: &'a str,
+    /// Its statements.
+    pub statements: Vec<StatementReport<'a>>,
+    /// The source of each edge into it.
+    pub predecessors: Vec<usize>,
+    /// The target of each edge out of it.
+    pub successors: Vec<usize>,
+    /// Whether a path from the entry reaches it.
+    pub reachable: bool,
+    /// Whether it can leave the function.
+    pub exits: bool,
+    /// The variables that it reads before writing them.
+    pub r#use: Vec<&'a str>,
+    /// The variables that it writes.
+    pub def: Vec<&'a str>,
+}
+
+/// A statement.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct StatementReport<'a> {
+    /// The line of the text on which it starts, counted from 1.
+    pub line: usize,
+    /// The line number that the listing prints beside it.
+    pub number: Option<&'a str>,
+    /// The statement with its label, and without its number or comments.
+    pub text: String,
+}
+
+/// An edge.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct EdgeReport<'a> {
+    /// The block that it leaves.
+    pub from: usize,
+    /// The block that it enters.
+    pub to: usize,
+    /// How it is taken.
+    pub kind: EdgeKind,
+    /// What holds along it, if it leaves a conditional jump.
+    pub condition: Option<&'a str>,
+}
+
+/// The solver's progress.
+#[derive(Debug, Serialize, Tsify)]
+pub struct PassesReport<'a> {
+    /// The sets after each pass. The worklist has no passes, and gives the final sets alone.
+    pub passes: Vec<PassReport<'a>>,
+    /// How many times a block was visited.
+    pub visits: u64,
+}
+
+/// Every block's sets after one pass.
+#[derive(Debug, Serialize, Tsify)]
+pub struct PassReport<'a> {
+    /// The set at the top of each block.
+    pub r#in: Vec<Vec<&'a str>>,
+    /// The set at the bottom of each block.
+    pub out: Vec<Vec<&'a str>>,
+    /// The blocks whose in or out this pass changed.
+    pub changed: Vec<usize>,
+}
+
+impl<'a> Report<'a> {
+    /// Writes out `study` in full, unless its snapshots are past the limit.
+    pub fn of(study: &'a Study) -> Result<Self, Exceeded> {
+        let Study { reading, function, cfg, live, .. } = study;
+        Self::check_size(study)?;
+        let passes = (0..live.schedule.rounds()).map(|round| pass(study, round)).collect();
+        Ok(Self {
+            language: reading.language,
+            functions: reading.functions.iter().map(|function| function.name.as_str()).collect(),
+            function: (!reading.functions.is_empty()).then_some(&function.name),
+            parameters: function
+                .parameters
+                .iter()
+                .map(|&var| function.variables[var].as_str())
+                .collect(),
+            variables: function.variables.iter().map(String::as_str).collect(),
+            blocks: cfg.blocks.indices().map(|id| block(study, id)).collect(),
+            edges: cfg.edges.iter().map(edge).collect(),
+            liveness: PassesReport { passes, visits: live.schedule.visits() },
+            diagnostics: study
+                .notes
+                .iter()
+                .map(|note| DiagnosticReport::of(note, &reading.source))
+                .collect(),
+        })
+    }
+
+    /// Counts the members of every pass's sets, and gives up as soon as there are too many.
+    pub fn check_size(Study { cfg, live, .. }: &Study) -> Result<(), Exceeded> {
+        let rounds = live.schedule.rounds();
+        // Even an empty set takes room.
+        let mut members = 2 * rounds as u64 * cfg.blocks.len() as u64;
+        for round in (0..rounds).rev() {
+            for block in cfg.blocks.indices() {
+                for side in [Side::In, Side::Out] {
+                    members += live
+                        .after(live.schedule.round(round).end, block, side)
+                        .len()
+                        .saturating_sub(1) as u64;
+                }
+                if members > limits::SNAPSHOT_MEMBERS {
+                    return Err(Exceeded::Snapshots);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn block(Study { function, cfg, liveness, .. }: &Study, id: BlockId) -> BlockReport<'_> {
+    let statement = |id: StmtId| {
+        let statement = &function.statements[id];
+        let number = statement.tags.number.as_deref();
+        StatementReport { line: statement.line, number, text: statement.labelled_text() }
+    };
+    let block = &cfg.blocks[id];
+    BlockReport {
+        name: &block.name,
+        statements: block.statements().map(statement).collect(),
+        predecessors: cfg.predecessors(id).map(BlockId::index).collect(),
+        successors: cfg.successors(id).map(BlockId::index).collect(),
+        reachable: block.reachable,
+        exits: block.can_exit(),
+        r#use: function.names(&liveness.locals[id].uses),
+        def: function.names(&liveness.locals[id].defs),
+    }
+}
+
+fn edge(Edge { from, to, departure }: &Edge) -> EdgeReport<'_> {
+    let condition = departure.guard.as_ref().map(|guard| &*guard.holds);
+    EdgeReport { from: from.index(), to: to.index(), kind: departure.kind, condition }
+}
+
+fn pass(Study { function, cfg, live, .. }: &Study, round: usize) -> PassReport<'_> {
+    let end = live.schedule.round(round).end;
+    let sets = |side| {
+        cfg.blocks.indices().map(|block| function.names(&live.after(end, block, side))).collect()
+    };
+    let changed = live.changed_in(round).into_iter().map(BlockId::index).collect();
+    PassReport { r#in: sets(Side::In), out: sets(Side::Out), changed }
+}

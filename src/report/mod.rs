@@ -1,0 +1,9 @@
+//! What leaves the program: the result of `analyze`, and text for people and for other tools.
+
+mod analysis;
+mod diagnostics;
+pub mod dot;
+pub mod text;
+
+pub use analysis::Report;
+pub use diagnostics::DiagnosticReport;

@@ -1,0 +1,61 @@
+//! What a step and a card light up, merged and ready to look up.
+
+use std::collections::HashMap;
+
+use crate::cfg::{BlockId, EdgeId};
+use crate::ir::StmtId;
+use crate::lesson::{Built, Card, Narration, Tone};
+
+#[derive(Debug, Default)]
+pub struct Lights<'a> {
+    pub current: Option<BlockId>,
+    /// The statement to keep in view, where the step is about one.
+    pub current_statement: Option<StmtId>,
+    pub blocks: HashMap<BlockId, Tone>,
+    pub edges: HashMap<EdgeId, (Tone, Option<&'a str>)>,
+    pub statements: HashMap<StmtId, Tone>,
+    pub built: Option<Built>,
+}
+
+impl<'a> Lights<'a> {
+    /// Where both light the same thing, the card wins, since the user asked for it. The current
+    /// block always stays the current block.
+    pub fn of(narration: &'a Narration, card: Option<&'a Card>) -> Self {
+        let step = &narration.spotlight;
+        let current_statement = step.current.and(step.statements.first().copied());
+        let mut lights =
+            Self { current: step.current, current_statement, built: step.built, ..Self::default() };
+        let spotlights = [(step, Tone::Current)]
+            .into_iter()
+            .chain(card.map(|card| (&card.spotlight, Tone::Evidence)));
+        for (spotlight, tone) in spotlights {
+            lights.blocks.extend(spotlight.blocks.iter().copied());
+            lights.edges.extend(
+                spotlight
+                    .edges
+                    .iter()
+                    .map(|(edge, tone, caption)| (*edge, (*tone, caption.as_deref()))),
+            );
+            lights
+                .statements
+                .extend(spotlight.statements.iter().map(|&statement| (statement, tone)));
+        }
+        lights.blocks.extend(step.current.map(|block| (block, Tone::Current)));
+        lights
+    }
+
+    /// Whether `block` has been found yet.
+    pub fn has_block(&self, block: BlockId) -> bool {
+        self.built.is_none_or(|built| block < built.blocks)
+    }
+
+    /// Whether `edge` has been added yet.
+    pub fn has_edge(&self, edge: EdgeId) -> bool {
+        self.built.is_none_or(|built| edge < built.edges)
+    }
+
+    /// Whether the exits of `block` have been found yet.
+    pub fn has_exits(&self, block: BlockId) -> bool {
+        self.built.is_none_or(|built| block < built.finished)
+    }
+}

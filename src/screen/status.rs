@@ -1,0 +1,132 @@
+//! How the text was read: what changes with an edit, and not with a step.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::cfg::Leaders;
+use crate::ir::Span;
+use crate::lesson;
+use crate::study::{Refusal, Study};
+use crate::syntax::{Diagnostic, Language, Position, Reading, Severity, Source};
+
+/// The page lists at most so many problems and inputs, and counts the other problems.
+const MOST_LISTED: usize = 100;
+
+/// What came of an edit.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    /// The language that the text was read as.
+    pub language: Language,
+    /// Errors first, and then notes.
+    pub problems: Vec<Problem>,
+    /// How many more there are.
+    pub more_problems: usize,
+    /// What was found, unless there was an error.
+    pub summary: Option<Summary>,
+}
+
+/// A diagnostic, placed for the editor.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Problem {
+    severity: Severity,
+    message: String,
+    /// There is none for a problem with the whole text or with the options.
+    line: Option<usize>,
+    column: usize,
+    from: usize,
+    to: usize,
+    fixes: Vec<Edit>,
+}
+
+/// A change to the text, in UTF-16 offsets.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Edit {
+    title: String,
+    from: usize,
+    to: usize,
+    insert: String,
+}
+
+/// What a text without errors holds.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    functions: Vec<String>,
+    function: String,
+    /// The numbers of blocks and edges, unless there are none.
+    totals: Option<String>,
+    /// The variables that are read but never written.
+    inputs: Vec<String>,
+    /// The other rule for leaders, if it gives other blocks, and how many.
+    other_split: Option<(Leaders, usize)>,
+}
+
+impl Status {
+    pub(super) fn of(reading: &Reading, outcome: &Result<Study, Refusal>) -> Self {
+        let about_options;
+        let diagnostics = match outcome {
+            Ok(study) => &study.notes,
+            Err(Refusal::Program(diagnostics)) => diagnostics,
+            Err(Refusal::Options(error)) => {
+                about_options = vec![Diagnostic::error(Span::default(), error.to_string())];
+                &about_options
+            }
+        };
+        let (errors, notes): (Vec<_>, Vec<_>) =
+            diagnostics.iter().partition(|diagnostic| diagnostic.is_error());
+        let listed = errors.into_iter().chain(notes).take(MOST_LISTED);
+        Self {
+            language: reading.language,
+            problems: listed.map(|diagnostic| Problem::of(diagnostic, &reading.source)).collect(),
+            more_problems: diagnostics.len().saturating_sub(MOST_LISTED),
+            summary: outcome.as_ref().ok().map(Summary::of),
+        }
+    }
+}
+
+impl Problem {
+    fn of(Diagnostic { severity, span, message, fixes }: &Diagnostic, source: &Source) -> Self {
+        let Position { line, column } = source.position(span.start());
+        let fixes = fixes.iter().map(|fix| Edit {
+            title: fix.title.clone(),
+            from: source.utf16(fix.span.start()),
+            to: source.utf16(fix.span.end()),
+            insert: fix.replacement.clone(),
+        });
+        Self {
+            severity: *severity,
+            message: message.clone(),
+            line: (*span != Span::default()).then_some(line),
+            column,
+            from: source.utf16(span.start()),
+            to: source.utf16(span.end()),
+            fixes: fixes.collect(),
+        }
+    }
+}
+
+impl Summary {
+    fn of(Study { reading, options, function, cfg, liveness, .. }: &Study) -> Self {
+        let other = match options.leaders {
+            Leaders::Labels => Some(Leaders::Targets),
+            Leaders::Targets => Some(Leaders::Labels),
+            Leaders::Statements => None,
+        };
+        let inputs = function.inputs().minus(&liveness.ignored);
+        Self {
+            functions: reading.functions.iter().map(|function| function.name.clone()).collect(),
+            function: function.name.clone(),
+            totals: (!cfg.blocks.is_empty()).then(|| lesson::totals(cfg)),
+            inputs: inputs
+                .iter()
+                .take(MOST_LISTED)
+                .map(|var| function.variables[var].clone())
+                .collect(),
+            // One rule's leaders include the other's, so the same number means the same blocks.
+            other_split: other
+                .map(|rule| (rule, rule.find(function).len()))
+                .filter(|&(_, count)| count != cfg.blocks.len()),
+        }
+    }
+}

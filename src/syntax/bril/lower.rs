@@ -1,0 +1,162 @@
+//! What Bril's instructions mean. An opcode that is not listed here still reads its arguments,
+//! writes its destination, and may jump to its labels.
+
+use index_vec::IndexVec;
+
+use super::{Instruction, Item, Name, Routine};
+use crate::ir::BinaryOp::{self, *};
+use crate::ir::{
+    Access, Action, Arguments, Condition, Constant, Expr, Flow, Function, Place, Statement, StmtId,
+    Tags, Target, Term, UnaryOp,
+};
+use crate::syntax::labels::Labels;
+use crate::syntax::scope::Scope;
+use crate::syntax::{Diagnostic, Source};
+
+pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Function {
+    let mut scope = Scope::default();
+    let parameters = routine.parameters.iter().map(|name| scope.variable(&name.text)).collect();
+
+    let mut labels = Labels::new(source);
+    let mut end = routine.name.span.end();
+    for (id, item) in routine.items.iter().enumerate() {
+        let span = match item {
+            Item::Label(Name { text, span }) => {
+                diagnostics
+                    .extend(labels.define(&format!(".{text}"), *span, StmtId::new(id)).err());
+                *span
+            }
+            Item::Instruction(instruction) => instruction.span,
+        };
+        // Past the `;` or the `:`.
+        end = source.text().ceil_char_boundary(span.end() + 1);
+    }
+
+    let mut statements = IndexVec::new();
+    for item in routine.items {
+        let mut tags = Tags::default();
+        let (action, flow, text, span) = match item {
+            Item::Label(Name { text, span }) => {
+                tags.label = Some(format!(".{text}").into());
+                (Action::Label, Flow::Next, format!(".{text}"), span)
+            }
+            Item::Instruction(instruction) => {
+                let (action, flow) = meaning(&instruction, &mut scope).unwrap_or_else(|message| {
+                    diagnostics.push(Diagnostic::error(instruction.span, message));
+                    (Action::Nothing, Flow::Next)
+                });
+                let flow = flow.resolve(|Name { text, span }| {
+                    let label = format!(".{text}");
+                    labels.get(&label).map(Target::Statement).unwrap_or_else(|| {
+                        diagnostics.push(labels.missing(&label, *span, end));
+                        Target::Exit
+                    })
+                });
+                (action, flow, instruction.text, instruction.span)
+            }
+        };
+        let line = source.line_of(span.start());
+        statements.push(Statement { action, flow, tags, text: text.into(), span, line });
+    }
+    Function::new(routine.name.text, parameters, scope.into_names(), statements)
+}
+
+fn meaning<'a>(
+    instruction: &'a Instruction,
+    scope: &mut Scope,
+) -> Result<(Action, Flow<&'a Name>), String> {
+    let Instruction { opcode, arguments: names, labels, .. } = instruction;
+    let destination = instruction.destination.as_ref().map(|name| scope.variable(&name.text));
+    let arguments: Vec<Expr> =
+        names.iter().map(|name| Term::Var(scope.variable(&name.text)).into()).collect();
+
+    let flow = match (opcode.as_str(), destination, &arguments[..], &labels[..]) {
+        ("jmp", None, [], [target]) => Flow::Goto(target),
+        ("br", None, [test], [target, otherwise]) => {
+            let name = &names[0].text;
+            let (when_true, when_false) = (name.as_str().into(), format!("not {name}").into());
+            let condition = Box::new(Condition { test: test.clone(), when_true, when_false });
+            Flow::Branch { condition, jump_on: true, target, otherwise: Some(otherwise) }
+        }
+        ("ret", None, [] | [_], []) => Flow::Return(arguments.first().cloned()),
+        ("jmp", ..) => return Err("jmp takes one label: jmp .done".into()),
+        ("br", ..) => return Err("br takes a variable and two labels: br c .then .else".into()),
+        ("ret", ..) => return Err("ret takes at most one variable".into()),
+        ("phi", ..) => {
+            return Err("tacflow does not read phi instructions: use the program before SSA".into());
+        }
+        _ => {
+            let flow = match labels[..] {
+                [] => Flow::Next,
+                _ => Flow::AnyOf { targets: labels.iter().collect(), or_next: true },
+            };
+            return Ok((action(instruction, destination.map(Place::Var), arguments)?, flow));
+        }
+    };
+    Ok((Action::Nothing, flow))
+}
+
+fn action(
+    instruction: &Instruction,
+    destination: Option<Place>,
+    mut arguments: Vec<Expr>,
+) -> Result<Action, String> {
+    let Instruction { opcode, functions, .. } = instruction;
+    let value = match (opcode.as_str(), arguments.len(), &functions[..], &destination) {
+        ("nop", 0, [], None) => return Ok(Action::Nothing),
+        ("print", _, [], None) => return Ok(Action::Print(arguments)),
+        ("store", 2, [], None) => {
+            let value = arguments.remove(1);
+            return Ok(Action::Assign(
+                Place::Memory(Expr::apply(Term::Load(Access::Pointer), arguments)),
+                value,
+            ));
+        }
+        // `set x y` hands y to a later `get`, and x only names the hand-over.
+        ("set", 2, [], None) => Expr::apply(Term::Opaque("set".into(), 1), arguments.pop()),
+        ("const", ..) => {
+            Term::Constant(constant(instruction).ok_or("const takes one literal: const 1")?).into()
+        }
+        ("id", 1, [], _) => arguments.remove(0),
+        ("not", 1, [], _) => Expr::apply(Term::Unary(UnaryOp::Not), arguments),
+        ("load", 1, [], _) => Expr::apply(Term::Load(Access::Pointer), arguments),
+        ("call", count, [callee], _) => Expr::apply(
+            Term::Call(callee.text.as_str().into(), Arguments::Listed(count)),
+            arguments,
+        ),
+        (_, count, ..) if let Some(op) = binary(opcode) => match count {
+            2 => Expr::apply(Term::Binary(op), arguments),
+            _ => return Err(format!("{opcode} takes two variables")),
+        },
+        (_, count, ..) => Expr::apply(Term::Opaque(opcode.as_str().into(), count), arguments),
+    };
+    Ok(match destination {
+        Some(place) => Action::Assign(place, value),
+        None => Action::Evaluate(value),
+    })
+}
+
+/// A constant has its destination's type, however it is written.
+fn constant(instruction: &Instruction) -> Option<Constant> {
+    Some(match (instruction.value.clone()?, instruction.type_name.as_deref()) {
+        (Constant::Integer(whole), Some("float")) => Constant::Float(whole as f64),
+        (value, _) => value,
+    })
+}
+
+fn binary(opcode: &str) -> Option<BinaryOp> {
+    Some(match opcode {
+        "add" | "fadd" => Add,
+        "sub" | "fsub" => Subtract,
+        "mul" | "fmul" => Multiply,
+        "div" | "fdiv" => Divide,
+        "eq" | "feq" => Equal,
+        "lt" | "flt" => Less,
+        "le" | "fle" => LessOrEqual,
+        "gt" | "fgt" => Greater,
+        "ge" | "fge" => GreaterOrEqual,
+        "and" => And,
+        "or" => Or,
+        _ => return None,
+    })
+}

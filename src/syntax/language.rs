@@ -1,0 +1,98 @@
+//! Recognising which language a text is in.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Diagnostic, Source};
+use crate::edition::Edition;
+use crate::ir::Span;
+
+/// A language that tacflow recognises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "camelCase")]
+pub enum Language {
+    /// Three-address code in any notation, quadruples and ILOC included.
+    Tac,
+    /// Bril, as text or as JSON.
+    Bril,
+    /// Recognised so that it is refused, and never misread as three-address code.
+    #[cfg_attr(feature = "cli", value(skip))]
+    Python,
+}
+
+impl Language {
+    /// The smallest build that reads it.
+    pub fn edition(self) -> Edition {
+        match self {
+            Self::Tac | Self::Python => Edition::Core,
+            Self::Bril => Edition::Full,
+        }
+    }
+
+    /// The language that `source` appears to be in.
+    pub fn of(source: &Source) -> Self {
+        if code_lines(source).any(|(_, line)| is_python(line)) {
+            Self::Python
+        } else if is_json(source) || code_lines(source).any(|(_, line)| is_bril(line)) {
+            Self::Bril
+        } else {
+            Self::Tac
+        }
+    }
+}
+
+/// The error for a text that is Python.
+pub(super) fn refuse_python(source: &Source) -> Diagnostic {
+    let evidence = code_lines(source).find(|(_, line)| is_python(line));
+    Diagnostic::error(
+        evidence.map(|(span, _)| span).unwrap_or_default(),
+        "this is Python, not three-address code: write its loops and branches with labels and goto",
+    )
+}
+
+/// Whether the text opens a JSON object that has a key.
+pub(super) fn is_json(source: &Source) -> bool {
+    let text = source.text()[source.line_span(1).start()..].trim_start();
+    text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+/// Each line that is outside `/* */`, trimmed and without a trailing comment.
+fn code_lines(source: &Source) -> impl Iterator<Item = (Span, &str)> {
+    let mut in_comment = false;
+    source.lines().filter_map(move |span| {
+        let line = source.slice(span);
+        let starts_in_comment = in_comment;
+        in_comment = match (line.rfind("/*"), line.rfind("*/")) {
+            (None, None) => in_comment,
+            (opening, closing) => opening > closing,
+        };
+        let code = line.split(['#', ';']).next()?.split("//").next()?;
+        (!starts_in_comment).then_some((span, code.trim()))
+    })
+}
+
+/// A function header, `@main {`, or a typed constant, `x: int = const 1`.
+fn is_bril(line: &str) -> bool {
+    let is_header = line.starts_with('@') && !line.split('{').take(1).any(|s| s.contains('='));
+    let is_constant = line.split_once('=').is_some_and(|(left, right)| {
+        left.contains(": ") && right.trim_start().starts_with("const ")
+    });
+    is_header || is_constant
+}
+
+fn is_python(line: &str) -> bool {
+    let (keyword, rest) = line.split_at(line.find([' ', '\t', '(', ':']).unwrap_or(line.len()));
+    let names_something = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
+    match keyword {
+        "def" | "class" | "import" => names_something,
+        "async" => rest.trim_start().starts_with("def "),
+        "from" => rest.contains(" import "),
+        // `while:` alone is a label.
+        "if" | "while" | "for" => {
+            rest.ends_with(':') && rest.trim() != ":" && !rest.to_lowercase().contains("goto")
+        }
+        "try" => rest.trim() == ":",
+        _ => false,
+    }
+}

@@ -1,0 +1,32 @@
+//! Numbers a function's variables in order of first appearance.
+
+use std::collections::HashMap;
+
+use index_vec::IndexVec;
+
+use crate::ir::VarId;
+
+/// The variables met so far in one function.
+#[derive(Debug, Default)]
+pub struct Scope {
+    names: IndexVec<VarId, String>,
+    ids: HashMap<String, VarId>,
+    /// Words such as `true` that this function assigns, and so uses as variables.
+    pub assigned_constants: Vec<String>,
+}
+
+impl Scope {
+    /// The variable called `name`, which is new if this is its first appearance.
+    pub fn variable(&mut self, name: &str) -> VarId {
+        if let Some(&id) = self.ids.get(name) {
+            return id;
+        }
+        let id = self.names.push(name.into());
+        self.ids.insert(name.into(), id);
+        id
+    }
+
+    pub fn into_names(self) -> IndexVec<VarId, String> {
+        self.names
+    }
+}

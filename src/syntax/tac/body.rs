@@ -1,0 +1,165 @@
+//! Turns one function's clauses into its statements.
+
+use super::clause::Clause;
+use super::margin::{Name, Number};
+use super::outline::{self, Outline};
+use super::parameters::Convention;
+use super::statement::{self, Meaning};
+use super::token::{Tokens, span_of, written};
+use super::{drawn, expression, mistakes, quadruple, targets};
+use crate::ir::{Action, Function, Span, Statement, Tags, VarId};
+use crate::syntax::scope::Scope;
+use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source};
+
+/// A statement whose jump targets are still to be looked up.
+#[derive(Debug)]
+pub struct Entry<'a> {
+    pub meaning: Meaning,
+    pub heading: Option<Name>,
+    pub number: Option<Number>,
+    pub label: Option<Name>,
+    /// The statement without its margin, or else the label that stands alone.
+    pub tokens: Tokens<'a>,
+    pub span: Span,
+}
+
+impl Entry<'_> {
+    /// The heading, or else the label.
+    pub fn name(&self) -> Option<&Name> {
+        self.heading.as_ref().or(self.label.as_ref())
+    }
+}
+
+/// Reads the function called `name`, and adds it and its diagnostics to `parsed`.
+pub fn read(
+    name: String,
+    outline: &Outline,
+    convention: &Convention,
+    source: &Source,
+    parsed: &mut Parsed,
+) {
+    let mut body = Body::of(outline, convention, Vec::new());
+    if !body.scope.assigned_constants.is_empty() {
+        // A word such as `true` turned out to be a variable, also where it came earlier.
+        body = Body::of(outline, convention, body.scope.assigned_constants);
+    }
+    let Body { scope, parameters, entries, captions, mut diagnostics } = body;
+    let mut entries = drawn::connect(entries, &mut diagnostics);
+    let labels_are_numbers = targets::labels_are_numbers(&entries);
+    let flows = targets::resolve(outline, &mut entries, source, &mut diagnostics);
+
+    let statement = |(entry, flow): (Entry, _)| {
+        let text = |name: Option<Name>| name.map(|name| name.text.into());
+        let (heading, label) = (text(entry.heading), text(entry.label));
+        let tags = match labels_are_numbers {
+            true => Tags { heading, number: label, label: None },
+            false => {
+                Tags { heading, number: entry.number.map(|n| n.value.to_string().into()), label }
+            }
+        };
+        let (text, line) =
+            (written(entry.tokens, source).into(), source.line_of(entry.span.start()));
+        Statement { action: entry.meaning.action, flow, tags, text, span: entry.span, line }
+    };
+    let statements = entries.into_iter().zip(flows).map(statement).collect();
+    parsed.functions.push(Function::new(name, parameters, scope.into_names(), statements));
+    parsed.diagnostics.append(&mut diagnostics);
+    parsed.marks.extend(captions.into_iter().map(|span| Mark { span, role: Role::Skipped }));
+}
+
+#[derive(Default)]
+struct Body<'a> {
+    scope: Scope,
+    parameters: Vec<VarId>,
+    entries: Vec<Entry<'a>>,
+    /// Headings with nothing under them.
+    captions: Vec<Span>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Body<'a> {
+    fn of(outline: &Outline<'a>, convention: &Convention, assigned_constants: Vec<String>) -> Self {
+        let mut body = Self::default();
+        body.scope.assigned_constants = assigned_constants;
+
+        let declared = convention.declared(outline);
+        let (declarations, clauses) = outline.clauses.split_at(declared.len());
+        declarations.iter().for_each(|clause| clause.body[0].role.set(Role::Keyword));
+        let listed = outline.header.iter().flat_map(|header| header.parameters.iter().flatten());
+        for name in listed.chain(&declared) {
+            name.role.set(Role::Variable);
+            body.parameters.push(expression::assigned(name, &mut body.scope));
+        }
+
+        let mut heading = None;
+        for (at, clause) in clauses.iter().enumerate() {
+            if clause.heading.is_some() {
+                body.caption(std::mem::replace(&mut heading, clause.heading.clone()));
+            }
+            if let Some(entry) = body.entry(clause, clauses.get(at + 1)) {
+                body.entries.push(Entry { heading: heading.take(), ..entry });
+            }
+        }
+        body.caption(heading);
+        body
+    }
+
+    fn caption(&mut self, heading: Option<Name>) {
+        if let Some(Name { text, span }) = heading {
+            let note = format!("{text} has no statements under it, so it is skipped as a caption");
+            self.diagnostics.push(Diagnostic::note(span, note));
+            self.captions.push(span);
+        }
+    }
+
+    /// The statement in `clause`, if it holds one. One that cannot be read still takes its place,
+    /// so that its label and number cause no further errors.
+    fn entry(&mut self, clause: &Clause<'a>, next: Option<&Clause>) -> Option<Entry<'a>> {
+        let is_inert = outline::is_inert(clause.body);
+        let mut label = clause.label.as_ref().map(|(name, _)| name.clone());
+        let (meaning, tokens) = match (&clause.label, clause.body) {
+            (Some((_, tokens)), body) if body.is_empty() || is_inert => {
+                (Action::Label.into(), *tokens)
+            }
+            (None, body) if is_inert || body.is_empty() && clause.number.is_none() => return None,
+            (None, body) if let Some(name) = quadruple::label(body) => {
+                label = Some(name);
+                (Action::Label.into(), body)
+            }
+            (_, body) => {
+                let meaning = self.meaning(clause, next).unwrap_or_else(|error| {
+                    self.diagnostics.push(error);
+                    Action::Nothing.into()
+                });
+                (meaning, body)
+            }
+        };
+        let span = match tokens {
+            [] => Span::at(clause.number?.span.end()),
+            _ => span_of(tokens),
+        };
+        Some(Entry { meaning, heading: None, number: clause.number, label, tokens, span })
+    }
+
+    fn meaning(&mut self, clause: &Clause, next: Option<&Clause>) -> Result<Meaning, Diagnostic> {
+        if let Some(bar) =
+            clause.body.iter().find(|token| token.is("|")).filter(|_| clause.in_table)
+        {
+            let message = "this | could be an operator or start another cell: keep only the \
+                           columns of line numbers, labels and statements";
+            return Err(Diagnostic::error(bar.span, message));
+        }
+        statement::parse(clause.body, &mut self.scope).or_else(|error| {
+            let before_arrows = next.is_some_and(|next| drawn::arrows(next.body).is_some());
+            if before_arrows && let Some(test) = drawn::test(clause.body, &mut self.scope) {
+                return Ok(test);
+            }
+            if next.is_some_and(|next| next.is("{"))
+                && super::assignment::sign(clause.body).is_none()
+            {
+                return Err(mistakes::structured(clause.body));
+            }
+            Err(clause.number.and_then(|_| mistakes::two_columns(clause.body)).unwrap_or(error))
+        })
+    }
+}

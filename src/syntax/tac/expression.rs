@@ -1,0 +1,338 @@
+//! Expressions, by precedence climbing.
+
+use super::operators::{self, Binding};
+use super::token::{Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas};
+use super::{mistakes, words};
+use crate::ir::{Access, Arguments, BinaryOp, Constant, Expr, Term, VarId};
+use crate::limits::{self, Exceeded};
+use crate::syntax::scope::Scope;
+use crate::syntax::{Diagnostic, Role};
+
+/// What a single `=` outside brackets means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Equals {
+    Compares,
+    /// In `x = y = 0` it could compare or assign.
+    IsAmbiguous,
+}
+
+/// Parses all of `tokens`, of which there must be at least one.
+pub fn parse(tokens: Tokens, equals: Equals, scope: &mut Scope) -> Result<Expr, Diagnostic> {
+    let mut parser = Parser { tokens, at: 0, depth: 0, equals, scope, terms: Vec::new() };
+    parser.expression(Binding::Loosest)?;
+    if parser.at < tokens.len() {
+        return Err(mistakes::leftover(tokens, parser.at));
+    }
+    parser.terms.shrink_to_fit();
+    Ok(Expr { terms: parser.terms })
+}
+
+/// Parses a value that is not the right side of `=`.
+pub fn value(tokens: Tokens, scope: &mut Scope) -> Result<Expr, Diagnostic> {
+    parse(tokens, Equals::Compares, scope)
+}
+
+/// Splits at commas, and checks that there is something on both sides of each.
+pub fn operands(tokens: Tokens) -> Result<Vec<Tokens>, Diagnostic> {
+    let parts = split_at_commas(tokens);
+    if parts.iter().any(|part| part.is_empty()) {
+        return Err(Diagnostic::error(span_of(tokens), "an operand is missing next to a comma"));
+    }
+    Ok(parts)
+}
+
+/// Parses values separated by commas.
+pub fn values(tokens: Tokens, scope: &mut Scope) -> Result<Vec<Expr>, Diagnostic> {
+    operands(tokens)?.into_iter().map(|operand| value(operand, scope)).collect()
+}
+
+/// The variable that `word` names where it is written. That makes even `true` a variable.
+pub fn assigned(word: &Token, scope: &mut Scope) -> VarId {
+    let name = word.name();
+    if named_constant(word).is_some() && !scope.assigned_constants.iter().any(|c| *c == name) {
+        scope.assigned_constants.push(name.to_string());
+    }
+    scope.variable(&name)
+}
+
+fn named_constant(word: &Token) -> Option<Constant> {
+    let constants = [
+        ("true", Constant::Boolean(true)),
+        ("false", Constant::Boolean(false)),
+        ("null", Constant::Null),
+    ];
+    constants.into_iter().find(|(name, _)| word.is_word(&[name])).map(|(_, value)| value)
+}
+
+fn literal(token: &Token) -> Term {
+    if token.kind == Kind::Text {
+        let mut inside = token.text.chars();
+        let _quotes = (inside.next(), inside.next_back());
+        return Term::Constant(Constant::Text(inside.as_str().into()));
+    }
+    let text = token.name().to_ascii_lowercase();
+    let integer = match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).map(u64::cast_signed),
+        None => text.parse(),
+    };
+    match (integer, text.parse()) {
+        (Ok(integer), _) => Term::Constant(Constant::Integer(integer)),
+        (_, Ok(float)) if text.contains(['.', 'e']) => Term::Constant(Constant::Float(float)),
+        // Too large for 64 bits. It reads nothing, like any other literal.
+        _ => Term::Opaque(text.into(), 0),
+    }
+}
+
+struct Parser<'a, 's> {
+    tokens: Tokens<'a>,
+    at: usize,
+    depth: usize,
+    equals: Equals,
+    scope: &'s mut Scope,
+    terms: Vec<Term>,
+}
+
+type Outcome<T = ()> = Result<T, Diagnostic>;
+
+impl<'a> Parser<'a, '_> {
+    fn rest(&self) -> Tokens<'a> {
+        &self.tokens[self.at..]
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let found = self.rest().first().is_some_and(|token| token.is(symbol));
+        self.at += usize::from(found);
+        found
+    }
+
+    /// An operand, and every following operator that binds more tightly than `outer`.
+    fn expression(&mut self, outer: Binding) -> Outcome {
+        self.operand()?;
+        while let Some((term, binding, length)) = self.operator().filter(|found| found.1 > outer) {
+            self.rest()[0].keyword(&["mod", "div", "and", "or", "xor"]);
+            self.at += length;
+            if binding == Binding::Power {
+                self.nested(Binding::Prefix)?; // Powers group to the right.
+            } else {
+                self.expression(binding)?;
+            }
+            self.terms.push(term);
+        }
+        Ok(())
+    }
+
+    /// An expression one level of nesting down.
+    fn nested(&mut self, outer: Binding) -> Outcome {
+        if self.depth == limits::NESTING {
+            let span = self.tokens[self.at - 1].span;
+            return Err(Diagnostic::error(span, Exceeded::Nesting.to_string()));
+        }
+        self.depth += 1;
+        self.expression(outer)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// The operator that comes next, and how many tokens spell it.
+    fn operator(&self) -> Option<(Term, Binding, usize)> {
+        match self.rest() {
+            [first, second, ..] if first.is("*") && second.is("*") && first.touches(second) => {
+                Some((Term::Binary(BinaryOp::Power), Binding::Power, 2))
+            }
+            [sign, ..] if sign.is("=") && self.equals == Equals::IsAmbiguous && self.depth == 0 => {
+                None
+            }
+            [times, rest @ ..] if times.is_word(&["x"]) && !starts_operand(rest) => None,
+            [token, ..] => operators::infix(token).map(|(term, binding)| (term, binding, 1)),
+            [] => None,
+        }
+    }
+
+    fn operand(&mut self) -> Outcome {
+        let [token, rest @ ..] = self.rest() else {
+            return Err(mistakes::missing_operand(self.tokens, self.at));
+        };
+        self.at += 1;
+        // A word such as `not` is a variable unless an operand follows it.
+        let is_operator =
+            token.kind == Kind::Symbol || starts_operand(rest) && !rest[0].is_any(&["-", "*", "&"]);
+        if let Some((term, binding)) = operators::prefix(token).filter(|_| is_operator) {
+            token.keyword(&[token.text]);
+            return self.prefixed(term, binding);
+        }
+        match (token.kind, token.text) {
+            (Kind::Symbol, "+") => return self.nested(Binding::Prefix),
+            (Kind::Symbol, "*") => {
+                return self.prefixed(Term::Load(Access::Pointer), Binding::Prefix);
+            }
+            (Kind::Symbol, "&") => return self.address(),
+            (Kind::Symbol, "(") => match cast_length(rest) {
+                Some(length) => {
+                    mark(&rest[..length - 1], Role::Keyword);
+                    self.at += length;
+                    let cast = Term::Opaque(plain(&rest[..length - 1]).into(), 1);
+                    return self.prefixed(cast, Binding::Prefix);
+                }
+                None => {
+                    self.nested(Binding::Loosest)?;
+                    self.close(token, ")")?;
+                }
+            },
+            (Kind::Symbol, "...") => self.terms.push(Term::Opaque("...".into(), 0)),
+            (Kind::Symbol, "@") if rest.first().is_some_and(|name| name.kind == Kind::Word) => {
+                mark(&self.tokens[self.at - 1..=self.at], Role::Constant);
+                self.terms.push(Term::Opaque(format!("@{}", rest[0].name()).into(), 0));
+                self.at += 1;
+            }
+            (Kind::Number | Kind::Text, _) => self.terms.push(literal(token)),
+            (Kind::Word, _) => self.word(token)?,
+            _ => return Err(mistakes::missing_operand(self.tokens, self.at - 1)),
+        }
+        self.accesses()
+    }
+
+    fn prefixed(&mut self, operator: Term, binding: Binding) -> Outcome {
+        self.nested(binding)?;
+        self.terms.push(operator);
+        Ok(())
+    }
+
+    /// An operand that starts with `word`: a variable, a named constant, a call or an allocation.
+    fn word(&mut self, word: &Token) -> Outcome {
+        let name = word.name();
+        let term = match self.rest() {
+            [class, ..]
+                if class.kind == Kind::Word
+                    && operators::infix(class).is_none()
+                    && word.keyword(&["new"]) =>
+            {
+                self.at += 1;
+                let sizes = if self.eat("[") { self.list("]")? } else { 0 };
+                let arguments = if self.eat("(") { self.list(")")? } else { 0 };
+                Term::Opaque(format!("new {}", class.name()).into(), sizes + arguments)
+            }
+            [open, ..] if open.is("(") && word.keyword(&["addr"]) => {
+                self.at += 1;
+                self.address()?;
+                return self.close(open, ")");
+            }
+            [open, ..] if open.is("(") && word.keyword(&["sizeof"]) => {
+                self.at += bracket_length(self.rest())
+                    .ok_or_else(|| mistakes::unclosed(open, ")", self.tokens))?;
+                Term::Opaque(name.into(), 0)
+            }
+            [open, ..] if open.is("(") => {
+                self.at += 1;
+                Term::Call(name.into(), Arguments::Listed(self.list(")")?))
+            }
+            _ => match named_constant(word) {
+                Some(constant) if !self.scope.assigned_constants.iter().any(|c| *c == name) => {
+                    word.role.set(Role::Constant);
+                    Term::Constant(constant)
+                }
+                _ => {
+                    word.role.set(Role::Variable);
+                    Term::Var(self.scope.variable(&name))
+                }
+            },
+        };
+        self.terms.push(term);
+        Ok(())
+    }
+
+    /// Any number of `[i]`, `.f`, `->f` and `.method(x)` after an operand.
+    fn accesses(&mut self) -> Outcome {
+        loop {
+            match self.rest() {
+                [open, ..] if open.is("[") => {
+                    self.at += 1;
+                    // `a[i, j]` is `a[i][j]`.
+                    loop {
+                        self.prefixed(Term::Load(Access::Index), Binding::Loosest)?;
+                        if !self.eat(",") {
+                            break;
+                        }
+                    }
+                    self.close(open, "]")?;
+                }
+                [dot, field, ..] if dot.is_any(&[".", "->"]) && field.kind == Kind::Word => {
+                    self.at += 2;
+                    if dot.is("->") {
+                        self.terms.push(Term::Load(Access::Pointer));
+                    }
+                    let term = if self.eat("(") {
+                        Term::Call(
+                            format!(".{}", field.name()).into(),
+                            Arguments::Listed(1 + self.list(")")?),
+                        )
+                    } else {
+                        Term::Load(Access::Field(field.name().into()))
+                    };
+                    self.terms.push(term);
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// What follows `&`. In `&a[i]` the address is inside `a`, and nothing is loaded.
+    fn address(&mut self) -> Outcome {
+        let (ampersand, first) = (self.at - 1, self.terms.len());
+        self.nested(Binding::Prefix)?;
+        let through_pointer =
+            self.tokens[ampersand..self.at].iter().take(3).any(|t| t.is_any(&["*", "->"]));
+        match &mut self.terms[first] {
+            base @ &mut Term::Var(var) if !through_pointer => *base = Term::AddressOf(var),
+            Term::Var(_) => {}
+            _ => {
+                let span = span_of(&self.tokens[ampersand..self.at]);
+                return Err(Diagnostic::error(span, "only a variable has an address"));
+            }
+        }
+        if let Some(last @ Term::Load(_)) = self.terms.last_mut() {
+            let operands = if *last == Term::Load(Access::Index) { 2 } else { 1 };
+            *last = Term::Opaque("&".into(), operands);
+        }
+        Ok(())
+    }
+
+    /// Values separated by commas, after an opening bracket. Returns how many there are.
+    fn list(&mut self, closing: &str) -> Outcome<usize> {
+        let open = &self.tokens[self.at - 1];
+        let mut count = 0;
+        if !self.eat(closing) {
+            while count == 0 || self.eat(",") {
+                self.nested(Binding::Loosest)?;
+                count += 1;
+            }
+            self.close(open, closing)?;
+        }
+        Ok(count)
+    }
+
+    fn close(&mut self, open: &Token, closing: &str) -> Outcome {
+        if self.eat(closing) {
+            Ok(())
+        } else if self.rest().is_empty() {
+            Err(mistakes::unclosed(open, closing, self.tokens))
+        } else {
+            Err(mistakes::leftover(self.tokens, self.at))
+        }
+    }
+}
+
+fn starts_operand(tokens: Tokens) -> bool {
+    tokens.first().is_some_and(|token| {
+        matches!(token.kind, Kind::Word | Kind::Number | Kind::Text)
+            || token.is_any(&["(", "-", "*", "&", "!", "..."])
+    })
+}
+
+/// The length of `unsigned int *)`, if that and an operand follow an opening parenthesis.
+fn cast_length(tokens: Tokens) -> Option<usize> {
+    let types = tokens.iter().take_while(|token| token.is_word(words::TYPE)).count();
+    let close = types + tokens[types..].iter().take_while(|token| token.is("*")).count();
+    let operand = tokens.get(close + 1..)?;
+    let is_cast = types > 0 && tokens[close].is(")") && starts_operand(operand);
+    is_cast.then_some(close + 1)
+}

@@ -1,0 +1,165 @@
+//! Works out, from where a parser got stuck, what the student most likely did.
+
+use super::token::{Kind, Token, Tokens, plain, span_of};
+use super::{assignment, margin, operators, words};
+use crate::ir::Span;
+use crate::syntax::Diagnostic;
+
+/// `tokens[..at]` made sense, and there is more.
+pub fn leftover(tokens: Tokens, at: usize) -> Diagnostic {
+    let (previous, rest) = (&tokens[at - 1], &tokens[at..]);
+    let next = &rest[0];
+    if starts_statement(rest) {
+        let gap = Span::new(previous.span.end(), next.span.start());
+        return Diagnostic::error(span_of(rest), "two statements seem to share this line")
+            .with_fix("Split the line", gap, "\n");
+    }
+    let message = match (next.kind, next.text) {
+        (Kind::Unknown, _) => return unknown_character(next),
+        (Kind::Symbol, "=") => {
+            let message = "this second = could assign or compare: write one assignment to a line, \
+                           or == to compare";
+            return Diagnostic::error(next.span, message);
+        }
+        (Kind::Symbol, ")" | "]") => format!("this {} closes nothing", next.text),
+        (Kind::Symbol, "?") => "?: is not three-address code: write it with if and goto".into(),
+        (Kind::Symbol, symbol) => format!("{symbol} does not belong after {}", previous.text),
+        _ if previous.ends_operand() => {
+            format!("an operator is missing between {} and {}", previous.text, next.text)
+        }
+        _ => format!("{} does not belong after {}", next.text, previous.text),
+    };
+    Diagnostic::error(next.span, message)
+}
+
+/// `tokens[..at]` is a whole statement that takes nothing more.
+pub fn nothing_may_follow(tokens: Tokens, at: usize) -> Diagnostic {
+    let rest = &tokens[at..];
+    if starts_statement(rest) || rest[0].kind == Kind::Unknown {
+        return leftover(tokens, at);
+    }
+    let message = format!("{} does not belong after {}", rest[0].text, tokens[at - 1].text);
+    Diagnostic::error(span_of(rest), message).with_fix(
+        "Make it a comment",
+        Span::at(rest[0].span.start()),
+        "// ",
+    )
+}
+
+/// An operand was due at `tokens[at]`, which may be past the end.
+pub fn missing_operand(tokens: Tokens, at: usize) -> Diagnostic {
+    let previous = at.checked_sub(1).map(|at| &tokens[at]);
+    match (previous, tokens.get(at)) {
+        (_, Some(next)) if next.kind == Kind::Unknown => unknown_character(next),
+        (Some(operator), _)
+            if operators::infix(operator).is_some() || operator.is_any(&["!", "~"]) =>
+        {
+            Diagnostic::error(operator.span, format!("{} has no right operand", operator.text))
+        }
+        (_, Some(operator)) if operators::infix(operator).is_some() => {
+            Diagnostic::error(operator.span, format!("{} has no left operand", operator.text))
+        }
+        (Some(previous), _) => Diagnostic::error(
+            previous.span,
+            format!("an operand is missing after {}", previous.text),
+        ),
+        (None, _) => Diagnostic::error(
+            tokens[0].span,
+            format!("an operand is missing before {}", tokens[0].text),
+        ),
+    }
+}
+
+/// The expression `tokens` ends before the partner of `open`.
+pub fn unclosed(open: &Token, closing: &str, tokens: Tokens) -> Diagnostic {
+    Diagnostic::error(open.span, format!("this {} is never closed", open.text)).with_fix(
+        &format!("Add {closing}"),
+        Span::at(span_of(tokens).end()),
+        closing,
+    )
+}
+
+/// `body` is in a language with loops and branches that have bodies.
+pub fn structured(body: Tokens) -> Diagnostic {
+    let message = "this is structured code, not three-address code: write it with labels and goto";
+    Diagnostic::error(span_of(body), message)
+}
+
+/// `body` starts like no statement at all.
+pub fn not_a_statement(body: Tokens) -> Diagnostic {
+    if let Some(unknown) = body.iter().find(|token| token.kind == Kind::Unknown) {
+        return unknown_character(unknown);
+    }
+    let error = |message: String| Diagnostic::error(span_of(body), message);
+    let open = body.iter().find(|token| token.is("[")).filter(|_| !body.iter().any(|t| t.is("]")));
+    match body {
+        [first, ..] if first.is_word(words::STRUCTURED) => structured(body),
+        [_, equals, ..] if equals.is("==") => {
+            Diagnostic::error(equals.span, "== compares; an assignment is written with =")
+                .with_fix("Change to =", equals.span, "=")
+        }
+        [sign, ..] if sign.is_any(&["=", ":="]) => {
+            error(format!("{} needs a variable on its left", sign.text))
+        }
+        _ if let Some(open) = open => Diagnostic::error(open.span, "this [ is never closed"),
+        [word, ..] if let Some(keyword) = nearest_keyword(word) => {
+            Diagnostic::error(word.span, format!("{} is not a statement; did you mean {keyword}?", word.text))
+                .with_fix(&format!("Change to {keyword}"), word.span, keyword)
+        }
+        [word, rest @ ..] if word.kind == Kind::Word && (rest.is_empty() || starts_statement(rest)) => {
+            Diagnostic::error(word.span, format!("{} is not a statement; a label needs a colon", word.text))
+                .with_fix("Add the colon", Span::at(word.span.end()), ":")
+        }
+        _ if let Some(at) = body.iter().position(|token| token.is_any(&["=", ":="])) => {
+            error(format!("{} cannot be assigned to", plain(&body[..at])))
+        }
+        _ => error(
+            "this is not a statement: expected an assignment, a jump, a label, a call, print or return".into(),
+        ),
+    }
+}
+
+/// Finds a second line number in the body of a numbered line that could not be read.
+pub fn two_columns(body: Tokens) -> Option<Diagnostic> {
+    let second = (1..body.len()).find(|&at| {
+        let previous = &body[at - 1];
+        previous.ends_operand()
+            && !previous.is_word(words::GOTO)
+            && margin::number(&body[at..]).is_some_and(|(_, length)| {
+                // A few tokens are enough to tell, and keep this search linear.
+                starts_statement(&body[at + length..body.len().min(at + length + 8)])
+            })
+    })?;
+    let message = "the listing seems to be in two columns: move the right one below the left one";
+    Some(Diagnostic::error(span_of(&body[second..]), message))
+}
+
+fn starts_statement(tokens: Tokens) -> bool {
+    assignment::sign(tokens).is_some()
+        || tokens.first().is_some_and(words::starts_statement)
+        || margin::label(tokens).is_some()
+}
+
+fn unknown_character(token: &Token) -> Diagnostic {
+    let character = token.name().chars().next().unwrap_or_default();
+    let message = match character {
+        '"' | '\'' => "this quotation is never closed".into(),
+        char::REPLACEMENT_CHARACTER => {
+            "a character was lost here: save the file as UTF-8, or type it again".into()
+        }
+        _ => format!(
+            "the character {} (U+{:04X}) means nothing in three-address code",
+            character.escape_debug(),
+            u32::from(character)
+        ),
+    };
+    Diagnostic::error(token.span, message)
+}
+
+/// The common keyword that `word` is one slip away from.
+fn nearest_keyword(word: &Token) -> Option<&'static str> {
+    const COMMON: [&str; 8] =
+        ["goto", "ifFalse", "print", "return", "param", "call", "read", "halt"];
+    let typed = Some(word.text).filter(|text| (3..10).contains(&text.len()))?.to_lowercase();
+    COMMON.into_iter().find(|keyword| strsim::osa_distance(&typed, &keyword.to_lowercase()) == 1)
+}

@@ -1,0 +1,117 @@
+//! How operators are spelled, and how tightly they bind.
+
+use super::token::{Kind, Token};
+use crate::ir::BinaryOp::{self, *};
+use crate::ir::{Term, UnaryOp};
+
+/// How tightly an operator binds, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    Loosest,
+    Or,
+    And,
+    Not,
+    Comparison,
+    BitOr,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Prefix,
+    Power,
+}
+
+/// The operator that `token` is when it stands between two operands.
+pub fn infix(token: &Token) -> Option<(Term, Binding)> {
+    let op = match token.kind {
+        Kind::Symbol => binary_symbol(token.text)?,
+        // Textbooks write these for "any operator".
+        Kind::Word if token.is_word(&["op", "relop"]) => {
+            return Some((Term::Opaque(token.text.into(), 2), Binding::Comparison));
+        }
+        Kind::Word => binary_word(&token.name().to_ascii_lowercase())?,
+        _ => return None,
+    };
+    let binding = match op {
+        Or => Binding::Or,
+        And => Binding::And,
+        Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => Binding::Comparison,
+        BitOr | BitXor => Binding::BitOr,
+        BitAnd => Binding::BitAnd,
+        ShiftLeft | ShiftRight => Binding::Shift,
+        Add | Subtract => Binding::Sum,
+        Multiply | Divide | Remainder => Binding::Product,
+        Power => Binding::Power,
+    };
+    Some((Term::Binary(op), binding))
+}
+
+/// The operator that `token` is when it stands before an operand.
+pub fn prefix(token: &Token) -> Option<(Term, Binding)> {
+    Some(if token.is("-") || token.is_word(&["minus", "uminus", "neg"]) {
+        (Term::Unary(UnaryOp::Negate), Binding::Prefix)
+    } else if token.is("!") {
+        (Term::Unary(UnaryOp::Not), Binding::Prefix)
+    } else if token.is_word(&["not"]) {
+        (Term::Unary(UnaryOp::Not), Binding::Not)
+    } else if token.is("~") {
+        (Term::Unary(UnaryOp::BitNot), Binding::Prefix)
+    } else if token.is_word(&["inttofloat", "inttoreal"]) {
+        (Term::Opaque(token.text.into(), 1), Binding::Prefix)
+    } else {
+        return None;
+    })
+}
+
+pub fn binary_symbol(symbol: &str) -> Option<BinaryOp> {
+    Some(match symbol {
+        "+" => Add,
+        "-" => Subtract,
+        "*" => Multiply,
+        "/" => Divide,
+        "%" => Remainder,
+        "^" => Power,
+        "<<" => ShiftLeft,
+        ">>" => ShiftRight,
+        "&" => BitAnd,
+        "|" => BitOr,
+        "&&" => And,
+        "||" => Or,
+        "=" | "==" => Equal,
+        "!=" => NotEqual,
+        "<" => Less,
+        "<=" => LessOrEqual,
+        ">" => Greater,
+        ">=" => GreaterOrEqual,
+        _ => return None,
+    })
+}
+
+pub fn binary_word(word: &str) -> Option<BinaryOp> {
+    Some(match word {
+        "x" => Multiply,
+        "div" => Divide,
+        "mod" => Remainder,
+        "and" => And,
+        "or" => Or,
+        "xor" => BitXor,
+        _ => return None,
+    })
+}
+
+/// For a comparison, its usual spelling and that of its opposite.
+pub fn comparison(op: BinaryOp) -> Option<[&'static str; 2]> {
+    Some(match op {
+        Equal => ["==", "!="],
+        NotEqual => ["!=", "=="],
+        Less => ["<", ">="],
+        LessOrEqual => ["<=", ">"],
+        Greater => [">", "<="],
+        GreaterOrEqual => [">=", "<"],
+        _ => return None,
+    })
+}
+
+pub fn is_comparison(op: BinaryOp) -> bool {
+    comparison(op).is_some()
+}

@@ -1,0 +1,158 @@
+//! One statement. There is one tolerant grammar, and not a parser for each course.
+
+use super::margin::Name;
+use super::token::{Kind, Token, Tokens, mark, parenthesised, span_of};
+use super::{assignment, call, drawn, expression, iloc, jump, mistakes, quadruple, words};
+use crate::ir::{Action, Flow};
+use crate::syntax::scope::Scope;
+use crate::syntax::{Diagnostic, Role};
+
+/// What a statement means, with its jump targets still to be looked up.
+#[derive(Debug)]
+pub struct Meaning {
+    pub action: Action,
+    pub flow: Flow<Name>,
+}
+
+impl From<Action> for Meaning {
+    fn from(action: Action) -> Self {
+        Self { action, flow: Flow::Next }
+    }
+}
+
+impl From<Flow<Name>> for Meaning {
+    fn from(flow: Flow<Name>) -> Self {
+        Self { action: Action::Nothing, flow }
+    }
+}
+
+pub fn parse(body: Tokens, scope: &mut Scope) -> Result<Meaning, Diagnostic> {
+    let body = trimmed(body);
+    let [first, rest @ ..] = body else { return Ok(Action::Nothing.into()) };
+
+    if let Some(sign) = assignment::sign(body) {
+        return assignment::parse(body, sign, scope).map(Meaning::from);
+    }
+    if let Some(fields) = quadruple::fields(body) {
+        return quadruple::parse(body, &fields, scope);
+    }
+    if let Some((_, targets)) = drawn::arrows(body) {
+        return Ok(Meaning {
+            action: Action::Arrows,
+            flow: Flow::AnyOf { targets, or_next: false },
+        });
+    }
+    if let Some(flow) = jump::parse(body, scope) {
+        return flow.map(Meaning::from);
+    }
+    if let Some(arrow) = iloc::arrow(body) {
+        return iloc::parse(body, arrow, scope);
+    }
+    if let Some(call) = call::parse(body, scope) {
+        return Ok(Action::Evaluate(call?).into());
+    }
+    if let Some(meaning) = with_keyword(body, scope) {
+        return meaning;
+    }
+    if rest.is_empty() && is_placeholder(first) {
+        return Ok(Action::Nothing.into());
+    }
+    if call::has_call_shape(body) {
+        return Ok(Action::Evaluate(call::whole(body, scope)?).into());
+    }
+    Err(mistakes::not_a_statement(body))
+}
+
+/// Drops a full stop after the statement, and the type in `int x = 0`.
+fn trimmed(mut body: Tokens) -> Tokens {
+    if let [statement @ .., stop] = body
+        && stop.is(".")
+        && !statement.is_empty()
+    {
+        body = statement;
+    }
+    let types = body.iter().take_while(|token| token.is_word(words::TYPE)).count();
+    let name = types + body[types..].iter().take_while(|token| token.is("*")).count();
+    if types > 0 && assignment::sign(&body[name..]).is_some_and(|sign| sign.at == 1) {
+        mark(&body[..types], Role::Keyword);
+        return &body[name..];
+    }
+    body
+}
+
+/// `...`, or a name such as `S1` that stands for some statement.
+fn is_placeholder(token: &Token) -> bool {
+    let name = token.name();
+    let digits = name.strip_prefix('S').filter(|_| token.kind == Kind::Word);
+    token.is("...") || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_digit()))
+}
+
+/// A statement that is a keyword and its operands, if `body` starts with such a keyword.
+fn with_keyword(body: Tokens, scope: &mut Scope) -> Option<Result<Meaning, Diagnostic>> {
+    let (keyword, rest) = body.split_first()?;
+    let operands = parenthesised(rest).unwrap_or(rest);
+    let needs_operand =
+        || Diagnostic::error(keyword.span, format!("{} needs an operand", keyword.text));
+    let mut optional =
+        || (!operands.is_empty()).then(|| expression::value(operands, scope)).transpose();
+
+    Some(if keyword.keyword(words::RETURN) {
+        optional().map(|value| Flow::Return(value).into())
+    } else if keyword.keyword(words::ARGUMENT) {
+        optional().and_then(|value| Ok(Action::Argument(value.ok_or_else(needs_operand)?).into()))
+    } else if keyword.keyword(words::HALT) {
+        // `exit(status)` reads its status, but the word in `exit loop` is no variable.
+        match rest {
+            [word, ..] if word.kind == Kind::Word => Err(mistakes::nothing_may_follow(body, 1)),
+            _ => optional().map(|status| Meaning {
+                action: status.map_or(Action::Nothing, Action::Evaluate),
+                flow: Flow::Halt,
+            }),
+        }
+    } else if keyword.keyword(words::END)
+        || keyword.is_word(words::FUNCTION) && rest.iter().any(|t| t.is_word(&["end"]))
+    {
+        end(body)
+    } else if keyword.keyword(words::PRINT) {
+        match rest {
+            [] => Err(needs_operand()),
+            _ => expression::values(operands, scope).map(|values| Action::Print(values).into()),
+        }
+    } else if keyword.keyword(words::READ) {
+        if operands.is_empty() { Err(needs_operand()) } else { read(operands, scope) }
+    } else if keyword.keyword(words::NOTHING) || keyword.keyword(&["popparams"]) {
+        match rest {
+            [] => Ok(Action::Nothing.into()),
+            [size] if size.kind == Kind::Number => Ok(Action::Nothing.into()),
+            _ => Err(mistakes::nothing_may_follow(body, 1)),
+        }
+    } else {
+        return None;
+    })
+}
+
+/// `end`, `EndFunc`, `end function`, `func end`.
+fn end(body: Tokens) -> Result<Meaning, Diagnostic> {
+    match body {
+        [_, word] if word.is_word(&["if"]) || word.is_word(words::STRUCTURED) => {
+            Err(mistakes::structured(body))
+        }
+        [_] => Ok(Flow::Return(None).into()),
+        [_, word] if word.kind == Kind::Word => {
+            mark(body, Role::Keyword);
+            Ok(Flow::Return(None).into())
+        }
+        _ => Err(mistakes::nothing_may_follow(body, 1)),
+    }
+}
+
+fn read(operands: Tokens, scope: &mut Scope) -> Result<Meaning, Diagnostic> {
+    let parts = expression::operands(operands)?;
+    // In `read i, a[i]` a write would come before a read, which no statement may do.
+    if parts.len() > 1 && parts.iter().any(|part| part.len() > 1) {
+        let message = "read an element or a field in a statement of its own";
+        return Err(Diagnostic::error(span_of(operands), message));
+    }
+    let places = parts.into_iter().map(|part| assignment::place(part, scope));
+    Ok(Action::Read(places.collect::<Result<_, _>>()?).into())
+}

@@ -1,0 +1,158 @@
+//! Looks up where each jump goes: a label, a heading, a line number, or out of the function.
+
+use std::collections::HashMap;
+
+use super::body::Entry;
+use super::margin::{Name, Number};
+use super::outline::Outline;
+use super::words;
+use crate::ir::{Action, Flow, StmtId, Target};
+use crate::syntax::labels::Labels;
+use crate::syntax::{Diagnostic, Source};
+
+/// Where every line is `label: statement`, the labels are line numbers.
+pub fn labels_are_numbers(entries: &[Entry]) -> bool {
+    entries.iter().all(|entry| {
+        entry.label.is_some() && entry.number.is_none() && entry.meaning.action != Action::Label
+    })
+}
+
+/// Takes the flow out of each entry, and returns it with its targets looked up.
+pub fn resolve(
+    outline: &Outline,
+    entries: &mut [Entry],
+    source: &Source,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Flow> {
+    let take = |entry: &mut Entry| std::mem::replace(&mut entry.meaning.flow, Flow::Next);
+    let flows: Vec<_> = entries.iter_mut().map(take).collect();
+
+    let mut targets = Targets {
+        entries,
+        source,
+        labels: Labels::new(source),
+        numbers: HashMap::new(),
+        last_number: None,
+        labels_are_numbers: entries.len() > 1 && labels_are_numbers(entries),
+        exit_words: words::EXIT_TARGET.to_vec(),
+        diagnostics,
+    };
+    targets.define_labels();
+    targets.define_numbers(outline.clauses.iter().filter_map(|clause| clause.number));
+    flows.into_iter().map(|flow| flow.resolve(|name| targets.look_up(&name))).collect()
+}
+
+struct Targets<'a> {
+    entries: &'a [Entry<'a>],
+    source: &'a Source,
+    labels: Labels<'a, StmtId>,
+    numbers: HashMap<u64, Target>,
+    last_number: Option<u64>,
+    labels_are_numbers: bool,
+    /// The words that mean "leave". Beside a label `End`, `goto end` is more likely a slip.
+    exit_words: Vec<&'static str>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Targets<'_> {
+    fn define_labels(&mut self) {
+        for (id, entry) in self.entries.iter().enumerate() {
+            let heading = entry
+                .heading
+                .iter()
+                .filter(|h| entry.label.as_ref().is_none_or(|l| l.text != h.text));
+            for Name { text, span } in heading.chain(&entry.label) {
+                self.diagnostics.extend(self.labels.define(text, *span, StmtId::new(id)).err());
+                self.exit_words.retain(|word| !word.eq_ignore_ascii_case(text));
+            }
+        }
+    }
+
+    /// A number on a line that holds no statement, such as a declaration, means the next one.
+    fn define_numbers(&mut self, numbers: impl Iterator<Item = Number>) {
+        for Number { value, span } in numbers {
+            if let Some(last) = self.last_number.replace(value).filter(|&last| last >= value) {
+                let message =
+                    format!("the line numbers are out of order: {value} comes after {last}");
+                self.diagnostics.push(Diagnostic::error(span, message));
+            }
+            let is_earlier =
+                |entry: &Entry| entry.number.map_or(entry.span, |n| n.span).start() < span.start();
+            self.numbers.insert(value, self.statement(self.entries.partition_point(is_earlier)));
+        }
+    }
+
+    fn statement(&self, index: usize) -> Target {
+        if index < self.entries.len() {
+            Target::Statement(StmtId::new(index))
+        } else {
+            Target::Exit
+        }
+    }
+
+    /// Where `name` leads. After an error the answer does not matter.
+    fn look_up(&mut self, name: &Name) -> Target {
+        if let Some(id) = self.labels.get(&name.text) {
+            return Target::Statement(id);
+        }
+        let Name { text, span } = name;
+        let (target, diagnostic) = if let Ok(number) = text.parse() {
+            self.number(number, name)
+        } else if self.exit_words.iter().any(|exit| exit.eq_ignore_ascii_case(text)) {
+            let note = format!("no line is labelled {text}, so this jump leaves the function");
+            (Target::Exit, (text != "EXIT").then(|| Diagnostic::note(*span, note)))
+        } else if self.follows_last_label(text) {
+            (Target::Exit, Some(past_the_end(name)))
+        } else {
+            let last = self.entries.last().map_or(*span, |entry| entry.span);
+            let end = self.source.line_span(self.source.line_of(last.end())).end();
+            (Target::Exit, Some(self.labels.missing(text, *span, end)))
+        };
+        self.diagnostics.extend(diagnostic);
+        target
+    }
+
+    fn number(&self, number: u64, name: &Name) -> (Target, Option<Diagnostic>) {
+        let error = |message: String| (Target::Exit, Some(Diagnostic::error(name.span, message)));
+        if let Some(&target) = self.numbers.get(&number) {
+            return (target, None);
+        }
+        if let Some(last) = self.last_number {
+            let ends_numbered = self.entries.last().is_some_and(|entry| entry.number.is_some());
+            return match ends_numbered && number.checked_sub(1) == Some(last) {
+                true => (Target::Exit, Some(past_the_end(name))),
+                false => error(format!("no line is numbered {number}")),
+            };
+        }
+        let count = self.entries.len();
+        match usize::try_from(number).ok().and_then(|number| number.checked_sub(1)) {
+            Some(index) if index < count => {
+                let line = self.source.line_of(self.entries[index].span.start());
+                let note = format!(
+                    "the lines have no numbers, so {number} is taken to be statement {number}, on line {line}"
+                );
+                (self.statement(index), Some(Diagnostic::note(name.span, note)))
+            }
+            Some(index) if index == count => (Target::Exit, Some(past_the_end(name))),
+            _ => error(format!(
+                "the lines have no numbers, and there is no statement {number} among the {count}"
+            )),
+        }
+    }
+
+    /// Whether the labels are line numbers that end at, say, `L8`, and `name` is `L9`.
+    fn follows_last_label(&self, name: &str) -> bool {
+        fn split(label: &str) -> Option<(&str, u64)> {
+            let stem = label.trim_end_matches(|c: char| c.is_ascii_digit());
+            Some((stem, label[stem.len()..].parse().ok()?))
+        }
+        let last = self.entries.last().and_then(|entry| split(&entry.label.as_ref()?.text));
+        let previous = split(name).and_then(|(stem, number)| Some((stem, number.checked_sub(1)?)));
+        self.labels_are_numbers && last.is_some() && last == previous
+    }
+}
+
+fn past_the_end(name: &Name) -> Diagnostic {
+    let note = format!("{} is one past the last line, so this jump leaves the function", name.text);
+    Diagnostic::note(name.span, note)
+}

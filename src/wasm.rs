@@ -1,0 +1,54 @@
+//! The wasm-bindgen boundary, and nothing else.
+
+#[cfg(feature = "full")]
+mod exports;
+
+use serde::Serialize;
+use serde_wasm_bindgen::{Serializer, from_value};
+use wasm_bindgen::prelude::*;
+
+#[cfg(feature = "full")]
+pub use self::exports::*;
+use crate::screen;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// The page's handle on a program. It is not part of the promised interface.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Session(screen::Session);
+
+#[wasm_bindgen]
+impl Session {
+    /// Starts with an empty text.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes a new text or new options.
+    #[wasm_bindgen(unchecked_return_type = "Status")]
+    pub fn edit(
+        &mut self,
+        text: &str,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.edit(text, from_value(options)?)))
+    }
+
+    /// Describes what is in view.
+    #[wasm_bindgen(unchecked_return_type = "Response")]
+    pub fn respond(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.respond(&from_value(request)?)))
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).expect("reports hold only what JavaScript has")
+}
