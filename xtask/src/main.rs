@@ -1,0 +1,98 @@
+//! `cargo xtask`: builds, serves, tests and measures tacflow, and sets up what that takes.
+
+mod browser;
+mod config;
+mod tools;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+use self::browser::Browser;
+use self::config::Config;
+
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the page and serve it on this computer only
+    Serve {
+        /// The port to try first
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Run every check and every test
+    Test,
+    /// Write the site to dist/site/ and the wasm package to dist/pkg/
+    Dist,
+    /// Measure speed and size
+    Bench,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let sh = Shell::new()?;
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let config = Config::read(&sh)?;
+    match task {
+        Task::Serve { port } => {
+            dist(&sh, &config)?;
+            npm(&sh, &["preview", "--", "--host", "127.0.0.1", "--port", &port.to_string()])
+        }
+        Task::Test => test(&sh, &config),
+        Task::Dist => dist(&sh, &config),
+        Task::Bench => {
+            Browser::find_or_install(&sh)?.offer_to(&sh);
+            dist(&sh, &config)?;
+            npm(&sh, &["bench"])
+        }
+    }
+}
+
+fn dist(sh: &Shell, config: &Config) -> Result<()> {
+    tools::install(sh, config)?;
+    for build in &config.build {
+        let (target, out_dir, features) = (&build.target, &build.out_dir, build.features.join(","));
+        let profile = match build.profile.as_str() {
+            "release" => vec!["--release"],
+            custom => vec!["--profile", custom],
+        };
+        cmd!(
+            sh,
+            "wasm-pack build {profile...} --mode no-install --target {target} --out-dir {out_dir}
+                -- --locked --no-default-features --features={features}"
+        )
+        .run()?;
+    }
+    npm(sh, &["build"])
+}
+
+fn test(sh: &Shell, config: &Config) -> Result<()> {
+    // First, so that a missing browser is reported before the long steps and not after them.
+    let browser = Browser::find_or_install(sh)?;
+    browser.offer_to(sh);
+    dist(sh, config)?;
+
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    let wasm = tools::WASM_TARGET;
+    cmd!(sh, "cargo clippy --locked --target {wasm} --no-default-features --features full --lib --test wasm -- -D warnings").run()?;
+    npm(sh, &["check"])?;
+
+    cmd!(sh, "cargo test --locked --workspace").run()?;
+    let driver = &browser.driver;
+    cmd!(
+        sh,
+        "wasm-pack test --headless --chrome --chromedriver {driver} --mode no-install
+            -- --locked --no-default-features --features full --test wasm"
+    )
+    .run()?;
+    npm(sh, &["test"])
+}
+
+/// Runs one of the page's npm scripts.
+fn npm(sh: &Shell, script: &[&str]) -> Result<()> {
+    let npm = tools::npm()?;
+    Ok(cmd!(sh, "{npm} --prefix www run {script...}").run()?)
+}
