@@ -1,0 +1,6 @@
+w = right - left
+h = top - bottom
+area = w * h
+w = w + h
+print area
+print w

@@ -1,0 +1,6 @@
+      if odd goto ping
+pong: b = a + 1
+      if b > top goto out
+ping: a = b * 2
+      goto pong
+out:  return b

@@ -1,0 +1,5 @@
+      speed = dist / time
+      goto show
+      speed = speed + wind
+show: print speed
+      return 0

@@ -1,0 +1,118 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+
+interface MenuProps {
+  label: string;
+  class?: string;
+  /** Draws the contents. It is given the way to close the menu. */
+  children(close: () => void): ComponentChildren;
+}
+
+const MARGIN = 8;
+
+/** A button that opens a panel. The browser's popover closes it on Escape or a click outside. */
+export function Menu({ label, class: className = "dropdown", children }: MenuProps): VNode {
+  const id = useId();
+  const button = useRef<HTMLButtonElement>(null);
+  const panel = useRef<HTMLDivElement>(null);
+  const isOpen = useSignal(false);
+
+  useLayoutEffect(() => {
+    if (isOpen.value && button.current && panel.current) place(panel.current, button.current);
+  });
+
+  return (
+    <>
+      <button
+        ref={button}
+        type="button"
+        class={className}
+        popovertarget={id}
+        aria-expanded={isOpen.value}
+      >
+        {label}
+      </button>
+      <div
+        ref={panel}
+        id={id}
+        popover="auto"
+        class="menu"
+        onToggle={(event) => {
+          isOpen.value = event.newState === "open";
+        }}
+      >
+        {isOpen.value && children(() => panel.current?.hidePopover())}
+      </div>
+    </>
+  );
+}
+
+/** Below the button or above it, whichever has more room, and within the window. */
+function place(panel: HTMLElement, button: HTMLElement): void {
+  const { left, top, bottom } = button.getBoundingClientRect();
+  const opensUp = top > innerHeight - bottom;
+  Object.assign(panel.style, {
+    top: opensUp ? "auto" : `${bottom + 4}px`,
+    bottom: opensUp ? `${innerHeight - top + 4}px` : "auto",
+    maxHeight: `${(opensUp ? top : innerHeight - bottom) - 2 * MARGIN}px`,
+    left: "0",
+  });
+  panel.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - panel.offsetWidth - MARGIN))}px`;
+}
+
+export interface Alternative<T> {
+  value: T;
+  label: string;
+  detail?: string;
+  disabled?: boolean;
+}
+
+interface ItemProps {
+  label: string;
+  detail?: string;
+  chosen?: boolean;
+  onClick(): void;
+}
+
+export function MenuItem({ label, detail, chosen, onClick }: ItemProps): VNode {
+  return (
+    <button type="button" class="menu-item" aria-current={chosen || undefined} onClick={onClick}>
+      {label}
+      {detail && <small>{detail}</small>}
+    </button>
+  );
+}
+
+export interface ChoiceProps<T> {
+  /** What is being chosen. */
+  name: string;
+  value: T;
+  alternatives: readonly Alternative<T>[];
+  onChange(value: T): void;
+}
+
+/** A menu of alternatives, whose button shows the one that is chosen. */
+export function Choice<T>({ name, value, alternatives, onChange }: ChoiceProps<T>): VNode {
+  const label = alternatives.find((alternative) => alternative.value === value)?.label ?? name;
+  return (
+    <Menu label={label}>
+      {(close) => (
+        <fieldset>
+          <legend>{name}</legend>
+          {alternatives.map((alternative) => (
+            <MenuItem
+              key={alternative.label}
+              {...alternative}
+              chosen={alternative.value === value}
+              onClick={() => {
+                close();
+                onChange(alternative.value);
+              }}
+            />
+          ))}
+        </fieldset>
+      )}
+    </Menu>
+  );
+}

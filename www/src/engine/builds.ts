@@ -1,0 +1,14 @@
+/** Where each edition of the wasm is. Only the smallest is part of the first load. */
+
+import core from "#editions/core/tacflow_bg.wasm?url";
+import type { Edition } from "#wasm/tacflow.js";
+import full from "#wasm/tacflow_bg.wasm?url";
+import type { Build } from "./protocol";
+
+const URLS: Record<Edition, string> = { core, full };
+
+export async function compile(edition: Edition): Promise<Build> {
+  const response = await fetch(URLS[edition]);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return { edition, module: await WebAssembly.compile(await response.arrayBuffer()) };
+}

@@ -1,0 +1,142 @@
+/**
+ * The one way to the wasm. At most one question is with the worker and one is waiting, so a burst
+ * of keystrokes costs two analyses, not one each.
+ */
+
+import type { Edition, Request, Screen, Status } from "#wasm/tacflow.js";
+import { compile } from "./builds";
+import type { Build, Program, Question, Reply } from "./protocol";
+// A classic worker from a blob, which can start even where the page is a file on disk.
+import AnalysisWorker from "./worker?worker&inline";
+
+/** A worker is replaced if it takes this long, or if it keeps a newer program waiting this long. */
+const GIVE_UP_MS = 30_000;
+const OVERTAKE_MS = 1_000;
+
+interface Job {
+  program: Program;
+  request: Request;
+}
+
+export interface Answer extends Job {
+  status: Status;
+  screen: Screen;
+}
+
+export interface Listener {
+  answered(answer: Answer): void;
+  failed(message: string): void;
+}
+
+export class Client {
+  private build?: Build;
+  private isLoading = false;
+  private worker?: Worker;
+  /** The program that the worker holds, and what it said of it. */
+  private held?: { program: Program; status?: Status };
+  private running?: Job;
+  private waiting?: Job;
+  private timers: number[] = [];
+  private idlers: (() => void)[] = [];
+
+  constructor(private readonly listener: Listener) {
+    void this.load("core");
+  }
+
+  /** Asks for a screen. The question replaces any that is still waiting. */
+  ask(program: Program, request: Request): void {
+    const overtakes = this.running && this.running.program !== program;
+    if (overtakes) this.timers.push(window.setTimeout(() => this.replaceWorker(), OVERTAKE_MS));
+    this.waiting = { program, request };
+    if (this.build) this.sendNext();
+    else void this.load("core");
+  }
+
+  /** Resolves once every question so far has had its answer. */
+  idle(): Promise<void> {
+    return this.running || this.isLoading
+      ? new Promise((resolve) => this.idlers.push(resolve))
+      : Promise.resolve();
+  }
+
+  private async load(edition: Edition): Promise<void> {
+    if (this.isLoading) return;
+    this.isLoading = true;
+    try {
+      this.build = await compile(edition);
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      this.listener.failed(`The analysis could not be loaded: ${cause}. Your text is kept.`);
+      this.waiting = undefined;
+    }
+    this.isLoading = false;
+    this.replaceWorker();
+  }
+
+  private sendNext(): void {
+    if (this.running || this.isLoading) return;
+    this.running = this.waiting;
+    this.waiting = undefined;
+    if (!this.running) {
+      for (const resolve of this.idlers.splice(0)) resolve();
+      return;
+    }
+    const { program, request } = this.running;
+    const question: Question = { request };
+    if (!this.worker) {
+      this.worker = new AnalysisWorker();
+      this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
+      this.worker.onerror = (event) => this.receive({ trap: event.message });
+      question.build = this.build;
+    }
+    if (this.held?.program !== program) {
+      this.held = { program };
+      question.program = program;
+    }
+    this.worker.postMessage(question);
+    this.timers.push(window.setTimeout(() => this.fail("took too long"), GIVE_UP_MS));
+  }
+
+  private receive(reply: Reply): void {
+    if ("trap" in reply) {
+      this.fail(`stopped unexpectedly (${reply.trap})`);
+      return;
+    }
+    const job = this.finish();
+    if ("needs" in reply.response) {
+      this.waiting ??= job;
+      // The next question sends the program again, in case the larger build cannot be had.
+      this.held = undefined;
+      void this.load(reply.response.needs);
+    } else if (job && this.held) {
+      const status = reply.status ?? this.held.status;
+      this.held.status = status;
+      const isStale = this.waiting && this.waiting.program !== job.program;
+      if (status && !isStale)
+        this.listener.answered({ ...job, status, screen: reply.response.screen });
+    }
+    this.sendNext();
+  }
+
+  private fail(cause: string): void {
+    this.listener.failed(
+      `The analysis ${cause}. Your text is kept, and the next edit tries again.`,
+    );
+    this.replaceWorker();
+  }
+
+  private replaceWorker(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.held = undefined;
+    this.finish();
+    this.sendNext();
+  }
+
+  private finish(): Job | undefined {
+    for (const timer of this.timers.splice(0)) clearTimeout(timer);
+    const job = this.running;
+    this.running = undefined;
+    return job;
+  }
+}

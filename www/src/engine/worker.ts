@@ -1,0 +1,28 @@
+/** Runs the wasm off the main thread, so that no program can block typing. */
+
+import * as core from "#editions/core/tacflow.js";
+import * as full from "#wasm/tacflow.js";
+import type { Question, Reply } from "./protocol";
+
+const LOADERS = { core, full };
+
+let session: full.Session | undefined;
+
+function answer({ build, program, request }: Question): Reply {
+  if (build) {
+    const { initSync, Session } = LOADERS[build.edition];
+    initSync({ module: build.module });
+    session = new Session();
+  }
+  if (!session) throw new Error("the worker was given no wasm");
+  const status = program && session.edit(program.text, program.options);
+  return { status, response: session.respond(request) };
+}
+
+self.onmessage = ({ data }: MessageEvent<Question>): void => {
+  try {
+    self.postMessage(answer(data));
+  } catch (error) {
+    self.postMessage({ trap: String(error) } satisfies Reply);
+  }
+};

@@ -1,0 +1,166 @@
+import { batch } from "@preact/signals";
+import type { VNode } from "preact";
+import type { VariableKind } from "#wasm/tacflow.js";
+import { Names, Select, Switch } from "../controls/fields";
+import { type Alternative, Menu, MenuItem } from "../controls/Menu";
+import { change, changeOptions, changeSyllabus, options, settings, syllabus } from "../state/store";
+import { DEFS, LEADERS, ORDERS, PRESETS, type Preset, STOPS, UPDATES, WORDS } from "./presets";
+
+const LIVE_OUT: Alternative<VariableKind | "names" | undefined>[] = [
+  { value: undefined, label: "Nothing" },
+  { value: "all", label: "All variables" },
+  { value: "nonTemporaries", label: "All but temporaries" },
+  { value: "names", label: "These names…" },
+];
+
+/** The three conventions on which answer keys differ most. They are always in view. */
+export function PlainConventions(): VNode {
+  const { leaders } = options.value;
+  return (
+    <fieldset class="plain-conventions" aria-label="Common conventions">
+      <FirstBlock />
+      <Switch
+        name="One node per statement"
+        value={leaders === "statements"}
+        onChange={(on) => changeOptions({ leaders: on ? "statements" : "labels" })}
+      />
+      <LiveAtExit />
+    </fieldset>
+  );
+}
+
+function FirstBlock(): VNode {
+  return (
+    <Switch
+      name="Number from B1"
+      value={options.value.firstBlock === 1}
+      onChange={(on) => changeOptions({ firstBlock: on ? 1 : 0 })}
+    />
+  );
+}
+
+function LiveAtExit(): VNode {
+  const liveOut = options.value.liveOut ?? undefined;
+  return (
+    <>
+      <Select<VariableKind | "names" | undefined>
+        name="Live at exit"
+        value={Array.isArray(liveOut) ? "names" : liveOut}
+        alternatives={LIVE_OUT}
+        onChange={(kind) => changeOptions({ liveOut: kind === "names" ? [] : kind })}
+      />
+      {Array.isArray(liveOut) && (
+        <Names
+          name="Names"
+          value={liveOut}
+          onChange={(names) => changeOptions({ liveOut: names })}
+        />
+      )}
+    </>
+  );
+}
+
+export function Conventions(): VNode {
+  return <Menu label="Conventions">{() => <AllConventions />}</Menu>;
+}
+
+function AllConventions(): VNode {
+  const { leaders, order, def, update, stop, ignore } = options.value;
+  // Together these two could stop on wrong sets.
+  const updates = UPDATES.map((each) => ({
+    ...each,
+    disabled: each.value === "inFirst" && stop === "inChange",
+  }));
+  const stops = STOPS.map((each) => ({
+    ...each,
+    disabled: each.value === "inChange" && update === "inFirst",
+  }));
+  return (
+    <div class="conventions">
+      <fieldset>
+        <legend>Presets</legend>
+        {PRESETS.map((preset) => (
+          <MenuItem
+            key={preset.name}
+            label={preset.name}
+            detail={preset.sets}
+            chosen={isInForce(preset)}
+            onClick={() => adopt(preset)}
+          />
+        ))}
+      </fieldset>
+      <fieldset class="menu-form">
+        <legend>One by one</legend>
+        <Select
+          name="Blocks start at"
+          value={leaders}
+          alternatives={LEADERS}
+          onChange={(leaders) => changeOptions({ leaders })}
+        />
+        <FirstBlock />
+        <Switch
+          name="Draw ENTRY and EXIT"
+          value={settings.value.entryAndExit}
+          onChange={(entryAndExit) => change({ entryAndExit })}
+        />
+        <Select
+          name="Words"
+          value={syllabus.value.words}
+          alternatives={WORDS}
+          onChange={(words) => changeSyllabus({ words })}
+        />
+        <Select
+          name="def holds what is"
+          value={def}
+          alternatives={DEFS}
+          onChange={(def) => changeOptions({ def })}
+        />
+        <Select
+          name="Visiting order"
+          value={order ?? undefined}
+          alternatives={[{ value: undefined, label: "The way facts flow" }, ...ORDERS]}
+          onChange={(order) => changeOptions({ order })}
+        />
+        <Select
+          name="A visit updates"
+          value={update}
+          alternatives={updates}
+          onChange={(update) => changeOptions({ update })}
+        />
+        <Select
+          name="Stop when"
+          value={stop}
+          alternatives={stops}
+          onChange={(stop) => changeOptions({ stop })}
+        />
+        <LiveAtExit />
+        <Names
+          name="Not variables"
+          value={ignore}
+          onChange={(ignore) => changeOptions({ ignore })}
+        />
+        <small>
+          Updating in first cannot go with stopping when no in changes: that could stop on wrong
+          sets.
+        </small>
+      </fieldset>
+    </div>
+  );
+}
+
+function isInForce(preset: Preset): boolean {
+  const inForce: Record<string, unknown> = { ...options.value };
+  return (
+    Object.entries(preset.options).every(([name, value]) => inForce[name] === value) &&
+    preset.words === syllabus.value.words &&
+    preset.entryAndExit === settings.value.entryAndExit
+  );
+}
+
+function adopt(preset: Preset): void {
+  batch(() => {
+    changeOptions(preset.options);
+    changeSyllabus({ words: preset.words });
+    change({ entryAndExit: preset.entryAndExit });
+  });
+}

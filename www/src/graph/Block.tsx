@@ -1,0 +1,93 @@
+import type { VNode } from "preact";
+import type { Band, BlockView, Metrics, Rect } from "#wasm/tacflow.js";
+import { WrappedSet } from "../controls/sets";
+import { selection } from "../state/store";
+
+/** The sizes that the wasm laid the graph out with, for the style sheet to draw with. */
+export function metricVariables(metrics: Metrics): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(metrics).map(([name, pixels]) => [`--${name}`, `${pixels}px`]),
+  );
+}
+
+export function placed({ x, y, width, height }: Rect): Record<string, string> {
+  return { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
+}
+
+export function selectBlock(block: number): void {
+  selection.value = { block };
+}
+
+interface BlockProps {
+  block: BlockView;
+  /** In a list, a block takes the room that it needs and has no position. */
+  inList?: boolean;
+}
+
+export function Block({ block, inList }: BlockProps): VNode {
+  const { id, name, link, rect, tone, unreachable, top, bottom, hiddenLines, lines, notes } = block;
+  const [above, below] = inList ? [0, 0] : hiddenLines;
+  return (
+    <div
+      class={unreachable ? "block unreachable" : "block"}
+      style={inList ? undefined : placed(rect)}
+      data-is={link}
+      data-tone={tone}
+    >
+      <div class="band" style={{ height: `${top.height}px` }}>
+        <button
+          type="button"
+          class="name"
+          aria-label={`Block ${name}`}
+          onClick={() => selectBlock(id)}
+        >
+          {name}
+        </button>
+        <BandSet band={top} block={name} />
+      </div>
+      {/* biome-ignore lint/a11y: a larger target for the pointer; the keyboard has the name's button */}
+      <div
+        class="lines"
+        style={{ "--above": above, "--below": below }}
+        onClick={() => selectBlock(id)}
+      >
+        {lines.map((line) => (
+          <div
+            key={line.link}
+            data-is={line.link}
+            data-points={`${link} ${line.link}`}
+            data-tone={line.tone}
+          >
+            {line.pieces.map(({ text, role, link }) =>
+              role === "plain" ? (
+                text
+              ) : (
+                <span class={`role-${role}`} data-is={link}>
+                  {text}
+                </span>
+              ),
+            )}
+          </div>
+        ))}
+        {notes.map((note) => (
+          <div class="note">{note}</div>
+        ))}
+      </div>
+      {bottom.height > 0 && (
+        <div class="band" style={{ height: `${bottom.height}px` }}>
+          <BandSet band={bottom} block={name} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** The same sets are in the table, where the keyboard reaches them with fewer stops. */
+function BandSet({ band: { name, set }, block }: { band: Band; block: string }): VNode {
+  return (
+    <>
+      <span class="set-name">{name}</span>
+      {set && <WrappedSet set={set} name={`Ask why: ${name}(${block})`} tabIndex={-1} />}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import type { TargetedKeyboardEvent, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { GraphView, Rect } from "#wasm/tacflow.js";
+import { answer, arrivals, inView, text } from "../state/store";
+import { Arrows } from "./Arrows";
+import { Block, metricVariables, placed } from "./Block";
+import { Camera } from "./camera";
+
+const ZOOM_STEP = 1.25;
+const PAN_STEP = 60;
+/** The graph is asked for in tiles of this size, so most panning asks for nothing. */
+const TILE = 200;
+
+function askFor(visible: Rect): void {
+  const first = (start: number): number => (Math.floor(start / TILE - 0.5) || 0) * TILE;
+  const last = (end: number): number => Math.ceil(end / TILE + 0.5) * TILE;
+  const [x, y] = [first(visible.x), first(visible.y)];
+  const tiles = {
+    x,
+    y,
+    width: last(visible.x + visible.width) - x,
+    height: last(visible.y + visible.height) - y,
+  };
+  if (JSON.stringify(tiles) !== JSON.stringify(inView.graph.peek())) inView.graph.value = tiles;
+}
+
+/** Changes when the picture is of something else. An edit or a step keeps the camera where it is. */
+function useSubject(): string {
+  const arrival = useRef(0);
+  const { program, request, status } = answer.value ?? {};
+  if (program?.text === text.peek() && status?.summary) arrival.current = arrivals.peek();
+  return JSON.stringify([
+    arrival.current,
+    request?.syllabus,
+    request?.entryAndExit,
+    program?.options.leaders,
+    program?.options.function,
+  ]);
+}
+
+export function Drawing({ graph }: { graph: GraphView }): VNode {
+  const frame = useRef<HTMLElement>(null);
+  const canvas = useRef<HTMLDivElement>(null);
+  const camera = useRef<Camera>(null);
+  const latest = useRef(graph);
+  latest.current = graph;
+
+  const open = (): void => {
+    const { start, focus } = latest.current;
+    camera.current?.open(start);
+    if (focus) camera.current?.reveal(focus);
+  };
+  useLayoutEffect(() => {
+    if (!frame.current || !canvas.current) return;
+    const element = frame.current;
+    camera.current = new Camera(element, canvas.current, askFor);
+    let width = element.clientWidth;
+    // A banner or a longer sentence changes only the height, and must not undo the user's zoom.
+    const observer = new ResizeObserver(() => {
+      if (element.clientWidth !== width) open();
+      else if (latest.current.focus) camera.current?.reveal(latest.current.focus);
+      width = element.clientWidth;
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => camera.current?.cover(graph.bounds), [JSON.stringify(graph.bounds)]);
+  useLayoutEffect(open, [useSubject()]);
+  useLayoutEffect(() => {
+    if (graph.focus) camera.current?.reveal(graph.focus);
+  }, [JSON.stringify(graph.focus)]);
+
+  const onKeyDown = (event: TargetedKeyboardEvent<HTMLElement>): void => {
+    const distance = { ArrowUp: PAN_STEP, ArrowDown: -PAN_STEP }[event.key];
+    const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
+    if (event.ctrlKey || event.metaKey) return;
+    if (distance) camera.current?.pan(event.shiftKey ? distance : 0, event.shiftKey ? 0 : distance);
+    if (factor) camera.current?.zoomBy(factor);
+  };
+
+  return (
+    <>
+      <section
+        ref={frame}
+        class="drawing"
+        aria-label="Control-flow graph"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onFocusIn={({ target }) => {
+          if (target instanceof HTMLButtonElement && target.matches(":focus-visible"))
+            camera.current?.revealElement(target);
+        }}
+      >
+        <div ref={canvas} class="canvas">
+          <div style={metricVariables(graph.metrics)}>
+            <Arrows arrows={graph.arrows} />
+            {graph.terminals.map(([name, rect]) => (
+              <div key={name} class="terminal" style={placed(rect)}>
+                {name}
+              </div>
+            ))}
+            {graph.blocks.map((block) => (
+              <Block key={block.id} block={block} />
+            ))}
+          </div>
+        </div>
+      </section>
+      <div class="toolbar zoom">
+        <button
+          type="button"
+          aria-label="Zoom out"
+          onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)}
+        >
+          −
+        </button>
+        <button
+          type="button"
+          aria-label="Zoom in"
+          onClick={() => camera.current?.zoomBy(ZOOM_STEP)}
+        >
+          +
+        </button>
+        <button type="button" onClick={() => camera.current?.fit()}>
+          Fit
+        </button>
+      </div>
+    </>
+  );
+}

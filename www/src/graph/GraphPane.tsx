@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import { type Alternative, Choice } from "../controls/Menu";
+import { graphView } from "../state/preferences";
+import { changeOptions, failure, isOutOfDate, lesson, status } from "../state/store";
+import { BlockList } from "./BlockList";
+import { Drawing } from "./Drawing";
+
+const VIEWS: Alternative<typeof graphView.value>[] = [
+  { value: "column", label: "Column", detail: "In the order of the listing" },
+  { value: "list", label: "List", detail: "Blocks and edges in words" },
+];
+
+export function GraphPane(): VNode {
+  const graph = lesson.value?.graph;
+  return (
+    <section class={isOutOfDate.value ? "graph out-of-date" : "graph"} aria-label="Graph">
+      {graph &&
+        (graphView.value === "list" ? <BlockList graph={graph} /> : <Drawing graph={graph} />)}
+      <GraphControls />
+      <Remark />
+    </section>
+  );
+}
+
+function GraphControls(): VNode {
+  const summary = status.value?.summary;
+  return (
+    <div class="toolbar graph-controls">
+      <Choice
+        name="Show the graph as"
+        value={graphView.value}
+        alternatives={VIEWS}
+        onChange={(view) => {
+          graphView.value = view;
+        }}
+      />
+      {summary && summary.functions.length > 1 && (
+        <Choice
+          name="Function"
+          value={summary.function}
+          alternatives={summary.functions.map((name) => ({ value: name, label: name }))}
+          onChange={(name) => changeOptions({ function: name })}
+        />
+      )}
+    </div>
+  );
+}
+
+/** Why the pane is dimmed or empty. */
+function Remark(): VNode | null {
+  const graph = lesson.value?.graph;
+  if (graph && isOutOfDate.value)
+    return <p class="remark stale">Out of date: this is the last text that could be analysed</p>;
+  if (graph)
+    return graph.blockCount === 0 ? (
+      <p class="remark">The blocks appear here as their leaders are found.</p>
+    ) : null;
+  if (failure.value) return null;
+  if (!status.value) return <p class="remark">Loading…</p>;
+  const summary = status.value.summary;
+  if (!summary) return <p class="remark">The graph appears once the errors are mended.</p>;
+  return (
+    <p class="remark">
+      {summary.function
+        ? `${summary.function} has no statements.`
+        : "Paste a listing, or pick an example."}
+    </p>
+  );
+}

@@ -1,0 +1,83 @@
+import type { VNode } from "preact";
+import type { Grain } from "#wasm/tacflow.js";
+import { type Alternative, Choice } from "../controls/Menu";
+import { destination, go, isPlaying, type Move, togglePlaying } from "../state/moves";
+import { stepsPerSecond } from "../state/preferences";
+import { change, lesson, settings, syllabus } from "../state/store";
+import { Timeline } from "./Timeline";
+
+const SPEEDS: Alternative<typeof stepsPerSecond.value>[] = [
+  { value: 0.5, label: "½×" },
+  { value: 1, label: "1×", detail: "One step a second" },
+  { value: 2, label: "2×" },
+  { value: 5, label: "5×" },
+];
+
+export function PlayerBar(): VNode {
+  const player = lesson.value?.player;
+  const phase = syllabus.value.lesson === "dataFlow" ? "pass" : "phase";
+  const grains: Alternative<Grain>[] = [
+    { value: "pass", label: `Step by ${phase}` },
+    { value: "block", label: "Step by block" },
+    { value: "statement", label: "Step by statement" },
+  ];
+  // A button that has nowhere to go keeps the focus, which a disabled one would drop.
+  const moves = (move: Move) => ({
+    "aria-disabled": !player || !destination(player, move),
+    onClick: () => go(move),
+  });
+  return (
+    <footer class="player">
+      <fieldset class="toolbar moves" aria-label="Player">
+        <button
+          type="button"
+          class="icon to-start"
+          aria-label="To the start"
+          title="To the start"
+          {...moves("start")}
+        />
+        <button type="button" class="back" {...moves("back")}>
+          Back
+        </button>
+        <button type="button" class="primary forward" {...moves("forward")}>
+          Step
+        </button>
+        <button type="button" class="next-phase" {...moves("nextPhase")}>
+          Next {phase}
+        </button>
+        <button
+          type="button"
+          class="icon to-end"
+          aria-label="To the answer"
+          title="To the answer"
+          {...moves("end")}
+        />
+        <button
+          type="button"
+          class={isPlaying.value ? "pause" : "play"}
+          aria-disabled={!player}
+          onClick={togglePlaying}
+        >
+          {isPlaying.value ? "Pause" : "Play"}
+        </button>
+      </fieldset>
+      <Timeline />
+      <div class="toolbar pace">
+        <Choice
+          name="Speed of play"
+          value={stepsPerSecond.value}
+          alternatives={SPEEDS}
+          onChange={(speed) => {
+            stepsPerSecond.value = speed;
+          }}
+        />
+        <Choice
+          name="Size of a step"
+          value={settings.value.grain}
+          alternatives={grains}
+          onChange={(grain) => change({ grain })}
+        />
+      </div>
+    </footer>
+  );
+}

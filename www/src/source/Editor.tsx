@@ -1,0 +1,125 @@
+import { history, historyKeymap, isolateHistory, standardKeymap } from "@codemirror/commands";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import type { ChangeSpec } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { batch, effect, untracked } from "@preact/signals";
+import { createRef, type VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Edit, Problem, Status } from "#wasm/tacflow.js";
+import { pointAt } from "../state/pointing";
+import { answer, arrivals, edit, inView, text } from "../state/store";
+import { annotate, annotations } from "./decorations";
+
+/** The text in view is asked for in steps of this size, so most scrolling asks for nothing. */
+const WINDOW_STEP = 1000;
+
+const host = createRef<HTMLDivElement>();
+let view: EditorView | undefined;
+/** The editor's own text, which the store's follows or leads. */
+let shown = "";
+
+/** Makes a change that undoes on its own. */
+function apply(changes: ChangeSpec): void {
+  view?.dispatch({ changes, annotations: isolateHistory.of("full") });
+}
+
+/** Applies edits that the wasm offered, unless the text has changed since. */
+export function applyEdits(edits: Edit[]): void {
+  if (answer.value?.program.text === shown) apply(edits);
+}
+
+export function reveal({ from, to }: Problem): void {
+  if (!view || to > view.state.doc.length) return;
+  view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+  view.focus();
+}
+
+function onUpdate(update: ViewUpdate): void {
+  const { state, viewport } = update.view;
+  batch(() => {
+    if (update.docChanged) {
+      shown = state.doc.toString();
+      edit(shown);
+      const kept =
+        update.startState.doc.length -
+        update.startState.selection.main.to +
+        update.startState.selection.main.from;
+      const isPaste = update.transactions.some((transaction) =>
+        transaction.isUserEvent("input.paste"),
+      );
+      if (isPaste && kept < shown.length / 2) arrivals.value += 1;
+    }
+    const start = Math.floor(viewport.from / WINDOW_STEP) * WINDOW_STEP;
+    const end = Math.ceil((viewport.to + 1) / WINDOW_STEP) * WINDOW_STEP;
+    if (start !== inView.text.peek().start || end !== inView.text.peek().end)
+      inView.text.value = { start, end };
+  });
+  if (update.selectionSet && update.view.hasFocus) {
+    const line = state.doc.lineAt(state.selection.main.head).number;
+    const links = answer.peek()?.screen.editor.lines.find((known) => known.line === line)?.links;
+    pointAt(update.docChanged ? "" : (links ?? ""));
+  }
+}
+
+function underline(problem: Problem): Diagnostic {
+  const { from, to, message, severity, fixes } = problem;
+  const actions = fixes.map((fix) => ({ name: fix.title, apply: () => applyEdits([fix]) }));
+  return { from, to, message, actions, severity: severity === "error" ? "error" : "hint" };
+}
+
+function create(parent: HTMLElement): EditorView {
+  const leave = (editor: EditorView): boolean => {
+    editor.contentDOM.blur();
+    return true;
+  };
+  return new EditorView({
+    parent,
+    doc: shown,
+    extensions: [
+      lineNumbers(),
+      annotations,
+      history(),
+      keymap.of([{ key: "Escape", run: leave }, ...standardKeymap, ...historyKeymap]),
+      placeholder("Paste three-address code here"),
+      EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.updateListener.of((update) => untracked(() => onUpdate(update))),
+    ],
+  });
+}
+
+/** Keeps the editor in step with the store. Returns the way to stop. */
+function follow(editor: EditorView): () => void {
+  let underlined: Status | undefined;
+  let focused: number | undefined;
+  return effect(() => {
+    if (text.value !== shown) apply({ from: 0, to: editor.state.doc.length, insert: text.value });
+    if (answer.value?.program.text !== shown) return;
+    const { status, screen } = answer.value;
+    const line = screen.editor.focus ?? undefined;
+    const scroll =
+      line && line !== focused
+        ? [EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 60 })]
+        : [];
+    const problems = status.problems.filter((problem) => problem.line).map(underline);
+    editor.dispatch(
+      { effects: [annotate.of(screen.editor), ...scroll] },
+      status === underlined ? {} : setDiagnostics(editor.state, problems),
+    );
+    [underlined, focused] = [status, line];
+  });
+}
+
+export function Editor(): VNode {
+  useLayoutEffect(() => {
+    if (!host.current) return;
+    shown = text.peek();
+    const editor = create(host.current);
+    view = editor;
+    const stop = follow(editor);
+    return () => {
+      stop();
+      editor.destroy();
+    };
+  }, []);
+  return <div ref={host} class="editor" />;
+}

@@ -1,0 +1,107 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { Language } from "#wasm/tacflow.js";
+import { Select, Switch } from "../controls/fields";
+import { type Alternative, Menu, MenuItem } from "../controls/Menu";
+import { PlainConventions } from "../explain/Conventions";
+import { EXAMPLES } from "../state/examples";
+import { load, openFile } from "../state/loading";
+import { changeOptions, options, showsEffects, status } from "../state/store";
+import { Editor } from "./Editor";
+import { Findings, Problems } from "./Findings";
+
+const LANGUAGE_NAMES: Record<Language, string> = { tac: "TAC", bril: "Bril", python: "Python" };
+
+const LANGUAGES: Alternative<Language | undefined>[] = [
+  { value: undefined, label: "Recognise it" },
+  { value: "tac", label: "Three-address code" },
+  { value: "bril", label: "Bril" },
+];
+
+export function SourcePane(): VNode {
+  return (
+    <section class="source" aria-label="Source">
+      <div class="toolbar">
+        <Examples />
+        <Open />
+        <ReadAs />
+      </div>
+      <Editor />
+      <Problems />
+      <div class="source-footer">
+        <Findings />
+        <PlainConventions />
+      </div>
+    </section>
+  );
+}
+
+function Examples(): VNode {
+  return (
+    <Menu label="Examples">
+      {(close) =>
+        EXAMPLES.map(({ name, teaches, text }) => (
+          <MenuItem
+            key={name}
+            label={name}
+            detail={teaches}
+            onClick={() => {
+              close();
+              load(text, `${name}. ${teaches}`);
+            }}
+          />
+        ))
+      }
+    </Menu>
+  );
+}
+
+function Open(): VNode {
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" onClick={() => picker.current?.click()}>
+        Open…
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        accept=".tac,.txt,.bril,.json,.ir,.iloc,text/*"
+        onChange={({ currentTarget }) => {
+          const file = currentTarget.files?.[0];
+          if (file) void openFile(file);
+          // So that the same file can be opened again.
+          currentTarget.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+function ReadAs(): VNode {
+  return (
+    <Menu
+      label={`Read as ${LANGUAGE_NAMES[status.value?.language ?? "tac"]}`}
+      class="dropdown quiet trailing"
+    >
+      {() => (
+        <div class="menu-form">
+          <Select
+            name="Language"
+            value={options.value.language ?? undefined}
+            alternatives={LANGUAGES}
+            onChange={(language) => changeOptions({ language })}
+          />
+          <Switch
+            name="Show what each line reads and writes"
+            value={showsEffects.value}
+            onChange={(shown) => {
+              showsEffects.value = shown;
+            }}
+          />
+        </div>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,66 @@
+/** Share links: `#v1.` and then the work as JSON, gzipped, in URL-safe base64. */
+
+import * as v from "valibot";
+import { FORMAT_VERSION, parseSettings, type Work } from "./settings";
+
+/** The limit on input. In JSON, escapes can make a text several times as long. */
+export const MOST_TEXT_BYTES = 8 << 20;
+const MOST_JSON_BYTES = 3 * MOST_TEXT_BYTES;
+
+/** A link that cannot be opened. Its message says why. */
+export class LinkError extends Error {}
+
+export async function fragmentFor(work: Work): Promise<string> {
+  const json = new Blob([JSON.stringify(work)]).stream();
+  const bytes = await new Response(json.pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const base64 = btoa(
+    Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""),
+  );
+  return `#v${FORMAT_VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+export async function workIn(fragment: string): Promise<Work> {
+  const [, version, payload = ""] = /^#v(\d+)\.(.*)$/s.exec(fragment) ?? [];
+  if (Number(version) > FORMAT_VERSION) {
+    throw new LinkError("This link was made by a newer tacflow than this one.");
+  }
+  try {
+    const binary = atob(payload.replaceAll("-", "+").replaceAll("_", "/"));
+    const json = await inflate(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
+    const { text, settings } = v.parse(v.object({ text: v.string(), settings: v.unknown() }), json);
+    if (new Blob([text]).size > MOST_TEXT_BYTES) throw tooLarge();
+    return { text, settings: parseSettings(settings) };
+  } catch (error) {
+    if (error instanceof LinkError) throw error;
+    throw new LinkError("This link is damaged, perhaps cut short when it was copied.");
+  }
+}
+
+/** Stops as soon as the output is too large, so a small link cannot fill the memory. */
+function inflate(bytes: Uint8Array<ArrayBuffer>): Promise<unknown> {
+  // Small slices, since the browser inflates each one whole before anything can count it.
+  const SLICE = 4096;
+  let [read, inflated] = [0, 0];
+  const slices = new ReadableStream<BufferSource>({
+    pull(controller) {
+      if (read >= bytes.length) controller.close();
+      else controller.enqueue(bytes.subarray(read, read + SLICE));
+      read += SLICE;
+    },
+  });
+  const meter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      inflated += chunk.length;
+      if (inflated > MOST_JSON_BYTES) controller.error();
+      else controller.enqueue(chunk);
+    },
+  });
+  const stream = slices.pipeThrough(new DecompressionStream("gzip")).pipeThrough(meter);
+  return new Response(stream).json().catch((error: unknown) => {
+    throw inflated > MOST_JSON_BYTES ? tooLarge() : error;
+  });
+}
+
+function tooLarge(): LinkError {
+  return new LinkError("This link holds more than the limit of 8 MB.");
+}

@@ -1,0 +1,48 @@
+/** Putting an example or a file in place of the current program, undoably. */
+
+import { MOST_TEXT_BYTES } from "./link";
+import { currentWork, notice, replaceWork } from "./store";
+
+export function load(text: string, announcement: string): void {
+  const before = currentWork();
+  // These options name things in the program that is being replaced.
+  const options = {
+    ...before.settings.options,
+    ignore: [],
+    function: undefined,
+    language: undefined,
+  };
+  replaceWork({
+    text: text.replace(/\r\n?/g, "\n"),
+    settings: { ...before.settings, options, position: undefined },
+  });
+  notice.value = {
+    text: announcement,
+    actions: [{ name: "Undo", run: () => replaceWork(before) }],
+  };
+}
+
+/** The text of a file. Rejects with a message for the user. */
+export function readText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const refuse = (cause: string): void => reject(new Error(`${file.name} ${cause}.`));
+    if (file.size > MOST_TEXT_BYTES) return refuse("is larger than the limit of 8 MB");
+    const reader = new FileReader();
+    reader.onerror = () => refuse("could not be read");
+    reader.onload = () => {
+      const text = String(reader.result);
+      if (text.includes("\0"))
+        refuse("is not a text file: save the listing as plain text, or paste it");
+      else resolve(text);
+    };
+    reader.readAsText(file);
+  });
+}
+
+export async function openFile(file: File): Promise<void> {
+  try {
+    load(await readText(file), `Opened ${file.name}.`);
+  } catch (error) {
+    notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
+  }
+}

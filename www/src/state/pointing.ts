@@ -1,0 +1,34 @@
+/**
+ * Point at or focus something, and it lights up in every pane.
+ *
+ * An element's `data-is` lists what it shows, in the wasm's words: `b3 s7`, `v:sum`. Pointing at
+ * it lights those, or else what its `data-points` lists. One style rule does the lighting, so
+ * nothing is drawn again.
+ */
+
+const sheet = new CSSStyleSheet();
+let lit = "";
+
+export function pointAt(links: string): void {
+  if (links === lit) return;
+  lit = links;
+  // Blocks come first, so that a statement or a variable stands out within its block.
+  const words = links.split(" ").filter(Boolean).sort();
+  const rule = (word: string): string => {
+    const tint = word.startsWith("b") ? "--pointed-block" : "--pointed";
+    return `[data-is~="${CSS.escape(word)}"] { background-image: var(${tint}) !important; --wire: var(--accent) !important }`;
+  };
+  sheet.replaceSync(words.map(rule).join("\n"));
+}
+
+export function startPointing(): void {
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  const follow = ({ target }: Event): void => {
+    const element = target instanceof Element ? target.closest("[data-is], [data-points]") : null;
+    pointAt(element?.getAttribute("data-points") ?? element?.getAttribute("data-is") ?? "");
+  };
+  document.addEventListener("pointerover", follow);
+  document.addEventListener("focusin", follow);
+  // A finger "leaves" when it lifts, but what it tapped should stay lit.
+  document.documentElement.addEventListener("mouseleave", () => pointAt(""));
+}

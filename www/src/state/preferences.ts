@@ -1,0 +1,22 @@
+/** How this browser likes the page. Unlike settings, none of it travels in a share link. */
+
+import { effect, type Signal, signal } from "@preact/signals";
+import * as v from "valibot";
+import { recall, remember } from "./storage";
+
+function preference<T>(key: string, schema: v.GenericSchema<T>, initial: NoInfer<T>): Signal<T> {
+  const value = signal(
+    recall("localStorage", key, (stored) => v.parse(schema, JSON.parse(stored))) ?? initial,
+  );
+  effect(() => void remember("localStorage", key, JSON.stringify(value.value)));
+  return value;
+}
+
+const share = v.pipe(v.number(), v.minValue(10), v.maxValue(60));
+
+export const theme = preference("theme", v.picklist(["system", "light", "dark"]), "system");
+export const stepsPerSecond = preference("speed", v.picklist([0.5, 1, 2, 5]), 1);
+export const graphView = preference("graph", v.picklist(["column", "list"]), "column");
+/** The side panes' widths, in percent of the window's. */
+export const sourceWidth = preference("source-width", share, 25);
+export const explanationWidth = preference("explanation-width", share, 38);

@@ -1,0 +1,71 @@
+/**
+ * What is stored with a program, in a draft or in a share link. `docs/formats.md` describes it.
+ *
+ * Whatever was stored must open in every later release. A field that is added needs a default.
+ * Any other change needs a new version, and a migration to it.
+ */
+
+import * as v from "valibot";
+import type { Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
+
+export const FORMAT_VERSION = 1;
+
+export interface Settings {
+  options: Options & { ignore: string[] };
+  syllabus: Syllabus;
+  grain: Grain;
+  /** With none, the player is at the answer. */
+  position?: Position;
+  entryAndExit: boolean;
+}
+
+/** A program and everything about how it is shown. */
+export interface Work {
+  text: string;
+  settings: Settings;
+}
+
+/** One of `values`, by default the first. */
+function oneOf<const T extends readonly [string | number, ...(string | number)[]]>(...values: T) {
+  return v.optional(v.picklist(values), values[0]);
+}
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const names = v.array(v.string());
+
+const schema = v.object({
+  options: v.optional(
+    v.object({
+      leaders: oneOf("labels", "targets", "statements"),
+      firstBlock: oneOf(0, 1),
+      order: v.optional(
+        v.picklist(["backward", "forward", "postorder", "reversePostorder", "worklist"]),
+      ),
+      def: oneOf("anywhere", "beforeUse"),
+      update: oneOf("outFirst", "inFirst"),
+      stop: oneOf("anyChange", "inChange"),
+      liveOut: v.optional(v.union([v.picklist(["all", "nonTemporaries"]), names])),
+      ignore: v.optional(names, []),
+      function: v.optional(v.string()),
+      language: v.optional(v.picklist(["tac", "bril"])),
+    }),
+    {},
+  ),
+  syllabus: v.optional(
+    v.object({
+      lesson: oneOf("dataFlow", "blocks"),
+      words: oneOf("useDef", "genKill", "ueVar"),
+    }),
+    {},
+  ),
+  grain: oneOf("block", "pass", "statement"),
+  position: v.optional(v.object({ step: count, part: v.pipe(count, v.maxValue(1e6)) })),
+  entryAndExit: v.optional(v.boolean(), false),
+});
+
+/** Checks stored settings, and fills in what they leave out. Throws if they are damaged. */
+export function parseSettings(stored: unknown): Settings {
+  return v.parse(schema, stored);
+}
+
+export const DEFAULT_SETTINGS: Settings = parseSettings({});

@@ -1,0 +1,131 @@
+/** All of the page's state. Components read these signals, and draw what the wasm last answered. */
+
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import type {
+  LessonView,
+  Options,
+  Rect,
+  Request,
+  Selection,
+  Status,
+  Syllabus,
+} from "#wasm/tacflow.js";
+import { type Answer, Client } from "../engine/client";
+import type { Program } from "../engine/protocol";
+import { DEFAULT_SETTINGS, type Settings, type Work } from "./settings";
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** Something to tell the user, perhaps with things to do about it. */
+export interface Notice {
+  text: string;
+  isError?: boolean;
+  actions?: { name: string; run(): void }[];
+}
+
+export const text = signal("");
+export const settings = signal<Settings>(DEFAULT_SETTINGS);
+export const selection = signal<Selection | undefined>(undefined);
+export const notice = signal<Notice | undefined>(undefined);
+export const showsEffects = signal(false);
+/** Goes up when one program replaces another, as opposed to being edited. */
+export const arrivals = signal(0);
+
+/** What each pane has scrolled into view. */
+export const inView = {
+  text: signal<Range>({ start: 0, end: 4000 }),
+  graph: signal<Rect>({ x: -1024, y: -512, width: 2560, height: 2048 }),
+  listed: signal<Range | undefined>(undefined),
+  rows: signal<Range>({ start: 0, end: 24 }),
+};
+
+export const answer = signal<Answer | undefined>(undefined);
+/** Why there is no answer, if the wasm itself is at fault. */
+export const failure = signal<string | undefined>(undefined);
+
+export const options: ReadonlySignal<Settings["options"]> = computed(() => settings.value.options);
+export const syllabus: ReadonlySignal<Syllabus> = computed(() => settings.value.syllabus);
+export const status: ReadonlySignal<Status | undefined> = computed(() => answer.value?.status);
+export const lesson: ReadonlySignal<LessonView | undefined> = computed(
+  () => answer.value?.screen.lesson ?? undefined,
+);
+/** Whether what is drawn belongs to an earlier text. */
+export const isOutOfDate: ReadonlySignal<boolean> = computed(
+  () => !!failure.value || !status.value?.summary,
+);
+
+const program = computed<Program>(() => ({ text: text.value, options: options.value }));
+
+const request = computed<Request>(() => ({
+  syllabus: syllabus.value,
+  grain: settings.value.grain,
+  position: settings.value.position,
+  entryAndExit: settings.value.entryAndExit,
+  selection: selection.value,
+  effects: showsEffects.value,
+  viewport: inView.graph.value,
+  listed: inView.listed.value,
+  rows: inView.rows.value,
+  text: inView.text.value,
+}));
+
+export const client: Client = new Client({
+  answered(latest) {
+    batch(() => {
+      answer.value = latest;
+      failure.value = undefined;
+    });
+  },
+  failed(message) {
+    failure.value = message;
+  },
+});
+
+effect(() => client.ask(program.value, request.value));
+
+export function currentWork(): Work {
+  return { text: text.value, settings: settings.value };
+}
+
+export function change(changes: Partial<Settings>): void {
+  settings.value = { ...settings.value, ...changes };
+}
+
+/** A change that gives the lesson other steps, and so shows its answer. */
+function startOver(changes: Partial<Settings>): void {
+  batch(() => {
+    change({ ...changes, position: undefined });
+    selection.value = undefined;
+  });
+}
+
+export function edit(edited: string): void {
+  if (edited === text.value) return;
+  batch(() => {
+    text.value = edited;
+    notice.value = undefined;
+    startOver({});
+  });
+}
+
+export function changeOptions(changes: Options): void {
+  startOver({ options: { ...options.value, ...changes } });
+}
+
+export function changeSyllabus(changes: Partial<Syllabus>): void {
+  startOver({ syllabus: { ...syllabus.value, ...changes } });
+}
+
+/** Shows other work in place of the current. */
+export function replaceWork(work: Work): void {
+  batch(() => {
+    text.value = work.text;
+    settings.value = work.settings;
+    selection.value = undefined;
+    notice.value = undefined;
+    arrivals.value += 1;
+  });
+}

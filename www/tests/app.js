@@ -1,0 +1,120 @@
+import { readFileSync } from "node:fs";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+export const file = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+export const SUM_LOOP = file("tests/programs/core/sum-loop.tac");
+
+/** The page, as a user sees it. */
+export class App {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: "Program" });
+    this.title = page.locator(".story h2");
+    this.story = page.locator(".story");
+    this.card = page.locator(".card");
+    this.blocks = page.locator(".block");
+    this.problems = page.getByRole("list", { name: "Errors and notes" });
+  }
+
+  async open(path = "") {
+    await this.page.goto(path);
+    await expect(this.title).toBeAttached();
+    return this;
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async click(...names) {
+    for (const name of names) await this.button(name).first().click();
+  }
+
+  async press(key, times = 1) {
+    for (let done = 0; done < times; done++) await this.page.keyboard.press(key);
+  }
+
+  async paste(text) {
+    await this.editor.click();
+    await this.press("ControlOrMeta+a");
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.press("ControlOrMeta+v");
+    await this.press("Escape");
+  }
+
+  async example(name) {
+    await this.click("Examples", new RegExp(`^${name}`));
+  }
+
+  /** One row of the table, as a list of cells. */
+  row(name) {
+    return this.page
+      .locator("tbody tr", { has: this.page.locator(`th >> text="${name}"`) })
+      .locator("td");
+  }
+
+  block(name) {
+    return this.blocks.filter({ has: this.button(`Block ${name}`) });
+  }
+
+  async shareLink() {
+    await this.click("Share");
+    const link = await this.page.getByRole("textbox", { name: "Share link" }).inputValue();
+    await this.press("Escape");
+    return link;
+  }
+
+  /** The text of what a menu item downloads. */
+  async download(...names) {
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.click(...names),
+    ]);
+    return readFileSync(await download.path());
+  }
+
+  /** Drops files, given as names and their texts, on the editor. */
+  async drop(files) {
+    const dataTransfer = await this.page.evaluateHandle((dropped) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of Object.entries(dropped))
+        transfer.items.add(new File([text], name));
+      return transfer;
+    }, files);
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Checks the page against WCAG 2.2 AA. */
+  async expectAccessible() {
+    await this.page.evaluate(file("www/node_modules/axe-core/axe.min.js"));
+    const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+    const { violations } = await this.page.evaluate((runOnly) => window.axe.run({ runOnly }), tags);
+    expect(
+      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    ).toEqual([]);
+  }
+}
+
+/** Every test also checks that nothing throws, and that nothing is asked of another origin. */
+export const test = base.extend({
+  app: async ({ page, baseURL }, use) => {
+    const trouble = [];
+    page.on("pageerror", (error) => trouble.push(error.stack));
+    page.on(
+      "console",
+      (message) =>
+        message.text().includes("Content Security Policy") && trouble.push(message.text()),
+    );
+    page.on(
+      "request",
+      (request) =>
+        /^http/.test(request.url()) &&
+        !request.url().startsWith(baseURL) &&
+        trouble.push(request.url()),
+    );
+    await use(await new App(page).open());
+    expect(trouble).toEqual([]);
+  },
+});

@@ -1,0 +1,103 @@
+import { expect, file, SUM_LOOP, test } from "./app.js";
+
+test("an error keeps the last picture, dimmed, until one click fixes it", async ({ app, page }) => {
+  await app.paste(SUM_LOOP.replace("goto L1", "goto LL1"));
+  await expect(app.problems).toContainText(
+    "Line 8, column 10 LL1 is not defined; did you mean L1?",
+  );
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("LL1");
+  await expect(page.getByText("Out of date")).toBeVisible();
+  await expect(app.block("B0")).toContainText("best = 0");
+  await app.click("Change to L1");
+  await expect(app.block("B4")).toContainText("goto L1");
+  await expect(page.getByText("Out of date")).toBeHidden();
+});
+
+test("the picture follows each keystroke and keeps its zoom", async ({ app, page }) => {
+  await app.click("Zoom in");
+  const zoom = await page.locator(".canvas").getAttribute("style");
+  await app.editor.getByText("best").first().click();
+  await app.press("End");
+  await page.keyboard.type("+z");
+  await expect(app.row("B0").first()).toHaveText("z");
+  await expect(page.locator(".canvas")).toHaveAttribute("style", zoom);
+});
+
+test("every example opens without a problem, and loading one can be undone", async ({
+  app,
+  page,
+}) => {
+  await app.paste("mine = 1");
+  await app.example("Nested loops");
+  await expect(app.title).toContainText("4 passes");
+  await app.click("Undo");
+  await expect(app.editor).toHaveText("mine = 1");
+
+  for (let index = 12; index >= 0; index--) {
+    const before = await app.blocks.allTextContents();
+    await app.click("Examples");
+    await page.locator(".menu-item").nth(index).click();
+    await expect.poll(() => app.blocks.allTextContents()).not.toEqual(before);
+    await expect(app.problems).toBeHidden();
+  }
+});
+
+test("a file is opened or dropped, and one that is not text is refused", async ({ app, page }) => {
+  const choose = (name, buffer) =>
+    page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
+  await choose("windows.tac", Buffer.from(`\uFEFF${SUM_LOOP.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await expect(app.row("B0")).toHaveText(["∅", "i sum", "n a", "i sum n a"]);
+  await choose("photo.txt", Buffer.from([0x89, 0x50, 0, 0, 0x1a]));
+  await expect(page.getByRole("alert")).toContainText("photo.txt is not a text file");
+  await expect(app.editor).toContainText("return sum");
+  await app.drop({ "triangle.bril": file("www/examples/triangle.bril") });
+  await expect(app.button("Read as Bril")).toBeVisible();
+  await expect(app.row("B0")).toHaveText(["∅", "one total", "n", "n one total"]);
+});
+
+test("pasted markup stays text", async ({ app, page }) => {
+  await app.paste('print "<img src=x onerror=alert(1)>"\nif a == "<b>" goto <i>\n<i>:');
+  await expect(app.block("B0")).toContainText("<img src=x onerror=alert(1)>");
+  await expect(page.locator("main :is(img[src], b, i)")).toHaveCount(0);
+});
+
+test("the page says how it read the text", async ({ app, page }) => {
+  await app.paste("Exercise 2\nx = M[i]\nunused:\nprint x");
+  await expect(page.locator(".role-skipped")).toHaveText("Exercise 2");
+  await app.click("Read as TAC");
+  await page.getByLabel("Show what each line reads and writes").check();
+  await expect(page.locator(".cm-line").nth(1)).toHaveAttribute(
+    "data-effects",
+    "reads M i; writes x",
+  );
+  await app.press("Escape");
+  await app.click("M", /^Not a variable/);
+  await expect(app.row("B0").first()).toHaveText("i");
+  await app.click("Use jump targets");
+  await expect(app.blocks).toHaveCount(1);
+});
+
+test("each function has its own graph", async ({ app }) => {
+  await app.example("Two functions");
+  await expect(app.blocks).toHaveCount(1);
+  await app.click("main", "gcd");
+  await expect(app.blocks).toHaveCount(3);
+});
+
+test("conventions change the answer, and are remembered", async ({ app, page }) => {
+  await app.paste("t1 = a\nb = t1");
+  await page.getByLabel("Number from B1").check();
+  await page.getByLabel("Live at exit").selectOption("All but temporaries");
+  await expect(app.row("B1")).toHaveText(["a", "t1 b", "a", "a b"]);
+  await page.getByLabel("One node per statement").check();
+  await expect(app.blocks).toHaveCount(2);
+
+  await app.click("Conventions", /^Cooper and Torczon/);
+  await page.getByLabel("Draw ENTRY and EXIT").check();
+  await page.getByLabel("A visit updates").selectOption("in, then out");
+  await expect(page.getByRole("option", { name: "No in changes" })).toBeDisabled();
+  await page.reload();
+  await expect(page.getByRole("columnheader", { name: "UEVar" })).toBeVisible();
+  await expect(page.locator(".terminal")).toHaveText(["ENTRY", "EXIT"]);
+  await expect(app.story).toContainText("first to last, in before out");
+});

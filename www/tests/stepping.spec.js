@@ -1,0 +1,161 @@
+import { readdirSync } from "node:fs";
+import { expect, file, SUM_LOOP, test } from "./app.js";
+
+test("each core listing shows its sets after every pass, forward and back", async ({ app }) => {
+  await app.click("Step by block", "Step by pass");
+  const names = readdirSync(new URL("../../tests/programs/core", import.meta.url));
+  for (const name of names.filter((name) => name.endsWith(".json"))) {
+    const { blocks, liveness } = JSON.parse(file(`tests/programs/core/${name}`));
+    const expectPass = async (number) => {
+      await expect(app.title).toHaveText(`Pass ${number}`);
+      const pass = liveness.passes[number - 1];
+      const sets = blocks.flatMap((_, block) =>
+        [pass.in[block], pass.out[block]].map((set) => set.join(" ") || "∅"),
+      );
+      const shown = await app.page.locator(".band .set").allTextContents();
+      expect(shown.map((set) => set.replaceAll("+", "").replace(/\s+/g, " "))).toEqual(sets);
+    };
+    await app.paste(file(`tests/programs/core/${name.replace("json", "tac")}`));
+    await expect(app.title).toContainText(`${liveness.passes.length} passes`);
+    await app.click("Fit", "Step through from the start", "Step");
+    for (let number = 1; number <= liveness.passes.length; number++) {
+      await app.click("Step");
+      await expectPass(number);
+    }
+    for (let number = liveness.passes.length - 1; number >= 1; number--) {
+      await app.click("Back");
+      await expectPass(number);
+    }
+  }
+});
+
+test("a step shows its equation, its edge and what is new", async ({ app, page }) => {
+  await app.paste(SUM_LOOP);
+  await app.press("Home");
+  await app.press("ArrowRight", 14);
+  await expect(app.title).toHaveText("Pass 2, block B4");
+  await expect(app.story).toContainText("{i} ∪ ({i sum n a} − {i})");
+  await expect(page.locator(".arrow-label[data-tone=source]")).toHaveText("in(B1)");
+  await expect(app.row("B4")).toHaveText(["i", "i", "∅", "i", "+i +sum +n +a", "i +sum +n +a"]);
+  await expect(app.row("B3")).toHaveText(["sum t", "sum", "i", "i sum t", "", ""]);
+  await expect(page.locator(".cm-line.in-current")).toHaveText(["L2: i = i + 1", "goto L1"]);
+});
+
+test("the whole lesson can be worked with the keyboard alone", async ({ app, page }) => {
+  const tabTo = async (target) => {
+    for (
+      let stops = 0;
+      stops < 80 && !(await target.evaluate((it) => it === document.activeElement));
+      stops++
+    ) {
+      await app.press("Tab");
+    }
+    await expect(target).toBeFocused();
+  };
+  await tabTo(app.editor);
+  await app.press("ControlOrMeta+a");
+  await page.keyboard.type("top: n = n - step\nif n goto top\nprint n");
+  await app.press("Escape");
+  for (const [key, title] of [
+    ["Home", "Live variables"],
+    ["PageDown", "use and def of B1"],
+    ["Shift+ArrowRight", "use and def of B0"],
+    ["Shift+PageDown", "Pass 1, block B0"],
+    ["PageUp", "Pass 1, block B1"],
+    ["Shift+ArrowLeft", "use and def of B0"],
+    ["End", "3 passes: 2 changed, 1 confirmed"],
+  ]) {
+    await app.press(key);
+    await expect(app.title).toHaveText(title);
+  }
+  await tabTo(app.row("B1").nth(2).getByRole("button"));
+  await app.press("Enter");
+  await tabTo(app.card.getByRole("button", { name: "step" }));
+  await app.press("Enter");
+  await expect(app.card).toContainText("Why is step not live into B1?");
+  await app.press("Escape");
+  await expect(app.row("B1").nth(2).getByRole("button")).toBeFocused();
+  await app.press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toBeVisible();
+});
+
+test("Space plays to the answer and stops, and the timeline scrubs", async ({ app, page }) => {
+  await app.paste("y = x");
+  await app.click("1×", "5×");
+  await page.getByRole("slider", { name: "Timeline" }).focus();
+  await app.press("Space");
+  await expect(app.button("Pause")).toBeVisible();
+  await expect(app.button("Play")).toBeVisible();
+  await expect(app.title).toContainText("2 passes");
+  await page.locator(".segment", { hasText: "Pass 1" }).click();
+  await expect(app.title).toHaveText("Pass 1, block B0");
+});
+
+test("Blocks names the rule for each leader and edge, and greys what is unreachable", async ({
+  app,
+}) => {
+  await app.example("An unreachable block");
+  await app.click("Blocks");
+  await expect(app.block("B1")).toContainText("unreachable");
+  await app.press("Home");
+  await expect(app.blocks).toHaveCount(0);
+  for (const title of [
+    "Leader of B0: first statement",
+    "Leader of B1: after a jump",
+    "Leader of B2: jump target",
+    "Jump edge B0 → B2",
+    "Fall-through edge B1 → B2",
+    "B2 leaves the function",
+    "3 blocks, 2 edges",
+  ]) {
+    await app.click("Step");
+    await expect(app.title).toHaveText(title);
+  }
+});
+
+test("a variable says why it is live, and a block what is live between its statements", async ({
+  app,
+}) => {
+  await app.paste(SUM_LOOP);
+  await app.block("B4").locator(".band").last().getByText("n", { exact: true }).click();
+  await expect(app.card).toContainText(
+    "B4 → B1: line 3 reads n, and nothing on the way writes it.",
+  );
+  await app.click("Block B2");
+  await expect(app.card.locator("dd")).toHaveText([
+    "isumna",
+    "t = a[i]",
+    "isumnta",
+    "ifFalse t goto L2",
+    "isumnta",
+  ]);
+});
+
+test("pointing at something lights it in all three panes", async ({ app, page }) => {
+  await app.paste(SUM_LOOP);
+  const lit = (links) =>
+    [".editor", ".drawing", ".table"].map((pane) =>
+      page.locator(`${pane} [data-is~="${links}"]`).first(),
+    );
+  for (const links of ["v:sum", "b3"]) {
+    for (const element of lit(links)) await expect(element).toHaveCSS("background-image", "none");
+    await lit(links)[2].hover({ position: { x: 4, y: 8 } });
+    for (const element of lit(links))
+      await expect(element).toHaveCSS("background-image", /gradient/);
+  }
+});
+
+test("in a long program the current block scrolls into view, and little else is in the page", async ({
+  app,
+  page,
+}) => {
+  await app.paste(Array.from({ length: 3000 }, (_, n) => `L${n}:\nx = x + y\n`).join(""));
+  await expect(app.title).toContainText("2 passes");
+  await app.press("Home");
+  await app.press("ArrowRight");
+  await expect(app.block("B2999")).toBeInViewport();
+  await expect(page.locator(".cm-line.in-current").first()).toBeInViewport();
+  await app.press("Shift+ArrowRight");
+  await expect(app.row("B0").first()).toBeInViewport();
+  expect(await page.locator("*").count()).toBeLessThan(2000);
+});
