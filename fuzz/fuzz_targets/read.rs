@@ -1,0 +1,23 @@
+//! Any text, read as each language that we parse ourselves, is analysed or refused. Every span
+//! that comes back is a real stretch of that text.
+
+#![no_main]
+
+use tacflow::syntax::{self, Language};
+use tacflow::{Options, Study};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    Language::of(&syntax::Source::new(text));
+    for language in [Language::Tac, Language::Bril] {
+        let reading = syntax::read(text, Some(language)).into();
+        drop(Study::of(&reading, &Options::default()));
+
+        let fixes = reading.diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes);
+        let problems = reading.diagnostics.iter().map(|diagnostic| diagnostic.span);
+        let marks = reading.marks.iter().map(|mark| mark.span);
+        for span in problems.chain(fixes.map(|fix| fix.span)).chain(marks) {
+            assert!(text.get(span.range()).is_some());
+        }
+        assert!(reading.marks.windows(2).all(|pair| pair[0].span.end() <= pair[1].span.start()));
+    }
+});

@@ -1,0 +1,191 @@
+//! The lessons, driven as the page drives them.
+
+use std::fmt::Write;
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use tacflow::dataflow::Side;
+use tacflow::screen::Session;
+
+use crate::model::{conventions, programs};
+use crate::support::*;
+
+const LESSONS: [&str; 2] = ["blocks", "dataFlow"];
+const GRAINS: [&str; 3] = ["pass", "block", "statement"];
+
+/// A session, and the request that the page would send.
+pub struct Page {
+    session: Session,
+    pub request: Value,
+}
+
+impl Page {
+    pub fn open(text: &str, json: &Value, lesson: &str, grain: &str) -> Self {
+        let mut session = Session::default();
+        assert!(session.edit(text, options(json)).summary.is_some(), "{text}");
+        let request = json!({
+            "syllabus": { "lesson": lesson }, "grain": grain,
+            "viewport": { "x": -1e6, "y": -1e6, "width": 2e6, "height": 2e6 },
+            "rows": { "start": 0, "end": 100 }, "text": { "start": 0, "end": 10_000 },
+        });
+        Self { session, request }
+    }
+
+    pub fn at(&mut self, position: &Value) -> Value {
+        self.request["position"] = position.clone();
+        let screen = self.session.show(&serde_json::from_value(self.request.clone()).unwrap());
+        serde_json::to_value(screen.lesson.unwrap()).unwrap()
+    }
+
+    /// Every step, from the start to the answer.
+    pub fn play(&mut self) -> Vec<Value> {
+        let mut steps = vec![self.at(&json!({ "step": 0, "part": 0 }))];
+        while let Some(next) = steps
+            .last()
+            .map(|step| step["player"]["forward"].clone())
+            .filter(|next| !next.is_null())
+        {
+            steps.push(self.at(&next));
+        }
+        steps
+    }
+
+    pub fn card(&mut self, selection: Value) -> Value {
+        self.request["selection"] = selection;
+        self.at(&Value::Null)["card"].take()
+    }
+}
+
+/// Text, or a set as `{a +b}`.
+pub fn written(item: &Value) -> String {
+    let Some(members) = item["members"].as_array() else {
+        return item.as_str().unwrap_or("").into();
+    };
+    let member =
+        |m: &Value| format!("{}{}", if m["fresh"] == true { "+" } else { "" }, written(&m["text"]));
+    format!("{{{}}}", members.iter().map(member).collect::<Vec<_>>().join(" "))
+}
+
+pub fn transcript(steps: &[Value]) -> String {
+    let mut text = String::new();
+    for narration in steps.iter().map(|step| &step["narration"]) {
+        writeln!(text, "# {}\n{}", written(&narration["title"]), written(&narration["text"]))
+            .unwrap();
+        for line in narration["equation"].as_array().unwrap() {
+            let right: String = line["right"].as_array().unwrap().iter().map(written).collect();
+            writeln!(text, "  {:>9} = {right}", written(&line["left"])).unwrap();
+        }
+    }
+    text
+}
+
+#[test]
+fn what_the_steps_say() {
+    let shown = [
+        ("largest", "blocks", "block", json!({})),
+        ("unreachable", "blocks", "statement", json!({})),
+        ("largest", "dataFlow", "block", json!({})),
+        ("straight", "dataFlow", "statement", json!({ "liveOut": ["h"] })),
+        ("never-live", "dataFlow", "block", json!({ "order": "worklist", "update": "inFirst" })),
+        ("numbered", "dataFlow", "pass", json!({ "leaders": "statements", "stop": "inChange" })),
+    ];
+    for (example, lesson, grain, options) in shown {
+        let text = read(&root().join(format!("www/examples/{example}.tac")));
+        insta::assert_snapshot!(
+            format!("{example}-{lesson}-{grain}"),
+            transcript(&Page::open(&text, &options, lesson, grain).play())
+        );
+    }
+}
+
+#[test]
+fn a_card_says_why_a_variable_is_or_is_not_live() {
+    let mut page = Page::open(
+        &read(&root().join("tests/programs/core/sum-loop.tac")),
+        &json!({}),
+        "dataFlow",
+        "block",
+    );
+    let mut why = |block, offset, member| {
+        let card = page.card(json!({ "block": block, "offset": offset, "member": member }));
+        format!("{} {}", written(&card["title"]), written(&card["text"]))
+    };
+    assert_eq!(
+        why(4, 2, 2),
+        "Why is n live out of B4? B4 → B1: line 3 reads n, and nothing on the way writes it."
+    );
+    assert_eq!(
+        why(2, 1, 3),
+        "Why is t live before line 5? Line 5 reads t, and nothing on the way writes it."
+    );
+    assert_eq!(
+        why(1, 0, 3),
+        "Why is t not live into B1? No path from here reads t before it is written again, at line 4, or the function is left, from B5."
+    );
+    let inside = page.card(json!({ "block": 2 }));
+    let lines: Vec<_> =
+        inside["lines"].as_array().unwrap().iter().map(|line| written(&line["value"])).collect();
+    assert_eq!(
+        lines,
+        ["{i sum n a}", "t = a[i]", "{i sum n t a}", "ifFalse t goto L2", "{i sum n t a}"]
+    );
+    assert_eq!(page.card(json!({ "block": 6 })), Value::Null);
+}
+
+#[test]
+fn a_set_too_large_for_its_block_counts_what_is_left_out() {
+    let names: Vec<_> = (0..300).map(|n| format!("v{n}")).collect();
+    let answer =
+        Page::open(&format!("print {}", names.join(", ")), &json!({}), "dataFlow", "block")
+            .at(&Value::Null);
+    for set in [
+        &answer["graph"]["blocks"][0]["top"]["set"],
+        &answer["table"]["rows"][0]["cells"][2]["value"],
+    ] {
+        assert_eq!(
+            set["members"].as_array().unwrap().len() as u64 + set["more"].as_u64().unwrap(),
+            300
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn back_retraces_forward_and_stepping_moves_nothing(
+        program in programs(),
+        options in conventions(),
+        lesson in prop::sample::select(&LESSONS[..]),
+        grain in prop::sample::select(&GRAINS[..]),
+        entry_and_exit: bool,
+    ) {
+        let mut page = Page::open(&program.to_string(), &options, lesson, grain);
+        page.request["entryAndExit"] = entry_and_exit.into();
+        let steps = page.play();
+        let answer = &steps[steps.len() - 1];
+        prop_assert_eq!(answer, &page.at(&Value::Null));
+        for pair in steps.windows(2) {
+            prop_assert_eq!(&pair[1]["player"]["back"], &pair[0]["player"]["position"]);
+            for (kind, place) in [("blocks", "rect"), ("arrows", "points")] {
+                let finally = pluck(&answer["graph"][kind], place);
+                prop_assert!(pair[0]["graph"][kind].as_array().unwrap().iter().all(|item| finally.as_array().unwrap().contains(&item[place])));
+            }
+        }
+    }
+
+    #[test]
+    fn each_visit_shows_the_sets_of_the_trace(program in programs(), options in conventions(), by_statement: bool) {
+        let study = study_with(&program.to_string(), &options);
+        let steps = Page::open(&program.to_string(), &options, "dataFlow", if by_statement { "statement" } else { "block" }).play();
+        let number = |step: &Value| step["player"]["position"]["step"].as_u64().unwrap();
+        for pair in steps.windows(2).filter(|pair| number(&pair[0]) < number(&pair[1])) {
+            let Some(visits) = number(&pair[0]).checked_sub(study.cfg.blocks.len() as u64).filter(|&visits| visits > 0) else { continue };
+            for (block, (side, band)) in study.cfg.blocks.indices().flat_map(|block| [(block, (Side::In, "top")), (block, (Side::Out, "bottom"))]) {
+                let (before, now) = (study.live.after(visits - 1, block, side), study.live.after(visits, block, side));
+                let members: Vec<_> = now.iter().map(|var| format!("{}{}", if before.contains(var) { "" } else { "+" }, study.function.variables[var])).collect();
+                prop_assert_eq!(written(&pair[0]["graph"]["blocks"][block.index()][band]["set"]), format!("{{{}}}", members.join(" ")));
+            }
+        }
+    }
+}

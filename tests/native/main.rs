@@ -1,0 +1,17 @@
+//! Every test that runs outside a browser. They are one program, so that they link once.
+
+#![cfg(not(target_arch = "wasm32"))]
+
+mod cases;
+mod command;
+mod docs;
+mod layout;
+mod lessons;
+mod liveness;
+mod model;
+mod outside;
+mod reading;
+mod robustness;
+mod sets;
+mod spellings;
+mod support;

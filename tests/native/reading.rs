@@ -1,0 +1,210 @@
+//! Whole listings whose reading could go two ways, and the errors and fixes for broken ones.
+//! Single statements are tested from the tables in `docs/notations.md`.
+
+use serde_json::json;
+use tacflow::syntax::{self, Role};
+
+use crate::support::*;
+
+/// Each block as `name use/def -> successors`, with a star if it can exit.
+fn outline(text: &str, options: &serde_json::Value) -> String {
+    let study = study_with(text, options);
+    let blocks = study.cfg.blocks.iter_enumerated().map(|(id, block)| {
+        let local = &study.liveness.locals[id];
+        let [uses, defs] =
+            [&local.uses, &local.defs].map(|set| study.function.names(set).join(","));
+        let successors: String =
+            study.cfg.successors(id).map(|next| format!(">{}", study.name(next))).collect();
+        format!(
+            "{} {uses}/{defs} {successors}{}",
+            block.name,
+            if block.can_exit() { "*" } else { "" }
+        )
+    });
+    blocks.collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn doubtful_listings_are_read_as_documented() {
+    let listings = [
+        // Two targets, over several lines, as GCC prints them.
+        (
+            "<bb 2> [local count: 7]:\nif (a > 0)\n goto <bb 3>; [50.00%]\nelse\n goto <bb 4>; [INV]\n<bb 3> :\na = -a;\n<bb 4> :\nreturn a;",
+            "B0 a/ >B1>B2; B1 a/a >B2; B2 a/ *",
+        ),
+        ("x = a[INV]", "B0 a,INV/x *"),
+        ("if a goto else\nelse: print b", "B0 a/ >B1>B1; B1 b/ *"),
+        ("if goto goto goto\ngoto: goto = 1", "B0 goto/ >B1>B1; B1 /goto *"),
+        // A word that is assigned is a variable, also before the assignment.
+        ("x = true\ntrue = null", "B0 true/x,true *"),
+        ("end ← 3\nprint end", "B0 /end *"),
+        ("x = 1\nhalt ← leader", "B0 /x *"),
+        // Labels, as opposed to line numbers.
+        ("A: B: x = 1", "B0 / >B1; B1 /x *"),
+        ("L1: x = 1\nL2: y = x\nL3: if y goto L4", "B0 /x,y *"),
+        ("L1\tx = 1\n\tif x goto L1", "B0 /x >B0*"),
+        ("10: x = 1\n20:\n30: if x goto 20", "B0 /x >B1; B1 x/ >B1*"),
+        ("1: int x\n2: x = y\n3: goto 1", "B0 y/x >B0"),
+        ("label 7\ngoto 7", "B0 / >B0"),
+        ("x = 1\nif x goto calling program\nprint y", "B0 /x >B1*; B1 y/ *"),
+        // Headings and names.
+        ("B3:\nx = 1\nB7:\ngoto B3", "B3 /x >B7; B7 / >B3"),
+        ("B1 (1) x = 1\n(2) y = x\nB2 (3) goto B1\nB9", "B1 /x,y >B2; B2 / >B1"),
+        (
+            "ENTRY -> B1\nB1\nif a < b\nB1 -> B2, B3\nB2\nc < 0 ?\nB2 -> B1, B2, B3\nB3\nreturn d\nB3 -> EXIT\nEXIT",
+            "B1 a,b/ >B2>B3; B2 c/ >B1>B2>B3; B3 d/ *",
+        ),
+        ("B1\nif a goto B1\nB1 -> B1, B2\nB2\nB2 -> EXIT", "B1 a/ >B1>B2; B2 / *"),
+        // Semicolons.
+        ("x = 1 ; set x, then wait\ny = x ; y = 2x", "B0 /x,y *"),
+        ("x = 1; y = z\nprint w", "B0 z,w/x,y *"),
+        // PARAM.
+        ("FUNCTION f :\nPARAM a\nPARAM b\nt = call g, 1", "B0 b/t *"),
+        ("FUNCTION f :\nPARAM a\nt = CALL g\nFUNCTION g :\nRETURN #1", "B0 /t *"),
+        ("func f:\nparam a\nt = 1\nparam t\ncall g, 2", "B0 a/t *"),
+        // Pointers.
+        ("p = &x\nx = 1\nL:\n*p = y\nM:\nf()", "B0 x/p,x >B1; B1 p,y/ >B2; B2 x/ *"),
+        ("q = &p->next\np = 0\nL:\nf()", "B0 p/q,p >B1; B1 / *"),
+        // Bril.
+        (
+            "@main(c: bool) {\n x: int = frob c @g .a;\n print y;\n.a:\n}",
+            "B0 c/x >B2>B1; B1 y/ >B2; B2 / *",
+        ),
+    ];
+    for (text, expected) in listings {
+        assert_eq!(outline(text, &json!({})), expected, "\n{text}");
+    }
+}
+
+#[test]
+fn the_rules_for_leaders_split_and_name_blocks_differently() {
+    let text = "1. x = 1\n2. A:\n3. y = x\n4. B: if y goto B";
+    assert_eq!(outline(text, &json!({ "firstBlock": 1 })), "B1 /x >B2; B2 x/y >B3; B3 y/ >B3*");
+    assert_eq!(outline(text, &json!({ "leaders": "targets" })), "B0 /x,y >B1; B1 y/ >B1*");
+    assert_eq!(outline(text, &json!({ "leaders": "statements" })), "1 /x >3; 3 x/y >4; 4 y/ >4*");
+}
+
+#[test]
+fn each_function_has_its_own_variables_labels_and_numbers() {
+    let text = "int f (int a, int *b) {\n1: L: return a;\n}\nfunc main:\n1: L: x = f(y, z)\ng:\nBeginFunc 4\nEndFunc";
+    let main = report(text);
+    assert_eq!(
+        (&main["functions"], &main["function"]),
+        (&json!(["f", "main", "g"]), &json!("main"))
+    );
+    assert_eq!(main["variables"], json!(["x", "y", "z"]));
+    assert_eq!(report_with(text, &json!({ "function": "f" }))["parameters"], json!(["a", "b"]));
+    let refusal = tacflow::analyze(text, &options(&json!({ "function": "h" }))).unwrap_err();
+    assert_eq!(refusal.to_string(), "there is no function h; this text has: f, main, g");
+}
+
+#[test]
+fn bril_in_json_reads_like_bril_in_text() {
+    let json = r#"{ "functions": [{ "name": "main", "args": [{ "name": "n", "type": "int" }], "instrs": [
+        { "op": "alloc", "dest": "p", "type": { "ptr": "int" }, "args": ["n"] },
+        { "label": "top" },
+        { "op": "const", "dest": "c", "type": "bool", "value": true },
+        { "op": "br", "args": ["c"], "labels": ["top", "out"] },
+        { "label": "out" },
+        { "op": "call", "funcs": ["main"], "args": ["p"] }] }] }"#;
+    let text = "@main(n: int) {\np: ptr<int> = alloc n;\n.top:\nc: bool = const true;\nbr c .top .out;\n.out:\ncall @main p;\n}";
+    assert_eq!(report(json), report(text));
+    assert_eq!(report(json)["language"], "bril");
+    let broken =
+        errors(&json.replace(r#""top", "out""#, r#""top", "nowhere""#).replace(r#"["p"]"#, "7"));
+    assert_eq!(broken.iter().map(|error| error.line).collect::<Vec<_>>(), [5, 7]);
+}
+
+#[test]
+fn empty_input_gives_empty_lists() {
+    for text in ["", " \n\n", "// nothing yet"] {
+        let found = report(text);
+        for list in [
+            &found["functions"],
+            &found["variables"],
+            &found["blocks"],
+            &found["edges"],
+            &found["liveness"]["passes"],
+        ] {
+            assert_eq!(list, &json!([]));
+        }
+    }
+}
+
+#[test]
+fn edges_carry_what_holds_along_them() {
+    let conditions = [
+        ("if (i ≥ n)", ["i >= n", "i < n"]),
+        ("ifFalse t", ["t == 0", "t != 0"]),
+        ("if not a = b", ["a != b", "a == b"]),
+        ("if a < b and c", ["a < b and c", "not (a < b and c)"]),
+        ("if !a == b", ["!a == b", "!a != b"]),
+    ];
+    for (test, expected) in conditions {
+        assert_eq!(
+            pluck(&report(&format!("{test} goto L\nL:"))["edges"], "condition"),
+            json!(expected)
+        );
+    }
+}
+
+#[test]
+fn all_errors_come_at_once_with_columns_in_characters() {
+    let found = errors("\u{FEFF}größe = 𝑥 +\ny = 1\ngoto nowhere\nz = (y\nprint y ?");
+    let places: Vec<_> = found.iter().map(|error| (error.line, error.column)).collect();
+    assert_eq!(places, [(1, 11), (3, 6), (4, 5), (5, 9)]);
+}
+
+#[test]
+fn a_broken_first_line_is_not_taken_for_a_title() {
+    for line in
+        ["x + 1", "print a b", "x == 1", "if x", "a[i", "x ◄ 1", "frob r1 => r2", "(+, a, b)"]
+    {
+        assert_eq!(errors(&format!("{line}\ny = 1"))[0].line, 1, "{line}");
+    }
+    assert_eq!(errors("just some words").len(), 1);
+}
+
+#[test]
+fn every_fix_mends_its_error() {
+    let mended = [
+        ("loop: x = 1\ngoto lop", "loop: x = 1\ngoto loop"),
+        ("End: x = 1\ngoto end", "End: x = 1\ngoto End"),
+        ("goto away // far", "goto away // far\naway:"),
+        ("x = 1 y = 2", "x = 1\ny = 2"),
+        ("x = 1\nagain\ngoto 1", "x = 1\nagain:\ngoto 1"),
+        ("x == 1", "x = 1"),
+        ("x = a[i", "x = a[i]"),
+        ("x = 1\nretrun x", "x = 1\nreturn x"),
+        ("L: if a < b L", "L: if a < b goto L"),
+        ("L: goto L forever", "L: goto L // forever"),
+        ("@main {\n print x\n print y;\n}", "@main {\n print x;\n print y;\n}"),
+        ("@main {\n jmp .far;\n}", "@main {\n jmp .far;\n.far:\n}"),
+    ];
+    for (broken, expected) in mended {
+        let fix = syntax::read(broken, None)
+            .diagnostics
+            .into_iter()
+            .flat_map(|d| d.fixes)
+            .next()
+            .expect(broken);
+        let mut text = broken.to_string();
+        text.replace_range(fix.span.range(), &fix.replacement);
+        assert_eq!(text, expected);
+        study(&text);
+    }
+}
+
+#[test]
+fn words_are_coloured_by_what_they_were_taken_for() {
+    let text = "A title\n(1) end: print = read // why\n(2) if print goto end";
+    let reading = syntax::read(text, None);
+    let with_role = |role| -> Vec<_> {
+        reading.marks.iter().filter(|m| m.role == role).map(|m| &text[m.span.range()]).collect()
+    };
+    assert_eq!(with_role(Role::Skipped), ["A title"]);
+    assert_eq!(with_role(Role::Variable), ["print", "read", "print"]);
+    assert_eq!(with_role(Role::Keyword), ["if", "goto"]);
+    assert_eq!(with_role(Role::Label), ["end", ":", "end"]);
+    assert_eq!(with_role(Role::Comment), ["// why"]);
+}

@@ -1,0 +1,105 @@
+//! The wasm's exports, called in a real browser.
+
+#![cfg(target_arch = "wasm32")]
+
+use js_sys::{Array, Error, JSON, Object, Reflect};
+use serde_json::{Value, json};
+use tacflow::report::Report;
+use tacflow::wasm::analyze;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+
+wasm_bindgen_test_configure!(run_in_browser);
+
+const SUM_LOOP: &str = include_str!("programs/core/sum-loop.tac");
+
+fn js(value: &Value) -> JsValue {
+    JSON::parse(&value.to_string()).unwrap()
+}
+
+fn json(value: &JsValue) -> Value {
+    serde_json::from_str(&String::from(JSON::stringify(value).unwrap())).unwrap()
+}
+
+fn field(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap()
+}
+
+#[wasm_bindgen_test]
+fn every_pass_has_the_expected_sets() {
+    let found = json(&analyze(&SUM_LOOP.into(), &JsValue::UNDEFINED).unwrap());
+    let expected: Value =
+        serde_json::from_str(include_str!("programs/core/sum-loop.json")).unwrap();
+    let sets = |report: &Value| -> Vec<Value> {
+        let passes = report["liveness"]["passes"].as_array().unwrap();
+        passes.iter().map(|pass| json!([pass["in"], pass["out"]])).collect()
+    };
+    assert_eq!(sets(&found), sets(&expected));
+    assert_eq!(
+        found["blocks"][1]["statements"],
+        json!([{ "line": 3, "number": null, "text": "L1: if i >= n goto L3" }])
+    );
+    assert_eq!(
+        found["edges"][0],
+        json!({ "from": 0, "to": 1, "kind": "fallthrough", "condition": null })
+    );
+}
+
+#[wasm_bindgen_test]
+fn the_result_is_plain_data_equal_to_what_the_command_prints() {
+    let options = json!({ "firstBlock": 1, "order": "forward", "liveOut": ["i"] });
+    let found = analyze(&SUM_LOOP.into(), &js(&options)).unwrap();
+    let study = tacflow::analyze(SUM_LOOP, &serde_json::from_value(options).unwrap()).unwrap();
+    assert_eq!(json(&found), serde_json::to_value(Report::of(&study).unwrap()).unwrap());
+    assert_eq!(Object::get_prototype_of(&found), Object::get_prototype_of(&Object::new()));
+    assert!(Array::is_array(&field(&found, "blocks")));
+}
+
+#[wasm_bindgen_test]
+fn a_bad_program_throws_an_error_that_lists_every_diagnostic() {
+    let error = analyze(&"x = \ngoto nowhere".into(), &JsValue::NULL).unwrap_err();
+    assert_eq!(error.dyn_ref::<Error>().unwrap().message(), "line 1: = has no value after it");
+    let diagnostics = json(&field(&error, "diagnostics"));
+    assert_eq!(
+        (&diagnostics[1]["severity"], &diagnostics[1]["line"], &diagnostics[1]["column"]),
+        (&json!("error"), &json!(2), &json!(6))
+    );
+}
+
+#[wasm_bindgen_test]
+fn bad_arguments_throw_type_errors() {
+    let bad = [
+        json!({ "leader": "labels" }),
+        json!({ "order": "sideways" }),
+        json!({ "firstBlock": 2 }),
+        json!({ "update": "inFirst", "stop": "inChange" }),
+    ];
+    for options in bad {
+        assert_eq!(
+            field(&analyze(&"".into(), &js(&options)).unwrap_err(), "name"),
+            "TypeError",
+            "{options}"
+        );
+    }
+    assert_eq!(field(&analyze(&7.into(), &JsValue::UNDEFINED).unwrap_err(), "name"), "TypeError");
+}
+
+#[wasm_bindgen_test]
+fn empty_input_gives_empty_lists() {
+    let found = json(&analyze(&"".into(), &JsValue::UNDEFINED).unwrap());
+    assert_eq!([&found["blocks"], &found["edges"], &found["liveness"]["passes"]], [&json!([]); 3]);
+}
+
+#[wasm_bindgen_test]
+fn the_deepest_expression_fits_on_the_wasm_stack() {
+    let nested = |depth| {
+        format!(
+            "x = {}y{}",
+            "a || b && c < d | e & f << g + h * k[".repeat(depth),
+            "]".repeat(depth)
+        )
+    };
+    assert!(analyze(&nested(200).into(), &JsValue::UNDEFINED).is_ok());
+    let error = analyze(&nested(201).into(), &JsValue::UNDEFINED).unwrap_err();
+    assert!(error.unchecked_into::<Error>().message().includes("limit of 200", 0));
+}
