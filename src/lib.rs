@@ -19,7 +19,7 @@
 //! | [`syntax`] | Text to `ir`, with diagnostics |
 //! | [`cfg`](mod@cfg) | Leaders, blocks and edges |
 //! | [`dataflow`] | One solver and its trace, and a small file for each analysis |
-//! | [`options`], [`study`] | The conventions, and one function analysed under them |
+//! | [`options`], [`study`], [`shape`] | The conventions, and one function analysed under them |
 //! | [`layout`] | Box sizes to positions and edge routes |
 //! | [`lesson`] | Traces to narrated steps |
 //! | [`report`] | The result of `analyze`; text and DOT |
@@ -37,6 +37,7 @@ pub mod limits;
 pub mod options;
 pub mod report;
 pub mod screen;
+pub mod shape;
 pub mod study;
 pub mod syntax;
 #[cfg(target_arch = "wasm32")]

@@ -8,8 +8,10 @@ pub const INPUT_BYTES: usize = 8 << 20;
 pub const STATEMENTS: usize = 250_000;
 /// Levels of nesting in one expression.
 pub const NESTING: usize = 200;
-/// Set members in a report that lists every pass. An empty set counts as one.
+/// Set members in one report. An empty set counts as one.
 pub const SNAPSHOT_MEMBERS: u64 = 20_000_000;
+/// Paths listed at a time.
+pub const PATHS: usize = 1000;
 /// Block visits that one analysis actually computes.
 pub const VISITS: u64 = 50_000_000;
 /// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
@@ -30,8 +32,8 @@ pub enum Exceeded {
     Nesting,
     /// See [`SNAPSHOT_MEMBERS`].
     #[error(
-        "listing every pass would take more than the limit of 20 million set members; \
-         the page and `tacflow liveness` can still show this program"
+        "writing all this out would take more than the limit of 20 million set members; \
+         the page can still show it"
     )]
     Snapshots,
     /// See [`VISITS`].

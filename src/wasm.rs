@@ -39,6 +39,11 @@ impl Session {
         Ok(to_js(&self.0.edit(text, from_value(options)?)))
     }
 
+    /// Takes Graphviz's answer to a question.
+    pub fn place(&mut self, question: String, answer: String) {
+        self.0.place(question, answer);
+    }
+
     /// Describes what is in view.
     #[wasm_bindgen(unchecked_return_type = "Response")]
     pub fn respond(

@@ -117,10 +117,23 @@ impl Cfg {
         self.blocks[block].incoming.iter().map(|&edge| self.edges[edge].from)
     }
 
+    /// `start`, and the target of each of `edges`.
+    pub fn blocks_along(&self, start: BlockId, edges: &[EdgeId]) -> Vec<BlockId> {
+        [start].into_iter().chain(edges.iter().map(|&edge| self.edges[edge].to)).collect()
+    }
+
     /// The numbers of blocks and edges, with ENTRY and EXIT counted as exam keys often do.
     pub fn totals_with_entry_and_exit(&self) -> (usize, usize) {
         let exits: usize = self.blocks.iter().map(|block| block.exits.len()).sum();
         (self.blocks.len() + 2, self.edges.len() + 1 + exits)
+    }
+
+    /// Whether an edge leaves a block with several ways out and enters one with several ways in.
+    /// Entering the function is one way into its first block, and leaving it one way out.
+    pub fn is_critical(&self, edge: EdgeId) -> bool {
+        let Edge { from, to, .. } = self.edges[edge];
+        self.blocks[from].ways_out() > 1
+            && self.blocks[to].incoming.len() + usize::from(to == Self::ENTRY) > 1
     }
 
     /// Adds the edges and exits that the last statement of `from` calls for.
@@ -153,6 +166,11 @@ impl Block {
     /// Whether it can leave the function.
     pub fn can_exit(&self) -> bool {
         !self.exits.is_empty()
+    }
+
+    /// Its edges out, and one more if it can leave the function.
+    pub fn ways_out(&self) -> usize {
+        self.outgoing.len() + usize::from(self.can_exit())
     }
 
     fn range(&self) -> Range<usize> {

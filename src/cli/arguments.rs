@@ -43,6 +43,25 @@ pub enum Command {
         #[command(flatten)]
         program: Program,
     },
+    /// Print dominators, frontiers, loops, critical edges and frequencies
+    Structure {
+        /// How to write them
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// List the paths from the entry, 1,000 at a time
+    Paths {
+        /// How to write them
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        /// Leave out the first N paths
+        #[arg(long, value_name = "N", default_value_t)]
+        skip: usize,
+        #[command(flatten)]
+        program: Program,
+    },
 }
 
 impl Command {
@@ -50,7 +69,9 @@ impl Command {
         match self {
             Self::Analyze { program }
             | Self::Liveness { program, .. }
-            | Self::Cfg { program, .. } => program,
+            | Self::Cfg { program, .. }
+            | Self::Structure { program, .. }
+            | Self::Paths { program, .. } => program,
         }
     }
 }
@@ -60,6 +81,13 @@ pub enum GraphFormat {
     #[default]
     Text,
     Dot,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 // What every command takes.

@@ -9,10 +9,10 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use tacflow::limits::Exceeded;
-use tacflow::report::{Report, dot, text};
+use tacflow::report::{PathsReport, Report, StructureReport, dot, text};
 use tacflow::{Refusal, Study};
 
-use self::arguments::{Arguments, Command, GraphFormat};
+use self::arguments::{Arguments, Command, Format, GraphFormat};
 use self::input::Input;
 
 /// Why a command did not finish.
@@ -78,6 +78,16 @@ fn run(command: &Command, study: &Study, out: &mut dyn Write) -> Result<(), Fail
         }
         Command::Cfg { format: GraphFormat::Dot, entry_exit, .. } => {
             dot::cfg(study, entry_exit, out)?
+        }
+        Command::Structure { format: Format::Text, .. } => {
+            StructureReport::of(study)?.write_table(study, out)?
+        }
+        Command::Structure { format: Format::Json, .. } => json(&StructureReport::of(study)?, out)?,
+        Command::Paths { format: Format::Text, skip, .. } => {
+            PathsReport::of(study, skip)?.write_list(study, skip, out)?
+        }
+        Command::Paths { format: Format::Json, skip, .. } => {
+            json(&PathsReport::of(study, skip)?, out)?
         }
     }
     Ok(())

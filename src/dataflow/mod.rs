@@ -2,6 +2,7 @@
 //! analysis.
 
 mod analysis;
+mod dominance;
 mod liveness;
 mod solver;
 mod strategy;
@@ -9,6 +10,7 @@ mod trace;
 mod why_live;
 
 pub use analysis::{Analysis, Direction, Fact, Side, Sides};
+pub use dominance::Dominance;
 pub use liveness::{Def, Liveness, Local, Point};
 pub use solver::solve;
 pub use strategy::{Order, Stop, Strategy, Update};

@@ -17,6 +17,8 @@ pub struct Statement {
     pub text: Box<str>,
     /// Where [`Self::text`] is in the source.
     pub span: Span,
+    /// Where each of its jump targets is written.
+    pub target_spans: Box<[Span]>,
     /// The source line on which it starts, counted from 1.
     pub line: usize,
 }
@@ -175,6 +177,14 @@ impl<T> Flow<T> {
             Self::Next | Self::Return(_) | Self::Halt => (&[], None),
         };
         listed.iter().chain(otherwise)
+    }
+
+    /// Whether control can go on to the next statement.
+    pub fn falls_through(&self) -> bool {
+        matches!(
+            self,
+            Self::Next | Self::Branch { otherwise: None, .. } | Self::AnyOf { or_next: true, .. }
+        )
     }
 
     /// The same flow with every target looked up.

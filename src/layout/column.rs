@@ -163,7 +163,11 @@ fn straight(arrow: &Arrow, boxes: &[Rect]) -> Route {
         width: arrow.label_width,
         height: LABEL_HEIGHT,
     };
-    Route { points: vec![Point { x, y: source.bottom() }, Point { x, y: target.y }], label }
+    Route {
+        points: vec![Point { x, y: source.bottom() }, Point { x, y: target.y }],
+        is_curved: false,
+        label,
+    }
 }
 
 fn round(arrow: &Arrow, detour: &Detour, boxes: &[Rect], margin: f64) -> Route {
@@ -195,5 +199,5 @@ fn round(arrow: &Arrow, detour: &Detour, boxes: &[Rect], margin: f64) -> Route {
         Point { x: x_at(label_start), y: label_bottom },
         Point { x: x_at(label_start - arrow.label_width), y: label_bottom - LABEL_HEIGHT },
     );
-    Route { points: corners.map(|(x, y)| Point { x, y }).into(), label }
+    Route { points: corners.map(|(x, y)| Point { x, y }).into(), is_curved: false, label }
 }

@@ -19,6 +19,8 @@ pub struct Layout {
 pub struct Route {
     /// Its corners, from the source's border to the target's.
     pub points: Vec<Point>,
+    /// Whether the points are those of cubic Bézier curves instead.
+    pub is_curved: bool,
     /// The room kept free for its label.
     pub label: Rect,
 }
@@ -76,6 +78,16 @@ impl Rect {
             && other.x < self.right()
             && self.y < other.bottom()
             && other.y < self.bottom()
+    }
+
+    /// The same rectangle with a margin all round.
+    pub fn grown(self, margin: f64) -> Self {
+        Self {
+            x: self.x - margin,
+            y: self.y - margin,
+            width: self.width + 2.0 * margin,
+            height: self.height + 2.0 * margin,
+        }
     }
 
     /// The smallest rectangle that holds both.

@@ -2,6 +2,7 @@
 
 mod column;
 mod geometry;
+pub mod graphviz;
 mod lanes;
 
 pub use column::{Arrow, column};

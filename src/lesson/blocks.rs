@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::prose::{self, agree, called, count, opening, place, sentences};
+use super::prose::{self, agree, called, count, opening, or_none, place, sentences};
 use super::{
-    Built, Card, CardLine, Column, Content, Lesson, Link, Moment, Narration, Phases, Room, Row,
-    Selection, Spotlight, Table, Tone,
+    Built, Card, CardLine, Column, Lesson, Moment, Narration, Phases, Row, Selection, Spotlight,
+    Table, Tone,
 };
 use crate::cfg::{BlockId, Cfg, Departure, EdgeId, EdgeKind, Leader, Leaders};
 use crate::ir::{Action, Flow};
@@ -301,14 +301,6 @@ impl Lesson for Blocks {
         narration
     }
 
-    fn room(&self, _block: BlockId) -> Room {
-        Room::default()
-    }
-
-    fn content(&self, _moment: &Moment, _block: BlockId) -> Content {
-        Content::default()
-    }
-
     fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
         let (study, built) = (&*self.study, self.built(moment));
         let row = |index: usize| {
@@ -325,13 +317,7 @@ impl Lesson for Blocks {
                 .collect();
             let more = if block.outgoing.len() > 12 { " …" } else { "" };
             let cells = [extent(study, id), rules.join(", "), successors.join(" ") + more];
-            let cells = cells.map(|text| Some(text).into()).into();
-            Row {
-                name: block.name.clone(),
-                link: Link::Block(id).to_string(),
-                selects: Some(id.into()),
-                cells,
-            }
+            Row::of_block(study, id, cells.map(|text| Some(text).into()))
         };
         let columns = ["lines", "leader because", "successors"].map(Column::titled).into();
         let current_row = match *moment {
@@ -367,7 +353,6 @@ fn extent(study: &Study, id: BlockId) -> String {
 
 /// Where a block is, and what it is joined to.
 pub fn card(study: &Study, id: BlockId) -> Card {
-    let or_none = |list: String| if list.is_empty() { "none".into() } else { list };
     let cfg = &study.cfg;
     let entry = (id == Cfg::ENTRY).then(|| "the entry".into());
     let exit = cfg.blocks[id].can_exit().then(|| "the exit".into());

@@ -6,27 +6,28 @@
 
 mod blocks;
 mod dataflow;
+mod figure;
+mod loops;
 mod passes;
+mod paths;
 mod player;
-mod prose;
+pub mod prose;
 mod set;
+mod syllabus;
 mod table;
 mod view;
 
 use std::ops::Range;
-use std::rc::Rc;
-
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
 
 pub use self::dataflow::Words;
+pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
-pub use self::prose::totals;
 pub use self::set::{Member, Naming, SetView};
+pub use self::syllabus::{Syllabus, Topic, Unavailable};
 pub use self::table::{Cell, Column, Row, Table};
 pub use self::view::*;
 use crate::cfg::BlockId;
-use crate::study::Study;
+use crate::syntax::Fix;
 
 /// A sequence of steps about one function.
 pub trait Lesson {
@@ -46,51 +47,39 @@ pub trait Lesson {
     /// What to say and what to light up.
     fn narrate(&self, moment: &Moment) -> Narration;
 
-    /// The most that `block` holds at any moment, so that stepping moves nothing.
-    fn room(&self, block: BlockId) -> Room;
-
-    /// The length of the longest name that it gives to a set in a block.
-    fn longest_set_name(&self) -> usize {
-        3
-    }
-
-    /// What `block` holds besides its statements.
-    fn content(&self, moment: &Moment, block: BlockId) -> Content;
-
     /// The table, with only those of its rows that are in `rows`.
     fn table(&self, moment: &Moment, rows: Range<usize>) -> Table;
 
     /// What there is to say about something that the user picked.
     fn inspect(&self, selection: Selection) -> Option<Card>;
-}
 
-/// Which lesson.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum LessonName {
-    /// Finding leaders and adding edges.
-    Blocks,
-    /// Solving liveness.
-    DataFlow,
-}
+    /// The most that `block` holds at any moment, so that stepping moves nothing.
+    fn room(&self, _block: BlockId) -> Room {
+        Room::default()
+    }
 
-/// Everything that decides what the steps are.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Syllabus {
-    /// Which lesson.
-    pub lesson: LessonName,
-    /// What to call a block's local sets.
-    #[serde(default)]
-    pub words: Words,
-}
+    /// What `block` holds besides its statements.
+    fn content(&self, _moment: &Moment, _block: BlockId) -> Content {
+        Content::default()
+    }
 
-impl Syllabus {
-    /// The lesson about `study`, whose function must have a statement.
-    pub fn open(&self, study: &Rc<Study>) -> Box<dyn Lesson> {
-        match self.lesson {
-            LessonName::Blocks => Box::new(blocks::Blocks::of(study)),
-            LessonName::DataFlow => dataflow::liveness(study, self.words),
-        }
+    /// The groups of blocks to draw a region around, outermost first.
+    fn regions(&self) -> &[Region] {
+        &[]
+    }
+
+    /// A second graph to show beside the first. Its nodes and edges are the same at every moment.
+    fn figure(&self, _moment: &Moment) -> Option<Figure> {
+        None
+    }
+
+    /// The [`Syllabus::skip`] that shows what this lesson had to leave out, if anything.
+    fn next_page(&self) -> Option<usize> {
+        None
+    }
+
+    /// A change to the source that the lesson offers to make, and what its button says.
+    fn offer(&self) -> Option<(String, &[Fix])> {
+        None
     }
 }

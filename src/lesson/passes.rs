@@ -9,7 +9,7 @@ use super::prose::{self, count};
 use super::table::Extent;
 use super::{Cell, Column, Equality, Item, Naming, Phases, SetView, Spotlight, Tone};
 use crate::cfg::BlockId;
-use crate::dataflow::{Direction, Order, Side, Stop, Trace, Update};
+use crate::dataflow::{Direction, Order, Side, Stop, Strategy, Trace, Update};
 use crate::ir::BitSet;
 use crate::study::Study;
 
@@ -24,6 +24,7 @@ pub struct Passes<'a, I> {
     pub trace: &'a Trace<BitSet<I>>,
     pub naming: &'a dyn Naming<I>,
     pub direction: Direction,
+    pub strategy: Strategy,
     /// The lesson's step at which the first visit is.
     pub first_step: u64,
 }
@@ -54,7 +55,7 @@ impl<I: Idx> Passes<'_, I> {
     /// A visit's two sides, in the order in which it updates them.
     pub fn sides(&self) -> [Side; 2] {
         let (meet, transfer) = (self.direction.meet_side(), self.direction.transfer_side());
-        match self.study.options.update {
+        match self.strategy.update {
             Update::OutFirst => [meet, transfer],
             Update::InFirst => [transfer, meet],
         }
@@ -176,20 +177,29 @@ impl<I: Idx> Passes<'_, I> {
 
     /// The rule behind the [tally](Self::tally).
     pub fn rule(&self) -> String {
-        let order = match self.study.options.strategy().order_for(self.direction) {
+        let [first, second] = self.sides().map(Side::name);
+        let watched = match self.strategy.stop {
+            Stop::AnyChange => "set",
+            Stop::InChange => self.direction.transfer_side().name(),
+        };
+        self.rule_with(&format!(", {first} before {second}"), watched)
+    }
+
+    /// The same, for an analysis that is taught with one set to a block.
+    pub fn rule_for_one_set(&self) -> String {
+        self.rule_with("", "set")
+    }
+
+    fn rule_with(&self, updates: &str, watched: &str) -> String {
+        let order = match self.strategy.order_for(self.direction) {
             Order::Backward => "last to first",
             Order::Forward => "first to last",
             Order::Postorder => "in postorder",
             Order::ReversePostorder => "in reverse postorder",
             Order::Worklist => return "Every block starts on a first-in, first-out worklist, and rejoins it when a set that it reads changes.".into(),
         };
-        let [first, second] = self.sides().map(Side::name);
-        let watched = match self.study.options.stop {
-            Stop::AnyChange => "set",
-            Stop::InChange => self.direction.transfer_side().name(),
-        };
         format!(
-            "Each pass visits the blocks {order}, {first} before {second}; the first to change no {watched} is the last, and counts."
+            "Each pass visits the blocks {order}{updates}; the first to change no {watched} is the last, and counts."
         )
     }
 
@@ -204,10 +214,9 @@ impl<I: Idx> Passes<'_, I> {
             (true, _) => {
                 "This pass changed nothing, which confirms that the sets are final.".into()
             }
-            (false, true) => format!(
-                "This pass changed {names}, but no {}, so the sets are final.",
-                self.direction.transfer_side().name()
-            ),
+            (false, true) => {
+                "This pass changed no set that another block reads, so the sets are final.".into()
+            }
             (false, false) => format!("This pass changed {names}, so another is needed."),
         };
         (format!("Pass {}", round + 1), text)

@@ -46,6 +46,20 @@ pub enum Moment {
 }
 
 impl Moment {
+    /// The step that was done last, unless this is the start or the answer.
+    pub fn step(&self) -> Option<usize> {
+        match self {
+            Self::Step(step, _) => Some(*step as usize),
+            Self::Phase(steps) => Some(steps.end as usize - 1),
+            Self::Start | Self::Answer => None,
+        }
+    }
+
+    /// How many steps are done.
+    pub fn done(&self, phases: &Phases) -> usize {
+        self.news(phases).end as usize
+    }
+
     /// The steps whose work is new at this moment. All earlier steps are done.
     pub fn news(&self, phases: &Phases) -> Range<u64> {
         match self {

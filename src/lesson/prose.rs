@@ -3,7 +3,7 @@
 use index_vec::Idx;
 
 use super::{Link, Naming};
-use crate::cfg::{BlockId, Cfg};
+use crate::cfg::{BlockId, Cfg, EdgeId};
 use crate::ir::{BitSet, Function, StmtId, VarId};
 use crate::study::Study;
 
@@ -121,4 +121,29 @@ pub fn totals(cfg: &Cfg) -> String {
     let (nodes, arrows) = cfg.totals_with_entry_and_exit();
     let (blocks, edges) = (count(cfg.blocks.len(), "block"), count(cfg.edges.len(), "edge"));
     format!("{blocks}, {edges} ({nodes} and {arrows} with ENTRY and EXIT)")
+}
+
+/// A frequency, to about three figures.
+pub fn estimate(value: f64) -> String {
+    let decimals = match value {
+        0.0 => 0,
+        ..0.001 | 1e6.. => return format!("{value:.2e}"),
+        ..0.1 => 4,
+        ..10.0 => 2,
+        ..100.0 => 1,
+        _ => 0,
+    };
+    let text = format!("{value:.decimals$}");
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
+}
+
+/// `B4 → B1`
+pub fn edge(study: &Study, edge: EdgeId) -> String {
+    let edge = &study.cfg.edges[edge];
+    format!("{} → {}", study.name(edge.from), study.name(edge.to))
+}
+
+/// `list`, or "none" if it is empty.
+pub fn or_none(list: String) -> String {
+    if list.is_empty() { "none".into() } else { list }
 }

@@ -6,7 +6,9 @@ use std::ops::Range;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Item, Selection, SetView};
+use super::{Item, Link, Selection, SetView};
+use crate::cfg::BlockId;
+use crate::study::Study;
 
 /// A set is wrapped at so many characters, onto at most so many lines.
 const WIDEST_CELL: usize = 24;
@@ -52,8 +54,12 @@ pub struct Row {
     pub name: String,
     /// What lights up with it.
     pub link: String,
+    /// What else lights up when it is pointed at.
+    pub points: String,
     /// What a click on its name selects.
     pub selects: Option<Selection>,
+    /// The step to which a click on its name moves the player.
+    pub seeks: Option<u64>,
     /// One cell for each column.
     pub cells: Vec<Cell>,
 }
@@ -90,6 +96,16 @@ impl Table {
         }
     }
 
+    /// The same table, with another heading over the rows' names.
+    pub fn by(self, corner: &str) -> Self {
+        Self { corner: corner.into(), ..self }
+    }
+
+    /// The same table, with `row` as its current row.
+    pub fn at(self, row: Option<usize>) -> Self {
+        Self { current_row: row, ..self }
+    }
+
     /// Makes each row `lines` high, and wraps every set to fit.
     pub fn wrapped(mut self, lines: usize) -> Self {
         self.lines = lines;
@@ -99,6 +115,29 @@ impl Table {
             }
         }
         self
+    }
+}
+
+impl Row {
+    /// The row of a block, which a click selects.
+    pub fn of_block(study: &Study, block: BlockId, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self {
+            link: Link::Block(block).to_string(),
+            selects: Some(block.into()),
+            ..Self::named(study.name(block), cells)
+        }
+    }
+
+    /// A row that is linked to nothing.
+    pub fn named(name: impl Into<String>, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self {
+            name: name.into(),
+            link: String::new(),
+            points: String::new(),
+            selects: None,
+            seeks: None,
+            cells: cells.into_iter().collect(),
+        }
     }
 }
 

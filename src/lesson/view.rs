@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::SetView;
-use crate::cfg::{BlockId, Cfg, EdgeId};
+use crate::cfg::{BlockId, BlockSet, Cfg, EdgeId};
 use crate::dataflow::Point;
 use crate::ir::StmtId;
 
@@ -28,6 +28,17 @@ impl Narration {
     /// A step with no equation and nothing lit.
     pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
         Self { title: title.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// The same step, with `spotlight`.
+    pub fn lighting(self, spotlight: Spotlight) -> Self {
+        Self { spotlight, ..self }
+    }
+
+    /// The same step, with one more line of equation.
+    pub fn with(mut self, left: impl Into<String>, right: impl Into<Item>) -> Self {
+        self.equation.push(Equality::new(left, [right.into()]));
+        self
     }
 }
 
@@ -172,8 +183,33 @@ pub struct Spotlight {
     pub blocks: Vec<(BlockId, Tone)>,
     /// Edges that stand out, each perhaps with a caption in place of its label.
     pub edges: Vec<(EdgeId, Tone, Option<String>)>,
+    /// Blocks that are shaded.
+    pub shaded: BlockSet,
+    /// Words to put on blocks, in place of their own tags.
+    pub tags: Vec<(BlockId, String)>,
+    /// How many of the lesson's regions are drawn.
+    pub regions: usize,
     /// How much of the graph there is so far, while it is still being built.
     pub built: Option<Built>,
+}
+
+impl Spotlight {
+    /// The spotlight on one block.
+    pub fn on(block: BlockId) -> Self {
+        Self { current: Some(block), ..Self::default() }
+    }
+
+    /// The same, with these blocks lit too.
+    pub fn with_blocks(mut self, blocks: impl IntoIterator<Item = BlockId>, tone: Tone) -> Self {
+        self.blocks.extend(blocks.into_iter().map(|block| (block, tone)));
+        self
+    }
+
+    /// The same, with these edges lit too.
+    pub fn with_edges(mut self, edges: impl IntoIterator<Item = EdgeId>, tone: Tone) -> Self {
+        self.edges.extend(edges.into_iter().map(|edge| (edge, tone, None)));
+        self
+    }
 }
 
 /// How much of the graph has been built.
@@ -206,6 +242,10 @@ pub struct Content {
     pub top: Option<(String, SetView)>,
     /// A set below the statements, and its name.
     pub bottom: Option<(String, SetView)>,
+    /// A word or two beside the statements.
+    pub tag: Option<String>,
+    /// How hot the block is, from 0 to 1.
+    pub heat: Option<f64>,
 }
 
 /// The largest sets that a block ever holds, as the widths of their members.
@@ -215,4 +255,19 @@ pub struct Room {
     pub top: Vec<Vec<usize>>,
     /// Those below the statements.
     pub bottom: Vec<Vec<usize>>,
+    /// The length of the longest name that a set has.
+    pub set_name: usize,
+    /// The length of the longest tag.
+    pub tag: usize,
+    /// The length of the longest caption on an edge, if that is longer than a set's name.
+    pub caption: usize,
+}
+
+/// Blocks that belong together, as a loop's do.
+#[derive(Debug)]
+pub struct Region {
+    /// The blocks.
+    pub blocks: BlockSet,
+    /// How many regions are around this one.
+    pub depth: usize,
 }

@@ -3,7 +3,11 @@
 mod analysis;
 mod diagnostics;
 pub mod dot;
+mod paths;
+mod structure;
 pub mod text;
 
 pub use analysis::Report;
 pub use diagnostics::DiagnosticReport;
+pub use paths::PathsReport;
+pub use structure::StructureReport;

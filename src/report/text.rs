@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::cfg::{BlockId, Departure, EdgeKind};
 use crate::dataflow::Side;
 use crate::ir::VarSet;
@@ -84,4 +86,28 @@ pub fn liveness_trace(study: &Study, out: &mut dyn Write) -> io::Result<()> {
 
 fn set(study: &Study, set: &VarSet) -> String {
     format!("{{{}}}", study.function.names(set).join(" "))
+}
+
+/// Rows under their headings, with the columns lined up.
+pub(super) fn columns(
+    headings: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    /// One very long name does not widen every row.
+    const WIDEST: usize = 40;
+    let rows: Vec<Vec<String>> = [headings.iter().map(|&heading| heading.into()).collect()]
+        .into_iter()
+        .chain(rows)
+        .collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(WIDEST);
+    let widths: Vec<_> = (0..headings.len() - 1).map(width).collect();
+    for row in &rows {
+        for (cell, width) in row.iter().zip(&widths) {
+            write!(out, "{cell}{:1$}  ", "", width.saturating_sub(cell.width()))?;
+        }
+        writeln!(out, "{}", row[widths.len()])?;
+    }
+    Ok(())
 }

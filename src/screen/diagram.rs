@@ -3,13 +3,16 @@
 //! This is done once for a lesson and not for each step, so stepping moves nothing. Text is in a
 //! monospaced font, so its size is known without measuring it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use unicode_width::UnicodeWidthStr;
 
 use super::code;
+use super::placements::{Placements, Unplaced};
 use crate::cfg::{Block, BlockId, Departure, EdgeId, EdgeKind, PerBlock};
+use crate::edition::Edition;
 use crate::ir::{Action, Flow};
+use crate::layout::graphviz::Engine;
 use crate::layout::{self, Arrow, Layout, Size};
 use crate::lesson::{Lesson, Room, SetView};
 use crate::study::Study;
@@ -47,6 +50,16 @@ const MOST_ROWS: usize = 4;
 const LONGEST_LABEL: usize = 24;
 const TERMINAL_HEIGHT: f64 = 28.0;
 
+/// How the user wants the graph drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Drawing {
+    /// With ENTRY and EXIT.
+    pub entry_and_exit: bool,
+    /// With branches side by side, if the graph is small enough.
+    pub side_by_side: bool,
+}
+
 /// A graph with its sizes and positions.
 #[derive(Debug)]
 pub struct Diagram {
@@ -62,6 +75,8 @@ pub struct Diagram {
     pub layout: Layout,
     /// Whether ENTRY and EXIT are drawn.
     pub has_terminals: bool,
+    /// Whether the branches are side by side, and not in a column.
+    pub is_side_by_side: bool,
 }
 
 /// A box.
@@ -109,9 +124,16 @@ impl Metrics {
 
 impl Diagram {
     /// Lays out `study` with room for all that `lesson` will put in its blocks.
-    pub fn of(study: &Study, lesson: &dyn Lesson, has_terminals: bool) -> Self {
+    pub fn of(
+        study: &Study,
+        lesson: &dyn Lesson,
+        Drawing { entry_and_exit: has_terminals, side_by_side }: Drawing,
+        placements: &Placements,
+    ) -> Result<Self, Unplaced> {
         let cfg = &study.cfg;
         let longest_name = cfg.blocks.iter().map(|block| block.name.width()).max().unwrap_or(0);
+        let rooms: PerBlock<Room> = cfg.blocks.indices().map(|block| lesson.room(block)).collect();
+        let longest = |length: fn(&Room) -> usize| rooms.iter().map(length).max().unwrap_or(0);
         let metrics = Metrics {
             code_font: 13.0,
             chip_font: 12.0,
@@ -121,10 +143,15 @@ impl Diagram {
             chip_extra: 13.0,
             side: 11.0,
             pad: 3.0,
-            heading: (8 * longest_name.max(2) + 12 + 6 * lesson.longest_set_name()) as f64,
+            heading: (8 * longest_name.max(2) + 12 + 7 * longest(|room| room.set_name)) as f64,
         };
-        let rooms: PerBlock<Room> = cfg.blocks.indices().map(|block| lesson.room(block)).collect();
-        let width = width(study, &rooms, &metrics, has_terminals);
+        let width = width(
+            study,
+            &rooms,
+            &metrics,
+            has_terminals,
+            if side_by_side { 0.6 * NARROWEST } else { NARROWEST },
+        );
 
         // Any member may come to carry a `+`.
         let rows_for = |sets: &[Vec<usize>]| {
@@ -158,23 +185,67 @@ impl Diagram {
             }
         };
         // A caption such as `out(B12)` may stand in for any label.
-        let (arcs, arrows): (Vec<_>, Vec<_>) = arcs(study, has_terminals)
+        let caption = longest(|room| room.caption).max(longest_name + 5);
+        let (arcs, arrows): (Vec<_>, Vec<_>) = arcs(study, has_terminals, side_by_side)
             .into_iter()
             .map(|(arc, arrow)| {
-                let label_width = metrics.small_text(arc.label.width().max(longest_name + 5));
+                let label_width = metrics.small_text(arc.label.width().max(caption));
                 (arc, Arrow { label_width, ..arrow })
             })
             .unzip();
-        let layout = layout::column(&nodes.iter().map(size).collect::<Vec<_>>(), &arrows);
-        Self { metrics, nodes, arcs, rows, layout, has_terminals }
+        let sizes: Vec<_> = nodes.iter().map(size).collect();
+        let mut placed = None;
+        if side_by_side && Edition::Full.is_here() {
+            let node = |block: BlockId| block.index() + usize::from(has_terminals);
+            let clusters: Vec<_> = lesson
+                .regions()
+                .iter()
+                .map(|region| region.blocks.iter().map(node).collect())
+                .collect();
+            placed = placements.layout(Engine::Layers, &sizes, &arrows, &clusters)?;
+            if placed.is_none() {
+                return Self::of(
+                    study,
+                    lesson,
+                    Drawing { entry_and_exit: has_terminals, side_by_side: false },
+                    placements,
+                );
+            }
+        }
+        let layout = placed.unwrap_or_else(|| layout::column(&sizes, &arrows));
+        Ok(Self {
+            metrics,
+            nodes,
+            arcs,
+            rows,
+            layout,
+            has_terminals,
+            is_side_by_side: side_by_side,
+        })
     }
 }
 
 /// Wide enough for every statement and note, and for the largest set to fit in two rows.
-fn width(study: &Study, rooms: &PerBlock<Room>, metrics: &Metrics, has_terminals: bool) -> f64 {
-    let statements = study.function.statements.iter().map(code::width).max().unwrap_or(0) as f64
-        * ADVANCE
-        * metrics.code_font;
+fn width(
+    study: &Study,
+    rooms: &PerBlock<Room>,
+    metrics: &Metrics,
+    has_terminals: bool,
+    narrowest: f64,
+) -> f64 {
+    let code =
+        |id| code::width(&study.function.statements[id]) as f64 * ADVANCE * metrics.code_font;
+    // A tag shares the top row with the name, or else the first line with its statement.
+    let tagged = rooms.iter_enumerated().filter(|(_, room)| room.tag > 0).map(|(id, room)| {
+        let beside = if room.top.is_empty() {
+            metrics.heading
+        } else {
+            code(study.cfg.blocks[id].leader.statement)
+        };
+        beside + metrics.small_text(room.tag + 3)
+    });
+    let statements =
+        study.function.statements.indices().map(code).chain(tagged).fold(0.0, f64::max);
     let notes = study.cfg.blocks.iter().flat_map(|block| notes(study, block, has_terminals));
     let notes = metrics.small_text(notes.map(|note| note.text.width()).max().unwrap_or(0));
     let sets = rooms.iter().flat_map(|room| room.top.iter().chain(&room.bottom));
@@ -188,7 +259,7 @@ fn width(study: &Study, rooms: &PerBlock<Room>, metrics: &Metrics, has_terminals
             .map(|chip| (chip + metrics.heading).min(2.0 * WIDEST_FOR_SETS))
             .fold(half, f64::max)
     });
-    (sets.chain([statements, notes]).fold(0.0, f64::max) + 2.0 * metrics.side).max(NARROWEST).ceil()
+    (sets.chain([statements, notes]).fold(0.0, f64::max) + 2.0 * metrics.side).max(narrowest).ceil()
 }
 
 /// A remark under a block's statements.
@@ -214,7 +285,7 @@ pub fn notes(study: &Study, block: &Block, has_terminals: bool) -> impl Iterator
 }
 
 /// Every arrow, with the width of its label still to be filled in.
-fn arcs(study: &Study, has_terminals: bool) -> Vec<(Arc, Arrow)> {
+fn arcs(study: &Study, has_terminals: bool, side_by_side: bool) -> Vec<(Arc, Arrow)> {
     let cfg = &study.cfg;
     let first = usize::from(has_terminals);
     let mut arcs = Vec::new();
@@ -239,7 +310,7 @@ fn arcs(study: &Study, has_terminals: bool) -> Vec<(Arc, Arrow)> {
         arcs.extend(ways.iter().enumerate().map(|(way, &(kind, to, departure))| {
             let straight = straight == Some(way);
             (
-                Arc { kind, label: label(departure, straight) },
+                Arc { kind, label: label(departure, straight && !side_by_side) },
                 Arrow { from, to, straight, label_width: 0.0 },
             )
         }));

@@ -9,8 +9,8 @@ use super::code::{self, Piece};
 use super::diagram::{self, ArcKind, Diagram, Metrics, Node};
 use super::{Lights, Request};
 use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind};
-use crate::layout::{Point, Rect};
-use crate::lesson::{Content, Link, SetView, Tone};
+use crate::layout::{Point, Rect, Route};
+use crate::lesson::{Content, Lesson, Link, Moment, SetView, Tone};
 use crate::study::Study;
 
 /// However far the view is zoomed out, it holds no more arrows than this, and a block in a list
@@ -37,6 +37,10 @@ pub struct GraphView {
     pub blocks: Vec<BlockView>,
     /// ENTRY and EXIT, where they are drawn and in view.
     pub terminals: Vec<(String, Rect)>,
+    /// The regions in view, outermost first.
+    pub regions: Vec<Rect>,
+    /// Whether the branches are side by side.
+    pub side_by_side: bool,
     /// The arrows in view.
     pub arrows: Vec<ArrowView>,
 }
@@ -51,6 +55,9 @@ pub struct BlockView {
     pub rect: Rect,
     pub tone: Option<Tone>,
     pub unreachable: bool,
+    pub shaded: bool,
+    pub tag: Option<String>,
+    pub heat: Option<f64>,
     pub top: Band,
     pub bottom: Band,
     /// How many statements there are above and below those in view.
@@ -95,16 +102,37 @@ pub struct ArrowView {
     /// What lights up with it.
     pub links: String,
     pub points: Vec<Point>,
+    pub curved: bool,
+    pub dashed: bool,
     pub tone: Option<Tone>,
     pub label: String,
     pub label_rect: Rect,
+}
+
+impl ArrowView {
+    /// A plain arrow, without a label.
+    pub(super) fn along(id: usize, route: &Route) -> Self {
+        let Route { points, is_curved: curved, label: label_rect } = route.clone();
+        Self {
+            id,
+            link: None,
+            links: String::new(),
+            points,
+            curved,
+            dashed: false,
+            tone: None,
+            label: String::new(),
+            label_rect,
+        }
+    }
 }
 
 struct Painter<'a> {
     study: &'a Study,
     diagram: &'a Diagram,
     lights: &'a Lights<'a>,
-    content: &'a dyn Fn(BlockId) -> Content,
+    lesson: &'a dyn Lesson,
+    moment: &'a Moment,
 }
 
 impl GraphView {
@@ -113,9 +141,10 @@ impl GraphView {
         diagram: &Diagram,
         lights: &Lights,
         request: &Request,
-        content: &dyn Fn(BlockId) -> Content,
+        lesson: &dyn Lesson,
+        moment: &Moment,
     ) -> Self {
-        let painter = Painter { study, diagram, lights, content };
+        let painter = Painter { study, diagram, lights, lesson, moment };
         let mut view = Self {
             metrics: diagram.metrics,
             bounds: diagram.layout.bounds,
@@ -125,6 +154,8 @@ impl GraphView {
             block_count: lights.built.map_or(study.cfg.blocks.len(), |built| built.blocks),
             blocks: Vec::new(),
             terminals: Vec::new(),
+            regions: Vec::new(),
+            side_by_side: diagram.is_side_by_side,
             arrows: Vec::new(),
         };
         if let Some(listed) = &request.listed {
@@ -152,6 +183,7 @@ impl GraphView {
             .filter_map(|arc| painter.arrow(arc, request.viewport))
             .take(MOST_DRAWN)
             .collect();
+        view.regions = painter.regions().filter(|rect| rect.overlaps(request.viewport)).collect();
         // What stands out is drawn last, and so on top.
         view.arrows.sort_by_key(|arrow| arrow.tone.is_some());
         view
@@ -161,6 +193,21 @@ impl GraphView {
 impl Painter<'_> {
     fn rect(&self, block: BlockId) -> Rect {
         self.diagram.layout.boxes[block.index() + usize::from(self.diagram.has_terminals)]
+    }
+
+    /// A box around each region. In a column, each unbroken run of a region's blocks has its own.
+    fn regions(&self) -> impl Iterator<Item = Rect> {
+        let regions = self.lesson.regions();
+        let deepest = regions.iter().map(|region| region.depth).max().unwrap_or(0);
+        regions[..self.lights.regions].iter().flat_map(move |region| {
+            let blocks: Vec<_> = region.blocks.iter().collect();
+            let runs = blocks.chunk_by(|&a, &b| self.diagram.is_side_by_side || a + 1 == b);
+            let margin = 5.0 + 4.0 * (deepest - region.depth) as f64;
+            let around = |run: &[BlockId]| {
+                Some(run.iter().map(|&block| self.rect(block)).reduce(Rect::union)?.grown(margin))
+            };
+            runs.filter_map(around).collect::<Vec<_>>()
+        })
     }
 
     /// Where a block's first statement is.
@@ -206,7 +253,7 @@ impl Painter<'_> {
             });
             Band { height: metrics.band(rows), name: name.unwrap_or_default(), set }
         };
-        let Content { top, bottom } = (self.content)(id);
+        let Content { top, bottom, tag, heat } = self.lesson.content(self.moment, id);
         let count = block.statements().len();
         let lines = lines.start.min(count)..lines.end.min(count);
         let line = |id| CodeLine {
@@ -224,6 +271,9 @@ impl Painter<'_> {
             rect,
             tone: lights.blocks.get(&id).copied(),
             unreachable: !block.reachable && lights.built.is_none(),
+            shaded: lights.shaded.contains(id),
+            tag: lights.tags.get(&id).map(|&tag| tag.into()).or(tag),
+            heat,
             top: band(top, diagram.rows[id][0]),
             bottom: band(bottom, diagram.rows[id][1]),
             hidden_lines: [lines.start, count - lines.end],
@@ -265,13 +315,11 @@ impl Painter<'_> {
         };
         let (tone, caption) = edge.and_then(|edge| self.lights.edges.get(&edge).copied()).unzip();
         is_built.then(|| ArrowView {
-            id,
             link: edge.map(|edge| Link::Edge(edge).to_string()),
             links: edge.map(|edge| edge_links(&self.study.cfg, edge)).unwrap_or_default(),
-            points: route.points.clone(),
             tone,
             label: caption.flatten().unwrap_or(&arc.label).into(),
-            label_rect: route.label,
+            ..ArrowView::along(id, route)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::cfg::{BlockId, EdgeId};
+use crate::cfg::{BlockId, BlockSet, EdgeId};
 use crate::ir::StmtId;
 use crate::lesson::{Built, Card, Narration, Tone};
 
@@ -14,6 +14,9 @@ pub struct Lights<'a> {
     pub blocks: HashMap<BlockId, Tone>,
     pub edges: HashMap<EdgeId, (Tone, Option<&'a str>)>,
     pub statements: HashMap<StmtId, Tone>,
+    pub shaded: BlockSet,
+    pub tags: HashMap<BlockId, &'a str>,
+    pub regions: usize,
     pub built: Option<Built>,
 }
 
@@ -23,12 +26,22 @@ impl<'a> Lights<'a> {
     pub fn of(narration: &'a Narration, card: Option<&'a Card>) -> Self {
         let step = &narration.spotlight;
         let current_statement = step.current.and(step.statements.first().copied());
-        let mut lights =
-            Self { current: step.current, current_statement, built: step.built, ..Self::default() };
+        let mut lights = Self {
+            current: step.current,
+            current_statement,
+            built: step.built,
+            regions: step.regions,
+            ..Self::default()
+        };
         let spotlights = [(step, Tone::Current)]
             .into_iter()
             .chain(card.map(|card| (&card.spotlight, Tone::Evidence)));
         for (spotlight, tone) in spotlights {
+            if !spotlight.shaded.is_empty() {
+                lights.shaded = spotlight.shaded.clone();
+                lights.tags =
+                    spotlight.tags.iter().map(|(block, tag)| (*block, tag.as_str())).collect();
+            }
             lights.blocks.extend(spotlight.blocks.iter().copied());
             lights.edges.extend(
                 spotlight

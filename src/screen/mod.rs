@@ -7,8 +7,10 @@
 mod code;
 mod diagram;
 mod editor;
+mod figure;
 mod graph;
 mod lights;
+mod placements;
 mod status;
 
 use std::ops::Range;
@@ -17,14 +19,20 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::diagram::Diagram;
+use self::diagram::Diagram;
+pub use self::diagram::Drawing;
 pub use self::editor::EditorView;
+pub use self::figure::FigureView;
 pub use self::graph::GraphView;
 use self::lights::Lights;
-pub use self::status::Status;
+use self::placements::{Placements, Unplaced};
+pub use self::status::{Edit, Status};
 use crate::edition::Edition;
 use crate::layout::Rect;
-use crate::lesson::{Card, Grain, Lesson, Narration, Player, Position, Selection, Syllabus, Table};
+use crate::lesson::{
+    Card, Grain, Lesson, Moment, Narration, Player, Position, Selection, Syllabus, Table,
+    Unavailable,
+};
 use crate::options::Options;
 use crate::study::Study;
 use crate::syntax::{self, Reading};
@@ -41,9 +49,9 @@ pub struct Request {
     pub position: Option<Position>,
     /// What the user has picked to ask about.
     pub selection: Option<Selection>,
-    /// Whether to draw ENTRY and EXIT.
+    /// How to draw the graph.
     #[serde(default)]
-    pub entry_and_exit: bool,
+    pub drawing: Drawing,
     /// Whether to say beside each line what it reads and writes.
     #[serde(default)]
     pub effects: bool,
@@ -65,6 +73,8 @@ pub enum Response {
     Screen(Box<Screen>),
     /// The text or the request takes a larger build.
     Needs(Edition),
+    /// Graphviz must first be asked this, and its answer given to [`Session::place`].
+    Ask(String),
 }
 
 /// What the page shows.
@@ -74,10 +84,13 @@ pub struct Screen {
     pub editor: EditorView,
     /// The lesson on the last text that had no errors, unless that was empty.
     pub lesson: Option<LessonView>,
+    /// Why the topic cannot be shown for that text.
+    pub unavailable: Option<String>,
 }
 
 /// One step of a lesson.
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct LessonView {
     /// The controls.
     pub player: Player,
@@ -89,6 +102,12 @@ pub struct LessonView {
     pub table: Table,
     /// The answer to the selection.
     pub card: Option<Card>,
+    /// A second graph.
+    pub figure: Option<FigureView>,
+    /// What a button says that changes the source, and the changes.
+    pub offer: Option<(String, Vec<Edit>)>,
+    /// Where the list goes on, if it is truncated.
+    pub next_page: Option<usize>,
 }
 
 /// The state behind one page.
@@ -99,17 +118,24 @@ pub struct Session {
     is_current: bool,
     /// Kept from one step to the next.
     open: Option<Open>,
+    placements: Placements,
 }
 
 struct Open {
-    key: (Syllabus, bool),
-    lesson: Box<dyn Lesson>,
-    diagram: Diagram,
+    syllabus: Syllabus,
+    lesson: Result<Box<dyn Lesson>, Unavailable>,
+    diagram: Option<(Drawing, Diagram)>,
 }
 
 impl Default for Session {
     fn default() -> Self {
-        Self { reading: syntax::read("", None).into(), study: None, is_current: true, open: None }
+        Self {
+            reading: syntax::read("", None).into(),
+            study: None,
+            is_current: true,
+            open: None,
+            placements: Placements::default(),
+        }
     }
 }
 
@@ -131,37 +157,76 @@ impl Session {
         status
     }
 
-    /// Describes what is in view, if this build can.
-    pub fn respond(&mut self, request: &Request) -> Response {
-        match self.reading.language.edition() {
-            needed if needed.is_here() => Response::Screen(Box::new(self.show(request))),
-            needed => Response::Needs(needed),
-        }
+    /// Takes Graphviz's answer to a question. An empty answer means that it gave up.
+    pub fn place(&mut self, question: String, answer: String) {
+        self.placements.add(question, answer);
     }
 
-    /// Describes what is in view.
-    pub fn show(&mut self, request: &Request) -> Screen {
-        let mut editor = EditorView::of(&self.reading, &request.text);
-        let Some(study) = &self.study else { return Screen { editor, lesson: None } };
+    /// Describes what is in view, or says what that takes first.
+    pub fn respond(&mut self, request: &Request) -> Response {
+        let for_drawing = if request.drawing.side_by_side { Edition::Full } else { Edition::Core };
+        let needed =
+            self.reading.language.edition().max(request.syllabus.edition()).max(for_drawing);
+        if !needed.is_here() {
+            return Response::Needs(needed);
+        }
+        self.show(request).map_or_else(
+            |Unplaced(question)| Response::Ask(question),
+            |screen| Response::Screen(screen.into()),
+        )
+    }
 
-        let key = (request.syllabus.clone(), request.entry_and_exit);
-        self.open.take_if(|open| open.key != key);
-        let Open { lesson, diagram, .. } = self.open.get_or_insert_with(|| {
-            let lesson = request.syllabus.open(study);
-            Open { diagram: Diagram::of(study, &*lesson, request.entry_and_exit), key, lesson }
+    fn show(&mut self, request: &Request) -> Result<Screen, Unplaced> {
+        let mut screen = Screen {
+            editor: EditorView::of(&self.reading, &request.text),
+            lesson: None,
+            unavailable: None,
+        };
+        let Some(study) = &self.study else { return Ok(screen) };
+
+        self.open.take_if(|open| open.syllabus != request.syllabus);
+        let open = self.open.get_or_insert_with(|| Open {
+            syllabus: request.syllabus.clone(),
+            lesson: request.syllabus.open(study),
+            diagram: None,
         });
+        let lesson = match &open.lesson {
+            Ok(lesson) => &**lesson,
+            Err(Unavailable(reason)) => {
+                return Ok(Screen { unavailable: Some(reason.clone()), ..screen });
+            }
+        };
+        let (_, diagram) = match &mut open.diagram {
+            Some(kept) if kept.0 == request.drawing => kept,
+            stale => stale.insert((
+                request.drawing,
+                Diagram::of(study, lesson, request.drawing, &self.placements)?,
+            )),
+        };
 
-        let (player, moment) = Player::at(&**lesson, request.grain, request.position);
+        let (player, moment) = Player::at(lesson, request.grain, request.position);
+        let figure = lesson.figure(&moment).filter(|_| Edition::Full.is_here());
+        let figure =
+            figure.map(|figure| FigureView::of(figure, &self.placements)).transpose()?.flatten();
         let narration = lesson.narrate(&moment);
         let card = request.selection.and_then(|selection| lesson.inspect(selection));
         let lights = Lights::of(&narration, card.as_ref());
         if self.is_current {
-            editor.annotate(study, &lights, request);
+            screen.editor.annotate(study, &lights, request);
         }
-        let graph = GraphView::of(study, diagram, &lights, request, &|block| {
-            lesson.content(&moment, block)
+        let offer = lesson.offer().filter(|_| self.is_current && moment == Moment::Answer);
+        screen.lesson = Some(LessonView {
+            graph: GraphView::of(study, diagram, &lights, request, lesson, &moment),
+            table: lesson.table(&moment, request.rows.clone()),
+            offer: offer.map(|(title, fixes)| {
+                (title, fixes.iter().map(|fix| Edit::of(fix, &study.reading.source)).collect())
+            }),
+            next_page: lesson.next_page(),
+            player,
+            narration,
+            card,
+            figure,
         });
-        let table = lesson.table(&moment, request.rows.clone());
-        Screen { editor, lesson: Some(LessonView { player, narration, graph, table, card }) }
+        Ok(screen)
     }
 }

@@ -5,9 +5,9 @@ use tsify::Tsify;
 
 use crate::cfg::Leaders;
 use crate::ir::Span;
-use crate::lesson;
+use crate::lesson::prose;
 use crate::study::{Refusal, Study};
-use crate::syntax::{Diagnostic, Language, Position, Reading, Severity, Source};
+use crate::syntax::{Diagnostic, Fix, Language, Position, Reading, Severity, Source};
 
 /// The page lists at most so many problems and inputs, and counts the other problems.
 const MOST_LISTED: usize = 100;
@@ -85,15 +85,20 @@ impl Status {
     }
 }
 
+impl Edit {
+    pub(super) fn of(Fix { title, span, replacement }: &Fix, source: &Source) -> Self {
+        Self {
+            title: title.clone(),
+            from: source.utf16(span.start()),
+            to: source.utf16(span.end()),
+            insert: replacement.clone(),
+        }
+    }
+}
+
 impl Problem {
     fn of(Diagnostic { severity, span, message, fixes }: &Diagnostic, source: &Source) -> Self {
         let Position { line, column } = source.position(span.start());
-        let fixes = fixes.iter().map(|fix| Edit {
-            title: fix.title.clone(),
-            from: source.utf16(fix.span.start()),
-            to: source.utf16(fix.span.end()),
-            insert: fix.replacement.clone(),
-        });
         Self {
             severity: *severity,
             message: message.clone(),
@@ -101,7 +106,7 @@ impl Problem {
             column,
             from: source.utf16(span.start()),
             to: source.utf16(span.end()),
-            fixes: fixes.collect(),
+            fixes: fixes.iter().map(|fix| Edit::of(fix, source)).collect(),
         }
     }
 }
@@ -117,7 +122,7 @@ impl Summary {
         Self {
             functions: reading.functions.iter().map(|function| function.name.clone()).collect(),
             function: function.name.clone(),
-            totals: (!cfg.blocks.is_empty()).then(|| lesson::totals(cfg)),
+            totals: (!cfg.blocks.is_empty()).then(|| prose::totals(cfg)),
             inputs: inputs
                 .iter()
                 .take(MOST_LISTED)

@@ -10,12 +10,14 @@ mod language;
 mod marks;
 mod scope;
 mod source;
+mod split;
 mod tac;
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use language::Language;
 pub use marks::{Mark, Role};
 pub use source::{Position, Source};
+pub use split::{Way, split_edges};
 pub use tac::fold_name;
 
 use std::rc::Rc;

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
-use crate::report::{DiagnosticReport, Report};
+use crate::report::{DiagnosticReport, PathsReport, Report, StructureReport};
 use crate::{Options, Refusal, Study, syntax};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -21,6 +21,25 @@ pub fn analyze(
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
 ) -> Result<JsValue, JsValue> {
     with_study(src, options, |study| Ok(to_js(&Report::of(study)?)))
+}
+
+/// Finds a program's dominators, frontiers, loops, critical edges and block frequencies.
+#[wasm_bindgen(unchecked_return_type = "StructureReport")]
+pub fn structure(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+) -> Result<JsValue, JsValue> {
+    with_study(src, options, |study| Ok(to_js(&StructureReport::of(study)?)))
+}
+
+/// Lists up to 1,000 paths from a program's entry, after the first `skip`.
+#[wasm_bindgen(unchecked_return_type = "PathsReport")]
+pub fn paths(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "number")] skip: Option<usize>,
+) -> Result<JsValue, JsValue> {
+    with_study(src, options, |study| Ok(to_js(&PathsReport::of(study, skip.unwrap_or(0))?)))
 }
 
 /// Analyses `src`, and hands the result to `report`. A refusal from either becomes an exception.

@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use tacflow::report::StructureReport;
+
 use crate::support::*;
 
 pub fn check_core(folder: &Path) {
@@ -10,6 +12,11 @@ pub fn check_core(folder: &Path) {
         let (found, expected) = (report(&read(&path)), read_json(&path.with_extension("json")));
         assert_eq!(found["variables"], expected["variables"], "{path:?}");
         assert_eq!(essence(&found), essence(&expected), "{path:?}");
+        let structure =
+            serde_json::to_value(StructureReport::of(&study(&read(&path))).unwrap()).unwrap();
+        for (field, value) in expected["structure"].as_object().unwrap() {
+            assert_eq!(&structure[field], value, "{field} of {path:?}");
+        }
     }
 }
 

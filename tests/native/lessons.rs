@@ -5,12 +5,22 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tacflow::dataflow::Side;
-use tacflow::screen::Session;
+use tacflow::screen::{Response, Session};
 
 use crate::model::{conventions, programs};
 use crate::support::*;
 
-const LESSONS: [&str; 2] = ["blocks", "dataFlow"];
+const LESSONS: &[&str] = &[
+    "blocks",
+    "liveness",
+    "dominators",
+    "frontiers",
+    "postDominators",
+    "loops",
+    "criticalEdges",
+    "frequencies",
+    "paths",
+];
 const GRAINS: [&str; 3] = ["pass", "block", "statement"];
 
 /// A session, and the request that the page would send.
@@ -24,7 +34,7 @@ impl Page {
         let mut session = Session::default();
         assert!(session.edit(text, options(json)).summary.is_some(), "{text}");
         let request = json!({
-            "syllabus": { "lesson": lesson }, "grain": grain,
+            "syllabus": { "topic": lesson }, "grain": grain,
             "viewport": { "x": -1e6, "y": -1e6, "width": 2e6, "height": 2e6 },
             "rows": { "start": 0, "end": 100 }, "text": { "start": 0, "end": 10_000 },
         });
@@ -33,8 +43,17 @@ impl Page {
 
     pub fn at(&mut self, position: &Value) -> Value {
         self.request["position"] = position.clone();
-        let screen = self.session.show(&serde_json::from_value(self.request.clone()).unwrap());
-        serde_json::to_value(screen.lesson.unwrap()).unwrap()
+        loop {
+            match self.session.respond(&serde_json::from_value(self.request.clone()).unwrap()) {
+                Response::Screen(screen) => {
+                    return serde_json::to_value(screen.lesson.expect("the topic is available"))
+                        .unwrap();
+                }
+                // As if Graphviz had given up. The page's tests have the real one.
+                Response::Ask(question) => self.session.place(question, String::new()),
+                Response::Needs(edition) => panic!("this build is not {edition:?}"),
+            }
+        }
     }
 
     /// Every step, from the start to the answer.
@@ -84,10 +103,18 @@ fn what_the_steps_say() {
     let shown = [
         ("largest", "blocks", "block", json!({})),
         ("unreachable", "blocks", "statement", json!({})),
-        ("largest", "dataFlow", "block", json!({})),
-        ("straight", "dataFlow", "statement", json!({ "liveOut": ["h"] })),
-        ("never-live", "dataFlow", "block", json!({ "order": "worklist", "update": "inFirst" })),
-        ("numbered", "dataFlow", "pass", json!({ "leaders": "statements", "stop": "inChange" })),
+        ("largest", "liveness", "block", json!({})),
+        ("straight", "liveness", "statement", json!({ "liveOut": ["h"] })),
+        ("never-live", "liveness", "block", json!({ "order": "worklist", "update": "inFirst" })),
+        ("two-ways-in", "dominators", "block", json!({})),
+        ("largest", "frontiers", "block", json!({})),
+        ("branch", "postDominators", "block", json!({})),
+        ("nested", "loops", "block", json!({})),
+        ("two-ways-in", "loops", "block", json!({})),
+        ("two-edges", "criticalEdges", "block", json!({})),
+        ("largest", "frequencies", "block", json!({})),
+        ("array-store", "paths", "block", json!({})),
+        ("numbered", "liveness", "pass", json!({ "leaders": "statements", "stop": "inChange" })),
     ];
     for (example, lesson, grain, options) in shown {
         let text = read(&root().join(format!("www/examples/{example}.tac")));
@@ -103,7 +130,7 @@ fn a_card_says_why_a_variable_is_or_is_not_live() {
     let mut page = Page::open(
         &read(&root().join("tests/programs/core/sum-loop.tac")),
         &json!({}),
-        "dataFlow",
+        "liveness",
         "block",
     );
     let mut why = |block, offset, member| {
@@ -136,7 +163,7 @@ fn a_card_says_why_a_variable_is_or_is_not_live() {
 fn a_set_too_large_for_its_block_counts_what_is_left_out() {
     let names: Vec<_> = (0..300).map(|n| format!("v{n}")).collect();
     let answer =
-        Page::open(&format!("print {}", names.join(", ")), &json!({}), "dataFlow", "block")
+        Page::open(&format!("print {}", names.join(", ")), &json!({}), "liveness", "block")
             .at(&Value::Null);
     for set in [
         &answer["graph"]["blocks"][0]["top"]["set"],
@@ -150,18 +177,18 @@ fn a_set_too_large_for_its_block_counts_what_is_left_out() {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn back_retraces_forward_and_stepping_moves_nothing(
         program in programs(),
         options in conventions(),
-        lesson in prop::sample::select(&LESSONS[..]),
+        lesson in prop::sample::select(LESSONS),
         grain in prop::sample::select(&GRAINS[..]),
         entry_and_exit: bool,
     ) {
         let mut page = Page::open(&program.to_string(), &options, lesson, grain);
-        page.request["entryAndExit"] = entry_and_exit.into();
+        page.request["drawing"] = json!({ "entryAndExit": entry_and_exit });
         let steps = page.play();
         let answer = &steps[steps.len() - 1];
         prop_assert_eq!(answer, &page.at(&Value::Null));
@@ -177,7 +204,7 @@ proptest! {
     #[test]
     fn each_visit_shows_the_sets_of_the_trace(program in programs(), options in conventions(), by_statement: bool) {
         let study = study_with(&program.to_string(), &options);
-        let steps = Page::open(&program.to_string(), &options, "dataFlow", if by_statement { "statement" } else { "block" }).play();
+        let steps = Page::open(&program.to_string(), &options, "liveness", if by_statement { "statement" } else { "block" }).play();
         let number = |step: &Value| step["player"]["position"]["step"].as_u64().unwrap();
         for pair in steps.windows(2).filter(|pair| number(&pair[0]) < number(&pair[1])) {
             let Some(visits) = number(&pair[0]).checked_sub(study.cfg.blocks.len() as u64).filter(|&visits| visits > 0) else { continue };

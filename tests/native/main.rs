@@ -14,4 +14,5 @@ mod reading;
 mod robustness;
 mod sets;
 mod spellings;
+mod structure;
 mod support;

@@ -55,7 +55,15 @@ fn doubtful_listings_are_read_as_documented() {
             "B1 a,b/ >B2>B3; B2 c/ >B1>B2>B3; B3 d/ *",
         ),
         ("B1\nif a goto B1\nB1 -> B1, B2\nB2\nB2 -> EXIT", "B1 a/ >B1>B2; B2 / *"),
+        ("B1\nB1 -> B2, B3\nB2\nB3\ny = x", "B1 / >B2>B3; B2 / >B3; B3 x/y *"),
+        // Titles that could be read as code.
+        ("Exercise (a)\nx = b", "B0 b/x *"),
+        ("Code:\n1. x = 1\n2. goto 1", "B0 /x >B0"),
+        ("Again:\n1. x = 1\n2. goto Again", "B0 /x >B0"),
+        ("t ¬ a + b\nif ¬t goto end\nx ¬ (Node*) t", "B0 a,b/t >B1*; B1 t/x *"),
         // Semicolons.
+        ("x = a\n; goto L\ny = x\nL:", "B0 a/x,y >B1; B1 / *"),
+        ("add r1, r2 => r3 ; r3 = a + b", "B0 r1,r2/r3 *"),
         ("x = 1 ; set x, then wait\ny = x ; y = 2x", "B0 /x,y *"),
         ("x = 1; y = z\nprint w", "B0 z,w/x,y *"),
         // PARAM.
@@ -157,9 +165,26 @@ fn all_errors_come_at_once_with_columns_in_characters() {
 
 #[test]
 fn a_broken_first_line_is_not_taken_for_a_title() {
-    for line in
-        ["x + 1", "print a b", "x == 1", "if x", "a[i", "x ◄ 1", "frob r1 => r2", "(+, a, b)"]
-    {
+    for line in [
+        "x + 1",
+        "print a b",
+        "x == 1",
+        "if x",
+        "a[i",
+        "x ◄ 1",
+        "frob r1 => r2",
+        "(+, a, b)",
+        "(+, a, b, x),",
+        "(+, a, b, x",
+        "add r1, r2, r3",
+        "jz y, L1",
+        "gotoL1",
+        "t1 a + b",
+        "++i",
+        "push y",
+        "retrun x",
+        "y",
+    ] {
         assert_eq!(errors(&format!("{line}\ny = 1"))[0].line, 1, "{line}");
     }
     assert_eq!(errors("just some words").len(), 1);

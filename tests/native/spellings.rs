@@ -9,7 +9,7 @@ use crate::support::*;
 
 /// In each template `{}` stands for what it wraps.
 #[derive(Clone, Debug)]
-struct Style {
+pub struct Style {
     /// A line number if `first` is some, and otherwise a label.
     margin: &'static str,
     first: Option<usize>,
@@ -31,7 +31,7 @@ enum Form {
     Quadruple,
 }
 
-fn styles() -> impl Strategy<Value = Style> {
+pub fn styles() -> impl Strategy<Value = Style> {
     let numbers = (
         select(&["({}) ", "{}: ", "{}. ", "{}) ", "{} ", "{}\t", "| {} | ", "{}:"][..]),
         select(&[0, 1, 100, 1001][..]).prop_map(Some),
@@ -183,7 +183,7 @@ impl Style {
         }
     }
 
-    fn spell(&self, program: &Program) -> String {
+    pub fn spell(&self, program: &Program) -> String {
         let line = |(at, &op): (usize, &Op)| {
             let has_margin =
                 self.first.is_some() || program.0.iter().any(|op| op.target() == Some(at));

@@ -251,10 +251,7 @@ impl LiveVariables {
         spotlight: &mut Spotlight,
     ) -> String {
         let (study, name) = (&*self.study, self.text(var));
-        let blocks: Vec<_> = [point.block]
-            .into_iter()
-            .chain(path.iter().map(|&edge| study.cfg.edges[edge].to))
-            .collect();
+        let blocks = study.cfg.blocks_along(point.block, path);
         spotlight.blocks = blocks.iter().map(|&block| (block, Tone::Evidence)).collect();
         let reason = match ending {
             Ending::Read(id) => {

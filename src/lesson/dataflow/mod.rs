@@ -17,8 +17,8 @@ use super::passes::Passes;
 use super::prose::sentences;
 use super::table::Extent;
 use super::{
-    Card, Cell, Column, Content, Equality, Item, Lesson, Link, Moment, Narration, Phases, Room,
-    Row, Selection, SetView, Table,
+    Card, Cell, Column, Content, Equality, Item, Lesson, Moment, Narration, Phases, Room, Row,
+    Selection, SetView, Table,
 };
 use crate::cfg::BlockId;
 use crate::dataflow::{Direction, Point, Side};
@@ -62,6 +62,7 @@ impl<S: Subject> DataFlow<S> {
             trace: self.subject.trace(),
             naming: &self.subject,
             direction: self.subject.direction(),
+            strategy: self.study.options.strategy(),
             first_step: self.study.cfg.blocks.len() as u64,
         }
     }
@@ -186,11 +187,12 @@ impl<S: Subject> Lesson for DataFlow<S> {
         let widths = |local, side| {
             [local, self.subject.largest(block, side)].map(|set| self.subject.widths(set)).into()
         };
-        Room { top: widths(generated, Side::In), bottom: widths(killed, Side::Out) }
-    }
-
-    fn longest_set_name(&self) -> usize {
-        self.subject.local_names().map(str::len).into_iter().fold(3, usize::max)
+        Room {
+            top: widths(generated, Side::In),
+            bottom: widths(killed, Side::Out),
+            set_name: self.subject.local_names().map(str::len).into_iter().fold(3, usize::max),
+            ..Room::default()
+        }
     }
 
     fn content(&self, moment: &Moment, block: BlockId) -> Content {
@@ -214,7 +216,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
                 [Some((generated, first)), Some((killed, second))]
             })
         };
-        Content { top, bottom }
+        Content { top, bottom, ..Content::default() }
     }
 
     fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
@@ -239,12 +241,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
             } else {
                 self.working_row(moment, index, rounds.clone())
             };
-            Row {
-                name: self.study.name(block).into(),
-                link: Link::Block(block).to_string(),
-                selects: Some(block.into()),
-                cells,
-            }
+            Row::of_block(&self.study, block, cells)
         };
         let current_row = match *moment {
             Moment::Step(step, _) => passes

@@ -34,7 +34,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
 
     let mut statements = IndexVec::new();
     for item in routine.items {
-        let mut tags = Tags::default();
+        let (mut tags, mut target_spans) = (Tags::default(), Box::default());
         let (action, flow, text, span) = match item {
             Item::Label(Name { text, span }) => {
                 tags.label = Some(format!(".{text}").into());
@@ -45,6 +45,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
                     diagnostics.push(Diagnostic::error(instruction.span, message));
                     (Action::Nothing, Flow::Next)
                 });
+                target_spans = flow.targets().map(|name| name.span).collect();
                 let flow = flow.resolve(|Name { text, span }| {
                     let label = format!(".{text}");
                     labels.get(&label).map(Target::Statement).unwrap_or_else(|| {
@@ -56,7 +57,15 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
             }
         };
         let line = source.line_of(span.start());
-        statements.push(Statement { action, flow, tags, text: text.into(), span, line });
+        statements.push(Statement {
+            action,
+            flow,
+            tags,
+            text: text.into(),
+            span,
+            target_spans,
+            line,
+        });
     }
     Function::new(routine.name.text, parameters, scope.into_names(), statements)
 }

@@ -1,12 +1,15 @@
 //! Turns one function's clauses into its statements.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use super::clause::Clause;
 use super::margin::{Name, Number};
 use super::outline::{self, Outline};
 use super::parameters::Convention;
 use super::statement::{self, Meaning};
-use super::token::{Tokens, span_of, written};
-use super::{drawn, expression, mistakes, quadruple, targets};
+use super::token::{Token, Tokens, span_of, written};
+use super::{assignment, drawn, expression, mistakes, quadruple, targets, words};
 use crate::ir::{Action, Function, Span, Statement, Tags, VarId};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source};
@@ -46,9 +49,11 @@ pub fn read(
     let Body { scope, parameters, entries, captions, mut diagnostics } = body;
     let mut entries = drawn::connect(entries, &mut diagnostics);
     let labels_are_numbers = targets::labels_are_numbers(&entries);
+    let spans = |entry: &Entry| entry.meaning.flow.targets().map(|name| name.span).collect();
+    let target_spans: Vec<_> = entries.iter().map(spans).collect();
     let flows = targets::resolve(outline, &mut entries, source, &mut diagnostics);
 
-    let statement = |(entry, flow): (Entry, _)| {
+    let statement = |((entry, flow), target_spans): ((Entry, _), _)| {
         let text = |name: Option<Name>| name.map(|name| name.text.into());
         let (heading, label) = (text(entry.heading), text(entry.label));
         let tags = match labels_are_numbers {
@@ -59,9 +64,17 @@ pub fn read(
         };
         let (text, line) =
             (written(entry.tokens, source).into(), source.line_of(entry.span.start()));
-        Statement { action: entry.meaning.action, flow, tags, text, span: entry.span, line }
+        Statement {
+            action: entry.meaning.action,
+            flow,
+            tags,
+            text,
+            span: entry.span,
+            target_spans,
+            line,
+        }
     };
-    let statements = entries.into_iter().zip(flows).map(statement).collect();
+    let statements = entries.into_iter().zip(flows).zip(target_spans).map(statement).collect();
     parsed.functions.push(Function::new(name, parameters, scope.into_names(), statements));
     parsed.diagnostics.append(&mut diagnostics);
     parsed.marks.extend(captions.into_iter().map(|span| Mark { span, role: Role::Skipped }));
@@ -91,21 +104,42 @@ impl<'a> Body<'a> {
             body.parameters.push(expression::assigned(name, &mut body.scope));
         }
 
+        let has_headings = clauses.iter().any(|clause| clause.heading.is_some());
+        let mentioned: HashSet<_> = clauses
+            .iter()
+            .filter(|_| has_headings)
+            .flat_map(|clause| clause.body)
+            .map(Token::name)
+            .collect();
         let mut heading = None;
         for (at, clause) in clauses.iter().enumerate() {
             if clause.heading.is_some() {
-                body.caption(std::mem::replace(&mut heading, clause.heading.clone()));
+                body.empty_heading(
+                    std::mem::replace(&mut heading, clause.heading.clone()),
+                    &mentioned,
+                );
             }
             if let Some(entry) = body.entry(clause, clauses.get(at + 1)) {
                 body.entries.push(Entry { heading: heading.take(), ..entry });
             }
         }
-        body.caption(heading);
+        body.empty_heading(heading, &mentioned);
         body
     }
 
-    fn caption(&mut self, heading: Option<Name>) {
-        if let Some(Name { text, span }) = heading {
+    /// A heading with nothing under it is an empty block if something leads to it.
+    fn empty_heading(&mut self, heading: Option<Name>, mentioned: &HashSet<Cow<str>>) {
+        let Some(Name { text, span }) = heading.clone() else { return };
+        if mentioned.contains(&*text) {
+            self.entries.push(Entry {
+                meaning: Action::Nothing.into(),
+                heading,
+                number: None,
+                label: None,
+                tokens: &[],
+                span: Span::at(span.end()),
+            });
+        } else {
             let note = format!("{text} has no statements under it, so it is skipped as a caption");
             self.diagnostics.push(Diagnostic::note(span, note));
             self.captions.push(span);
@@ -149,14 +183,22 @@ impl<'a> Body<'a> {
                            columns of line numbers, labels and statements";
             return Err(Diagnostic::error(bar.span, message));
         }
+        if let (Some((label, _)), [word, sign, ..]) = (&clause.label, clause.body)
+            && word.is_word(words::TYPE)
+            && sign.is("=")
+        {
+            let message = format!(
+                "{} could be a label, or a variable of type {}: leave out the type, or put Bril inside @main {{ … }}",
+                label.text, word.text
+            );
+            return Err(Diagnostic::error(label.span, message));
+        }
         statement::parse(clause.body, &mut self.scope).or_else(|error| {
             let before_arrows = next.is_some_and(|next| drawn::arrows(next.body).is_some());
             if before_arrows && let Some(test) = drawn::test(clause.body, &mut self.scope) {
                 return Ok(test);
             }
-            if next.is_some_and(|next| next.is("{"))
-                && super::assignment::sign(clause.body).is_none()
-            {
+            if next.is_some_and(|next| next.is("{")) && assignment::sign(clause.body).is_none() {
                 return Err(mistakes::structured(clause.body));
             }
             Err(clause.number.and_then(|_| mistakes::two_columns(clause.body)).unwrap_or(error))

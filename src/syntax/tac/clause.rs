@@ -154,7 +154,21 @@ impl<'a> Cutter<'a> {
         let first = arrows.next()?;
         let assigns =
             !self.arrows_are_notes && assignment::sign(body).is_some_and(|s| s.at == first);
-        if assigns { arrows.next() } else { Some(first) }
+        let note = if assigns { arrows.next()? } else { first };
+        // In `x ← y ← 0` what follows is a value, and the statement is better refused than cut short.
+        let is_value = match &body[note + 1..] {
+            [first, rest @ ..]
+                if first.kind == Kind::Number
+                    || first.kind == Kind::Word && first.text.len() <= 2 =>
+            {
+                rest.first().is_none_or(|next| {
+                    next.is_any(&["+", "-", "*", "/", "["])
+                        || first.kind == Kind::Number && words::starts_statement(next)
+                })
+            }
+            _ => false,
+        };
+        (!is_value || self.arrows_are_notes && body.len() == note + 2).then_some(note)
     }
 }
 

@@ -18,6 +18,21 @@ pub enum Equals {
 
 /// Parses all of `tokens`, of which there must be at least one.
 pub fn parse(tokens: Tokens, equals: Equals, scope: &mut Scope) -> Result<Expr, Diagnostic> {
+    // Read as two signs, `--i` would lose a write and `-- note` would gain a variable.
+    let is_doubled = |at: usize| {
+        tokens[at].is_any(&["+", "-"])
+            && tokens[at + 1].is(tokens[at].text)
+            && tokens[at].touches(&tokens[at + 1])
+    };
+    if let Some(at) = (0..tokens.len() - 1).find(|&at| {
+        is_doubled(at) && tokens.get(at + 2).is_none_or(|next| next.kind != Kind::Number)
+    }) {
+        let message = format!(
+            "{0}{0} is not an operator here: change a variable in a statement of its own, and start a comment with //",
+            tokens[at].text
+        );
+        return Err(Diagnostic::error(span_of(&tokens[at..at + 2]), message));
+    }
     let mut parser = Parser { tokens, at: 0, depth: 0, equals, scope, terms: Vec::new() };
     parser.expression(Binding::Loosest)?;
     if parser.at < tokens.len() {
@@ -330,7 +345,10 @@ fn starts_operand(tokens: Tokens) -> bool {
 
 /// The length of `unsigned int *)`, if that and an operand follow an opening parenthesis.
 fn cast_length(tokens: Tokens) -> Option<usize> {
-    let types = tokens.iter().take_while(|token| token.is_word(words::TYPE)).count();
+    // Any word is a type if a star and the parenthesis follow it.
+    let is_pointer = matches!(tokens, [word, star, close, ..] if word.kind == Kind::Word && star.is("*") && close.is(")"));
+    let types =
+        tokens.iter().take_while(|token| token.is_word(words::TYPE)).count().max(is_pointer.into());
     let close = types + tokens[types..].iter().take_while(|token| token.is("*")).count();
     let operand = tokens.get(close + 1..)?;
     let is_cast = types > 0 && tokens[close].is(")") && starts_operand(operand);

@@ -77,7 +77,9 @@ pub fn arrow(body: Tokens) -> Option<usize> {
     let could_be_field =
         body[at].is("->") && (at == 1 || words::is_keyword(&body[0]) || body[1].is("("));
     let is_known = is_opcode(&body[0]) && !(body[0].is_word(&["read"]) && at > 1);
-    (body[0].kind == Kind::Word && (is_known || !could_be_field)).then_some(at)
+    (body[0].kind == Kind::Word
+        && (is_known || !could_be_field && !body[1].is_any(&["=>", "-", "+", "*", "/"])))
+    .then_some(at)
 }
 
 pub fn parse(body: Tokens, arrow: usize, scope: &mut Scope) -> Result<Meaning, Diagnostic> {
@@ -134,6 +136,16 @@ fn operands(
 ) -> Result<Vec<Expr>, Diagnostic> {
     let operand = |(at, field): (usize, &Tokens)| match field {
         [name] if name.kind == Kind::Word && last_is_immediate && at + 1 == fields.len() => {
+            if name
+                .text
+                .strip_prefix(['r', 'R'])
+                .is_some_and(|number| number.parse::<u32>().is_ok())
+            {
+                return Err(Diagnostic::error(
+                    name.span,
+                    format!("{} is a register, but this opcode takes a constant here", name.text),
+                ));
+            }
             mark(field, Role::Constant);
             Ok(Term::Opaque(name.name().into(), 0).into())
         }

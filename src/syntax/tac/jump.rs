@@ -74,7 +74,8 @@ fn branch(
     let first = target(body, at);
     let is_else = |&(_, end): &(Name, usize)| else_end(body, end).is_some();
     if then && !has_goto && !first.as_ref().is_ok_and(is_else) {
-        return Err(mistakes::structured(body));
+        let is_label = matches!(&body[at..], [label] if !words::is_keyword(label));
+        return Err(if is_label { no_goto(body, test) } else { mistakes::structured(body) });
     }
     let (target, end) = first?;
     let otherwise = match else_end(body, end) {

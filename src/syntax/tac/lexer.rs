@@ -8,7 +8,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::spelling::{fold, is_invisible, symbol};
 use super::token::{Kind, Token};
-use super::words;
+use super::{operators, words};
 use crate::ir::Span;
 use crate::syntax::{Diagnostic, Mark, Role, Source};
 
@@ -118,8 +118,7 @@ impl<'a> Lexer<'a> {
         let to_end_of_line = match rest.chars().next().map(fold)? {
             '/' => rest.starts_with("//"),
             '#' => due != Due::Operand || immediate(rest).is_none(),
-            ';' if on_line.is_empty() && rest.starts_with(";;") => true,
-            ';' => self.semicolon == Semicolon::StartsComment,
+            ';' => on_line.is_empty() || self.semicolon == Semicolon::StartsComment,
             '[' => return gcc_annotation(rest, on_line.last()?),
             _ => false,
         };
@@ -138,7 +137,20 @@ impl<'a> Lexer<'a> {
         let token = |kind, text, length| Token::new(kind, text, Span::new(start, start + length));
         let touches_previous =
             self.lexed.tokens.last().is_some_and(|last| last.span.end() == start);
-        if let Some(length) = word(rest, due, touches_previous) {
+        let follows_place = due != Due::Statement
+            && self.lexed.tokens.last().is_some_and(|last| {
+                last.ends_operand()
+                    && !words::is_keyword(last)
+                    && operators::infix(last).is_none_or(|_| last.is_word(&["x"]))
+            });
+        if rest.starts_with('¬') && follows_place {
+            // This is what the Symbol font's arrow turns into when it is copied.
+            token(Kind::Symbol, "←", '¬'.len_utf8())
+        } else if due != Due::Statement
+            && rest.strip_prefix("0B").is_some_and(|after| !after.starts_with(is_xid_continue))
+        {
+            token(Kind::Number, "0", 2) // GCC's null pointer.
+        } else if let Some(length) = word(rest, due, touches_previous) {
             token(Kind::Word, &rest[..length], length)
         } else if let Some(length) = number(rest) {
             token(Kind::Number, &rest[..length], length)

@@ -2,7 +2,7 @@
 
 use super::token::{Kind, Token, Tokens, plain, span_of};
 use super::{assignment, margin, operators, words};
-use crate::ir::Span;
+use crate::ir::{Span, is_block_name};
 use crate::syntax::Diagnostic;
 
 /// `tokens[..at]` made sense, and there is more.
@@ -21,6 +21,7 @@ pub fn leftover(tokens: Tokens, at: usize) -> Diagnostic {
                            or == to compare";
             return Diagnostic::error(next.span, message);
         }
+        (Kind::Symbol, "←") => "this ← could assign or start a note: write one assignment to a line, or start the note with //".into(),
         (Kind::Symbol, ")" | "]") => format!("this {} closes nothing", next.text),
         (Kind::Symbol, "?") => "?: is not three-address code: write it with if and goto".into(),
         (Kind::Symbol, symbol) => format!("{symbol} does not belong after {}", previous.text),
@@ -98,6 +99,8 @@ pub fn not_a_statement(body: Tokens) -> Diagnostic {
             Diagnostic::error(equals.span, "== compares; an assignment is written with =")
                 .with_fix("Change to =", equals.span, "=")
         }
+        [_, arrow, ..] if arrow.is_any(&["=>", "-"]) && body.len() <= 7 && is_block_name(body[0].text) => error("a block's arrows are written B1 -> B2, B3".into()),
+        [.., arrow, _] if arrow.is_any(&["->", "=>"]) => error("an assignment is written with its target first: x = a + b".into()),
         [sign, ..] if sign.is_any(&["=", ":="]) => {
             error(format!("{} needs a variable on its left", sign.text))
         }
@@ -157,7 +160,7 @@ fn unknown_character(token: &Token) -> Diagnostic {
 }
 
 /// The common keyword that `word` is one slip away from.
-fn nearest_keyword(word: &Token) -> Option<&'static str> {
+pub fn nearest_keyword(word: &Token) -> Option<&'static str> {
     const COMMON: [&str; 8] =
         ["goto", "ifFalse", "print", "return", "param", "call", "read", "halt"];
     let typed = Some(word.text).filter(|text| (3..10).contains(&text.len()))?.to_lowercase();

@@ -77,7 +77,10 @@ fn lex(source: &Source) -> (Lexed<'_>, Vec<Diagnostic>) {
     let Lexed { tokens, lines, .. } = &lexed;
     let cutter = Cutter::new(source, tokens, lines);
     let code = &lines[prose::count_titles(&cutter, tokens, lines)..];
-    match prose::semicolon_comments(&cutter, tokens, code) {
+    let mut comments = lexed.set_aside.iter().map(|mark| source.slice(mark.span));
+    let has_whole_line_comments =
+        comments.any(|text| text.starts_with(';') && !text.starts_with(";;") && text.len() > 2);
+    match prose::semicolon_comments(&cutter, tokens, code, has_whole_line_comments) {
         Some(remarks) => (lexer::lex(source, Semicolon::StartsComment), remarks),
         None => (lexed, Vec::new()),
     }

@@ -2,47 +2,89 @@
 //!
 //! Prose is skipped, so in doubt these rules take a line for code. At worst that gives an error.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::clause::{Clause, Cutter};
 use super::token::{Kind, Token, Tokens, span_of};
-use super::{assignment, margin, outline, quadruple, statement, words};
+use super::{assignment, iloc, margin, mistakes, outline, quadruple, statement, words};
 use crate::syntax::Diagnostic;
 use crate::syntax::scope::Scope;
 
 /// How many lines at the top are titles. Titles alone are not a listing, and get errors.
 pub fn count_titles(cutter: &Cutter, tokens: Tokens, lines: &[Range<usize>]) -> usize {
+    let counts = OnceCell::new();
+    let is_used_elsewhere = |word: &Token| {
+        let counts: &HashMap<_, usize> = counts.get_or_init(|| {
+            let mut counts = HashMap::new();
+            tokens
+                .iter()
+                .filter(|token| token.kind == Kind::Word)
+                .for_each(|word| *counts.entry(word.text).or_default() += 1);
+            counts
+        });
+        counts.get(word.text).is_some_and(|&count| count > 1)
+    };
     let is_title = |at: usize| {
-        let nearby = lines[at..].iter().take(2).flat_map(|line| cutter.line(line.clone()));
-        let clauses: Vec<_> = nearby.take(2).collect();
-        could_be_title(&tokens[lines[at].clone()])
-            && cutter.line(lines[at].clone()).next().is_none_or(|first| {
-                first.number.is_none()
-                    && !outline::is_header(&first, clauses.get(1))
-                    && !is_readable(&first)
-            })
+        let line = &tokens[lines[at].clone()];
+        if has_sign_of_code(line) {
+            return false;
+        }
+        let Some(first) = cutter.line(lines[at].clone()).next() else { return true };
+        let next = lines[at..].iter().take(2).flat_map(|line| cutter.line(line.clone())).nth(1);
+        if first.number.is_some() || outline::is_header(&first, next.as_ref()) {
+            return false;
+        }
+        if !is_readable(&first) {
+            return !is_broken_statement(line, is_used_elsewhere);
+        }
+        // `Exercise (a)` could be a call, and `Code:` above numbered lines a label.
+        let stands_apart = next.is_some_and(|next| next.number.is_some())
+            || matches!(line, [word, open, ..] if open.is("(") && !word.touches(open));
+        stands_apart
+            && is_capitalised(&line[0])
+            && !words::is_keyword(&line[0])
+            && first.heading.is_none()
+            && !is_used_elsewhere(&line[0])
     };
     (0..lines.len()).find(|&at| !is_title(at)).unwrap_or(0)
 }
 
-/// A title has no assignment sign or jump word, and does not start the way a statement does.
-fn could_be_title(line: Tokens) -> bool {
-    let is_code = |token: &Token| {
+/// A title has no assignment sign and no jump word.
+fn has_sign_of_code(line: Tokens) -> bool {
+    line.iter().any(|token| {
         token.is_any(&["=", ":=", "←", "==", "=>", "->", "+=", "-=", "{"])
             || token.is_word(words::GOTO)
-    };
-    // "Write the flow graph" is a sentence, but `write a b` and `WRITE a b` are broken statements.
-    let is_capitalised =
-        |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-    let starts_with_keyword = words::is_keyword(&line[0]) && !is_capitalised(line[0].text);
-    let starts_with_operand = line[0].kind == Kind::Word
-        && line.get(1).is_some_and(|next| {
-            next.is_any(&["+", "*", "/", "<", ">", "["])
-                || next.kind == Kind::Unknown && line[0].text.len() <= 3
-        });
-    let is_quadruple = quadruple::fields(line).is_some_and(|fields| fields.len() > 2);
-    !(line.iter().any(is_code) || starts_with_keyword || starts_with_operand || is_quadruple)
+            || token.text.starts_with("goto")
+    })
+}
+
+/// Whether a line that cannot be read was more likely meant as a statement than as a title.
+/// "Write the flow graph" is a sentence, but `write a b`, `MOV r1, r2` and `t1 a + b` are not.
+fn is_broken_statement(line: Tokens, is_used_elsewhere: impl Fn(&Token) -> bool) -> bool {
+    let has_operator =
+        line.iter().any(|token| token.is_any(&["+", "*", "<", "<=", ">", ">=", "["]));
+    let is_quadruple = line[0].is("(") && line.iter().take(5).any(|token| token.is(","));
+    let is_terse = line.iter().filter(|token| token.kind == Kind::Word).count() <= 4;
+    let is_like_keyword = words::is_keyword(&line[0])
+        || mistakes::nearest_keyword(&line[0]).is_some()
+        || iloc::is_opcode(&line[0]);
+    match line {
+        [word] => is_like_keyword && !is_capitalised(word) || is_used_elsewhere(word),
+        _ if is_capitalised(&line[0]) => false,
+        _ => {
+            has_operator
+                || is_quadruple
+                || is_like_keyword
+                || is_terse && line.iter().any(is_used_elsewhere)
+                || line[0].text.len() <= 2 && line[1].kind == Kind::Unknown
+        }
+    }
+}
+
+fn is_capitalised(word: &Token) -> bool {
+    word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase)
 }
 
 fn is_readable(clause: &Clause) -> bool {
@@ -66,6 +108,7 @@ pub fn semicolon_comments(
     cutter: &Cutter,
     tokens: Tokens,
     lines: &[Range<usize>],
+    has_whole_line_comments: bool,
 ) -> Option<Vec<Diagnostic>> {
     let after_semicolon = |line: &Range<usize>| {
         let first = line.clone().find(|&at| tokens[at].is(";"))?;
@@ -77,9 +120,30 @@ pub fn semicolon_comments(
         return None;
     }
     let known = known_targets(cutter, lines);
-    let kinds: Vec<_> = tails.iter().map(|tail| classify(cutter, tokens, tail, &known)).collect();
+    // Beside ILOC or quadruples, `r1 = 4` says what an operation does.
+    let is_infix = |clause: Clause| {
+        iloc::arrow(clause.body).is_none() && quadruple::fields(clause.body).is_none()
+    };
+    let explains = |tail: &Range<usize>| {
+        let line = lines[lines.partition_point(|line| line.end < tail.end)].clone();
+        cutter.line(line).next().is_some_and(|head| !is_infix(head))
+            && cutter
+                .line(tail.clone())
+                .next()
+                .is_some_and(|tail| assignment::sign(tail.body).is_some())
+    };
+    let kinds: Vec<_> = tails
+        .iter()
+        .map(
+            |tail| {
+                if explains(tail) { Tail::Prose } else { classify(cutter, tokens, tail, &known) }
+            },
+        )
+        .collect();
     let count = |kind| kinds.iter().filter(|&&found| found == kind).count();
-    if count(Tail::Prose) < (count(Tail::Statement) + count(Tail::Jump)).max(1) {
+    if count(Tail::Prose) + usize::from(has_whole_line_comments)
+        < (count(Tail::Statement) + count(Tail::Jump)).max(1)
+    {
         return None;
     }
 

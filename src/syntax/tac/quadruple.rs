@@ -57,6 +57,10 @@ pub fn parse(body: Tokens, fields: &[Tokens], scope: &mut Scope) -> Result<Meani
         (_, []) if is(words::NOTHING) => Action::Nothing,
         ("call", _) => call([first, second, result], scope)
             .ok_or_else(|| wrong_shape("f, count, result"))??,
+        ("[]=" | "=[]", &[value, place]) if value.len() + place.len() > 2 => {
+            let value = expression::value(value, scope)?;
+            Action::Assign(assignment::place(place, scope)?, value)
+        }
         ("[]=", &[value, index, array]) => {
             let [value, index, array] =
                 [value, index, array].map(|field| expression::value(field, scope));
@@ -79,7 +83,7 @@ pub fn parse(body: Tokens, fields: &[Tokens], scope: &mut Scope) -> Result<Meani
             return Err(wrong_shape("a, b, result"));
         }
         _ if operation(&opcode, 1).is_some() => return Err(wrong_shape("a, _, result")),
-        _ if words::starts_statement(&operator[0]) => {
+        _ if words::starts_statement(&operator[0]) && !is(words::IF_TRUE) => {
             return Err(error(format!("{opcode} has the wrong number of operands")));
         }
         _ => {
@@ -138,7 +142,10 @@ fn jump(
     scope: &mut Scope,
 ) -> Result<Flow<Name>, Diagnostic> {
     if is_blank(target) {
-        return Err(Diagnostic::error(span_of(body), "the jump target has not been filled in"));
+        return Err(Diagnostic::error(
+            span_of(body),
+            "the jump target has not been filled in: it is the fourth field",
+        ));
     }
     let target = jump::last_target(target, 0)?;
     let condition = match (opcode, jump_comparison(opcode), is_blank(first), is_blank(second)) {

@@ -8,7 +8,7 @@ use super::outline::Outline;
 use super::words;
 use crate::ir::{Action, Flow, StmtId, Target};
 use crate::syntax::labels::Labels;
-use crate::syntax::{Diagnostic, Source};
+use crate::syntax::{Diagnostic, Role, Source};
 
 /// Where every line is `label: statement`, the labels are line numbers.
 pub fn labels_are_numbers(entries: &[Entry]) -> bool {
@@ -38,6 +38,7 @@ pub fn resolve(
         diagnostics,
     };
     targets.define_labels();
+    targets.refuse_labels_as_operands();
     targets.define_numbers(outline.clauses.iter().filter_map(|clause| clause.number));
     flows.into_iter().map(|flow| flow.resolve(|name| targets.look_up(&name))).collect()
 }
@@ -49,7 +50,7 @@ struct Targets<'a> {
     numbers: HashMap<u64, Target>,
     last_number: Option<u64>,
     labels_are_numbers: bool,
-    /// The words that mean "leave". Beside a label `End`, `goto end` is more likely a slip.
+    /// The words that mean "leave". Beside a label `End` or `L_end`, `goto end` is more likely a slip.
     exit_words: Vec<&'static str>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -63,7 +64,30 @@ impl Targets<'_> {
                 .filter(|h| entry.label.as_ref().is_none_or(|l| l.text != h.text));
             for Name { text, span } in heading.chain(&entry.label) {
                 self.diagnostics.extend(self.labels.define(text, *span, StmtId::new(id)).err());
-                self.exit_words.retain(|word| !word.eq_ignore_ascii_case(text));
+                let stem = |name: &str| {
+                    name.to_ascii_lowercase().trim_matches(['_', '.', 'l']).to_string()
+                };
+                self.exit_words.retain(|word| stem(word) != stem(text));
+            }
+        }
+    }
+
+    /// `(<, a, b, L1)` and `jz(a, L1)` would be read as statements that do not jump.
+    fn refuse_labels_as_operands(&mut self) {
+        for entry in self.entries {
+            if let [first, .., comma, name, close] = entry.tokens
+                && comma.is(",")
+                && close.is(")")
+                && name.role.get() == Role::Variable
+                && self.labels.get(&name.name()).is_some()
+                && (matches!(entry.meaning.action, Action::Evaluate(_))
+                    || first.is("(") && entry.tokens[1].is_any(&["<", "<=", ">", ">=", "==", "!="]))
+            {
+                let message = format!(
+                    "{0} is a label, but this is not a jump that tacflow knows: write if a < b goto {0}, or (j<, a, b, {0})",
+                    name.text
+                );
+                self.diagnostics.push(Diagnostic::error(name.span, message));
             }
         }
     }

@@ -5,6 +5,7 @@
 
 import type { Edition, Request, Screen, Status } from "#wasm/tacflow.js";
 import { compile } from "./builds";
+import type { Graphviz } from "./graphviz";
 import type { Build, Program, Question, Reply } from "./protocol";
 // A classic worker from a blob, which can start even where the page is a file on disk.
 import AnalysisWorker from "./worker?worker&inline";
@@ -30,8 +31,11 @@ export interface Listener {
 
 export class Client {
   private build?: Build;
+  /** Whether the client is waiting for a build or for Graphviz. */
   private isLoading = false;
   private worker?: Worker;
+  private graphviz?: Graphviz;
+  private placement?: [string, string];
   /** The program that the worker holds, and what it said of it. */
   private held?: { program: Program; status?: Status };
   private running?: Job;
@@ -65,9 +69,7 @@ export class Client {
     try {
       this.build = await compile(edition);
     } catch (error) {
-      const cause = error instanceof Error ? error.message : String(error);
-      this.listener.failed(`The analysis could not be loaded: ${cause}. Your text is kept.`);
-      this.waiting = undefined;
+      this.cannotLoad("The analysis", error);
     }
     this.isLoading = false;
     this.replaceWorker();
@@ -82,7 +84,8 @@ export class Client {
       return;
     }
     const { program, request } = this.running;
-    const question: Question = { request };
+    const question: Question = { request, placement: this.placement };
+    this.placement = undefined;
     if (!this.worker) {
       this.worker = new AnalysisWorker();
       this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
@@ -102,20 +105,38 @@ export class Client {
       this.fail(`stopped unexpectedly (${reply.trap})`);
       return;
     }
+    if (this.held) this.held.status = reply.status ?? this.held.status;
+    const { response } = reply;
+    const status = this.held?.status;
     const job = this.finish();
-    if ("needs" in reply.response) {
+    const isStale = this.waiting && this.waiting.program !== job?.program;
+    if ("screen" in response) {
+      if (job && status && !isStale)
+        this.listener.answered({ ...job, status, screen: response.screen });
+    } else if (!isStale) {
+      // The question is asked again once the wasm has what it lacks.
       this.waiting ??= job;
-      // The next question sends the program again, in case the larger build cannot be had.
-      this.held = undefined;
-      void this.load(reply.response.needs);
-    } else if (job && this.held) {
-      const status = reply.status ?? this.held.status;
-      this.held.status = status;
-      const isStale = this.waiting && this.waiting.program !== job.program;
-      if (status && !isStale)
-        this.listener.answered({ ...job, status, screen: reply.response.screen });
+      void ("needs" in response ? this.load(response.needs) : this.place(response.ask));
     }
     this.sendNext();
+  }
+
+  private async place(question: string): Promise<void> {
+    this.isLoading = true;
+    try {
+      this.graphviz ??= new (await import("./graphviz")).Graphviz();
+      this.placement = [question, await this.graphviz.place(question)];
+    } catch (error) {
+      this.cannotLoad("Graphviz", error);
+    }
+    this.isLoading = false;
+    this.sendNext();
+  }
+
+  private cannotLoad(what: string, error: unknown): void {
+    const cause = error instanceof Error ? error.message : String(error);
+    this.listener.failed(`${what} could not be loaded: ${cause}. Your text is kept.`);
+    this.waiting = undefined;
   }
 
   private fail(cause: string): void {

@@ -18,6 +18,8 @@ export interface Question {
   build?: Build;
   /** Sent only when it differs from the last one that this worker saw. */
   program?: Program;
+  /** A question that the wasm had for Graphviz, and the answer. */
+  placement?: [string, string];
   request: Request;
 }
 

@@ -8,13 +8,14 @@ const LOADERS = { core, full };
 
 let session: full.Session | undefined;
 
-function answer({ build, program, request }: Question): Reply {
+function answer({ build, program, placement, request }: Question): Reply {
   if (build) {
     const { initSync, Session } = LOADERS[build.edition];
     initSync({ module: build.module });
     session = new Session();
   }
   if (!session) throw new Error("the worker was given no wasm");
+  if (placement) session.place(...placement);
   const status = program && session.edit(program.text, program.options);
   return { status, response: session.respond(request) };
 }

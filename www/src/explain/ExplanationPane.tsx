@@ -1,6 +1,16 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { Choice } from "../controls/Menu";
-import { changeOptions, isOutOfDate, lesson, options, syllabus } from "../state/store";
+import { Figure } from "../graph/Figure";
+import {
+  changeOptions,
+  changeSyllabus,
+  isOutOfDate,
+  lesson,
+  options,
+  syllabus,
+} from "../state/store";
+import { lessonOf, topicOf } from "../state/topics";
 import { Card } from "./Card";
 import { Conventions } from "./Conventions";
 import { ORDERS } from "./presets";
@@ -8,7 +18,8 @@ import { Story } from "./Story";
 import { Table } from "./Table";
 
 export function ExplanationPane(): VNode {
-  const view = lesson.value;
+  const { figure, table, card } = lesson.value ?? {};
+  const prefersTable = useSignal(false);
   return (
     <section
       class={isOutOfDate.value ? "explanation out-of-date" : "explanation"}
@@ -16,21 +27,53 @@ export function ExplanationPane(): VNode {
     >
       <LessonControls />
       <Story />
-      {view && view.table.rowCount > 0 && <Table table={view.table} />}
-      {view?.card && <Card card={view.card} />}
+      <div class="details">
+        {figure && (
+          <nav class="tabs" aria-label="Details">
+            {[figure.title, "As a table"].map((name, index) => (
+              <button
+                key={name}
+                type="button"
+                aria-current={prefersTable.value === (index === 1) || undefined}
+                onClick={() => {
+                  prefersTable.value = index === 1;
+                }}
+              >
+                {name}
+              </button>
+            ))}
+          </nav>
+        )}
+        {figure && !prefersTable.value ? (
+          <Figure figure={figure} />
+        ) : (
+          table && table.rowCount > 0 && <Table table={table} />
+        )}
+      </div>
+      {card && <Card card={card} />}
     </section>
   );
 }
 
 function LessonControls(): VNode {
+  const { topic } = syllabus.value;
+  const [{ topics }, { flows }] = [lessonOf(topic), topicOf(topic)];
   return (
     <div class="toolbar lesson-controls">
-      {syllabus.value.lesson === "dataFlow" && (
+      {topics.length > 1 && (
+        <Choice
+          name="Topic"
+          value={topic}
+          alternatives={topics}
+          onChange={(topic) => changeSyllabus({ topic })}
+        />
+      )}
+      {flows && (
         <Choice
           name="Visiting order"
-          value={options.value.order ?? "backward"}
+          value={options.value.order ?? flows}
           alternatives={ORDERS}
-          onChange={(order) => changeOptions({ order })}
+          onChange={(order) => changeOptions({ order: order === flows ? undefined : order })}
         />
       )}
       <Conventions />

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
-import type { Equality } from "#wasm/tacflow.js";
+import type { Edit, Equality } from "#wasm/tacflow.js";
 import { Inline } from "../controls/sets";
+import { applyEdits } from "../source/Editor";
 import { go } from "../state/moves";
-import { lesson } from "../state/store";
+import { changeSyllabus, currentWork, lesson, notice, replaceWork, syllabus } from "../state/store";
+import { lessonOf } from "../state/topics";
 
 /** What the step says. It is a live region, so a screen reader says it too. */
 export function Story(): VNode {
@@ -19,13 +21,53 @@ export function Story(): VNode {
           </>
         )}
       </div>
-      {player && !player.forward && (
-        <button type="button" class="primary" onClick={() => go("start")}>
-          Step through from the start
+      {player && !player.forward && <WhatNext />}
+    </div>
+  );
+}
+
+/** What there is to do from the answer. */
+function WhatNext(): VNode {
+  const { offer, nextPage } = lesson.value ?? {};
+  const { topic, skip } = syllabus.value;
+  const { topics } = lessonOf(topic);
+  const next = topics[topics.findIndex(({ value }) => value === topic) + 1];
+  return (
+    <div class="toolbar what-next">
+      <button type="button" class="primary" onClick={() => go("start")}>
+        Step through from the start
+      </button>
+      {offer && (
+        <button type="button" onClick={() => applyUndoably(offer[1])}>
+          {offer[0]}
+        </button>
+      )}
+      {skip > 0 && (
+        <button type="button" onClick={() => changeSyllabus({ skip: 0 })}>
+          The first paths
+        </button>
+      )}
+      {nextPage && (
+        <button type="button" onClick={() => changeSyllabus({ skip: nextPage })}>
+          The next paths
+        </button>
+      )}
+      {next && (
+        <button type="button" class="quiet" onClick={() => changeSyllabus({ topic: next.value })}>
+          Next: {next.label}
         </button>
       )}
     </div>
   );
+}
+
+function applyUndoably(edits: Edit[]): void {
+  const before = currentWork();
+  applyEdits(edits);
+  notice.value = {
+    text: "The source has been changed.",
+    actions: [{ name: "Undo", run: () => replaceWork(before) }],
+  };
 }
 
 function Equation({ lines }: { lines: Equality[] }): VNode {

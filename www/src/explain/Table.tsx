@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Column, Row, Table as TableView } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
+import { seek } from "../state/moves";
 import { inView, selection } from "../state/store";
 
 const LINE = 18;
@@ -113,18 +114,24 @@ interface RowProps {
 }
 
 function TableRow({
-  row: { name, link, selects, cells },
+  row: { name, link, points, selects, seeks, cells },
   columns,
   number,
   isCurrent,
 }: RowProps): VNode {
   const select = (): void => {
-    selection.value = selects ?? undefined;
+    if (seeks) seek(seeks);
+    else selection.value = selects ?? undefined;
   };
   return (
-    <tr data-is={link} aria-rowindex={number} aria-current={isCurrent || undefined}>
+    <tr
+      data-is={link}
+      data-points={points || undefined}
+      aria-rowindex={number}
+      aria-current={isCurrent || undefined}
+    >
       <th scope="row">
-        {selects ? (
+        {selects || seeks ? (
           <button type="button" class="name" onClick={select}>
             {name}
           </button>

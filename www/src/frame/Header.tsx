@@ -1,15 +1,10 @@
 import type { VNode } from "preact";
-import type { LessonName } from "#wasm/tacflow.js";
 import { Menu, MenuItem } from "../controls/Menu";
 import { theme } from "../state/preferences";
 import { changeSyllabus, syllabus } from "../state/store";
+import { LESSONS, lessonOf } from "../state/topics";
 import { showKeys } from "./Keys";
 import { Share } from "./Share";
-
-const LESSONS: [LessonName, string][] = [
-  ["blocks", "Blocks"],
-  ["dataFlow", "Data flow"],
-];
 
 const THEMES = [
   ["system", "Follow the system"],
@@ -22,14 +17,14 @@ export function Header(): VNode {
     <header>
       <h1>tacflow</h1>
       <nav class="tabs" aria-label="Lessons">
-        {LESSONS.map(([lesson, label]) => (
+        {LESSONS.map((lesson) => (
           <button
-            key={lesson}
+            key={lesson.name}
             type="button"
-            aria-current={syllabus.value.lesson === lesson || undefined}
-            onClick={() => changeSyllabus({ lesson })}
+            aria-current={lessonOf(syllabus.value.topic) === lesson || undefined}
+            onClick={() => changeSyllabus({ topic: lesson.topics[0].value })}
           >
-            {label}
+            {lesson.name}
           </button>
         ))}
       </nav>

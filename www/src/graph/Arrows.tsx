@@ -26,8 +26,19 @@ function line(points: Point[]): string {
   return commands.join("");
 }
 
-function head(points: Point[]): string {
+/** The same for the control points of a curve. */
+function curve(points: Point[], stopsShort: boolean): string {
   const [before, tip] = points.slice(-2);
+  const end = before && tip && stopsShort ? [toward(tip, before, HEAD.length)] : points.slice(-1);
+  const [start, ...rest] = [...points.slice(0, -1), ...end].map(at);
+  return `M${start}C${rest.join(" ")}`;
+}
+
+function head(points: Point[]): string {
+  const tip = points.at(-1);
+  const before = points.findLast(
+    (point) => tip && Math.hypot(point.x - tip.x, point.y - tip.y) > 2,
+  );
   if (!before || !tip) return "";
   const angle = Math.atan2(tip.y - before.y, tip.x - before.x);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
@@ -37,21 +48,30 @@ function head(points: Point[]): string {
 }
 
 /** The edges. A screen reader gets them from the list view instead. */
-export function Arrows({ arrows }: { arrows: ArrowView[] }): VNode {
+export function Arrows({
+  arrows,
+  directed = true,
+}: {
+  arrows: ArrowView[];
+  directed?: boolean;
+}): VNode {
   return (
     <div aria-hidden="true">
       <svg class="arrows" aria-hidden="true">
-        {arrows.map(({ id, link, links, points, tone }) => (
-          <g key={id} data-is={link} data-points={links} data-tone={tone}>
-            <path class="reach" d={line(points)} />
-            <path class="wire" d={line(points)} />
-            <path class="head" d={head(points)} />
-          </g>
-        ))}
+        {arrows.map(({ id, link, links, points, curved, dashed, tone }) => {
+          const path = curved ? curve(points, directed) : line(points);
+          return (
+            <g key={id} data-is={link} data-points={links} data-tone={tone}>
+              <path class="reach" d={path} />
+              <path class={dashed ? "wire dashed" : "wire"} d={path} />
+              {directed && <path class="head" d={head(points)} />}
+            </g>
+          );
+        })}
       </svg>
-      {arrows.map(({ id, links, points, tone, label, labelRect }) => {
+      {arrows.map(({ id, links, points, curved, tone, label, labelRect }) => {
         // A label keeps to the end of its room that is nearer to where the arrow starts.
-        const textAlign = labelRect.x < (points[0]?.x ?? 0) ? "right" : "left";
+        const textAlign = !curved && labelRect.x < (points[0]?.x ?? 0) ? "right" : "left";
         return (
           label && (
             <span

@@ -25,12 +25,27 @@ interface BlockProps {
 }
 
 export function Block({ block, inList }: BlockProps): VNode {
-  const { id, name, link, rect, tone, unreachable, top, bottom, hiddenLines, lines, notes } = block;
+  const {
+    id,
+    name,
+    link,
+    rect,
+    tone,
+    unreachable,
+    shaded,
+    tag,
+    heat,
+    top,
+    bottom,
+    hiddenLines,
+    lines,
+    notes,
+  } = block;
   const [above, below] = inList ? [0, 0] : hiddenLines;
   return (
     <div
-      class={unreachable ? "block unreachable" : "block"}
-      style={inList ? undefined : placed(rect)}
+      class={["block", unreachable && "unreachable", shaded && "shaded"].filter(Boolean).join(" ")}
+      style={{ ...(!inList && placed(rect)), "--heat": heat ?? 0 }}
       data-is={link}
       data-tone={tone}
     >
@@ -73,6 +88,11 @@ export function Block({ block, inList }: BlockProps): VNode {
           <div class="note">{note}</div>
         ))}
       </div>
+      {tag && (
+        <span class="tag" style={{ top: top.name ? `${top.height}px` : 0 }}>
+          {tag}
+        </span>
+      )}
       {bottom.height > 0 && (
         <div class="band" style={{ height: `${bottom.height}px` }}>
           <BandSet band={bottom} block={name} />

@@ -32,7 +32,7 @@ function useSubject(): string {
   return JSON.stringify([
     arrival.current,
     request?.syllabus,
-    request?.entryAndExit,
+    request?.drawing,
     program?.options.leaders,
     program?.options.function,
   ]);
@@ -94,6 +94,9 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
       >
         <div ref={canvas} class="canvas">
           <div style={metricVariables(graph.metrics)}>
+            {graph.regions.map((rect) => (
+              <div class="region" style={placed(rect)} />
+            ))}
             <Arrows arrows={graph.arrows} />
             {graph.terminals.map(([name, rect]) => (
               <div key={name} class="terminal" style={placed(rect)}>

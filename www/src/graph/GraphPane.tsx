@@ -1,12 +1,17 @@
 import type { VNode } from "preact";
 import { type Alternative, Choice } from "../controls/Menu";
 import { graphView } from "../state/preferences";
-import { changeOptions, failure, isOutOfDate, lesson, status } from "../state/store";
+import { answer, changeOptions, failure, isOutOfDate, lesson, status } from "../state/store";
 import { BlockList } from "./BlockList";
 import { Drawing } from "./Drawing";
 
 const VIEWS: Alternative<typeof graphView.value>[] = [
   { value: "column", label: "Column", detail: "In the order of the listing" },
+  {
+    value: "side",
+    label: "Side by side",
+    detail: "With branches next to each other, placed by Graphviz",
+  },
   { value: "list", label: "List", detail: "Blocks and edges in words" },
 ];
 
@@ -51,13 +56,27 @@ function Remark(): VNode | null {
   const graph = lesson.value?.graph;
   if (graph && isOutOfDate.value)
     return <p class="remark stale">Out of date: this is the last text that could be analysed</p>;
+  if (
+    graph &&
+    graphView.value === "side" &&
+    answer.value?.request.drawing?.sideBySide &&
+    !graph.sideBySide
+  ) {
+    return (
+      <p class="remark aside">
+        This graph is too large to place side by side, so it is in a column.
+      </p>
+    );
+  }
   if (graph)
     return graph.blockCount === 0 ? (
       <p class="remark">The blocks appear here as their leaders are found.</p>
     ) : null;
   if (failure.value) return null;
   if (!status.value) return <p class="remark">Loading…</p>;
-  const summary = status.value.summary;
+  const { summary } = status.value;
+  const unavailable = answer.value?.screen.unavailable;
+  if (unavailable) return <p class="remark">{unavailable}</p>;
   if (!summary) return <p class="remark">The graph appears once the errors are mended.</p>;
   return (
     <p class="remark">

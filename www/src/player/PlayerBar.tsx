@@ -4,6 +4,7 @@ import { type Alternative, Choice } from "../controls/Menu";
 import { destination, go, isPlaying, type Move, togglePlaying } from "../state/moves";
 import { stepsPerSecond } from "../state/preferences";
 import { change, lesson, settings, syllabus } from "../state/store";
+import { topicOf } from "../state/topics";
 import { Timeline } from "./Timeline";
 
 const SPEEDS: Alternative<typeof stepsPerSecond.value>[] = [
@@ -15,7 +16,7 @@ const SPEEDS: Alternative<typeof stepsPerSecond.value>[] = [
 
 export function PlayerBar(): VNode {
   const player = lesson.value?.player;
-  const phase = syllabus.value.lesson === "dataFlow" ? "pass" : "phase";
+  const phase = topicOf(syllabus.value.topic).flows ? "pass" : "phase";
   const grains: Alternative<Grain>[] = [
     { value: "pass", label: `Step by ${phase}` },
     { value: "block", label: "Step by block" },

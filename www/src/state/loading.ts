@@ -14,7 +14,12 @@ export function load(text: string, announcement: string): void {
   };
   replaceWork({
     text: text.replace(/\r\n?/g, "\n"),
-    settings: { ...before.settings, options, position: undefined },
+    settings: {
+      ...before.settings,
+      options,
+      syllabus: { ...before.settings.syllabus, skip: 0 },
+      position: undefined,
+    },
   });
   notice.value = {
     text: announcement,

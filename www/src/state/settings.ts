@@ -8,11 +8,13 @@
 import * as v from "valibot";
 import type { Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
 
+import { TOPIC_NAMES } from "./topics";
+
 export const FORMAT_VERSION = 1;
 
 export interface Settings {
   options: Options & { ignore: string[] };
-  syllabus: Syllabus;
+  syllabus: Required<Syllabus>;
   grain: Grain;
   /** With none, the player is at the answer. */
   position?: Position;
@@ -53,7 +55,8 @@ const schema = v.object({
   ),
   syllabus: v.optional(
     v.object({
-      lesson: oneOf("dataFlow", "blocks"),
+      topic: v.optional(v.picklist(TOPIC_NAMES), "liveness"),
+      skip: v.optional(v.pipe(count, v.maxValue(1e9)), 0),
       words: oneOf("useDef", "genKill", "ueVar"),
     }),
     {},

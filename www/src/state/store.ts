@@ -12,6 +12,7 @@ import type {
 } from "#wasm/tacflow.js";
 import { type Answer, Client } from "../engine/client";
 import type { Program } from "../engine/protocol";
+import { graphView } from "./preferences";
 import { DEFAULT_SETTINGS, type Settings, type Work } from "./settings";
 
 export interface Range {
@@ -47,7 +48,9 @@ export const answer = signal<Answer | undefined>(undefined);
 export const failure = signal<string | undefined>(undefined);
 
 export const options: ReadonlySignal<Settings["options"]> = computed(() => settings.value.options);
-export const syllabus: ReadonlySignal<Syllabus> = computed(() => settings.value.syllabus);
+export const syllabus: ReadonlySignal<Settings["syllabus"]> = computed(
+  () => settings.value.syllabus,
+);
 export const status: ReadonlySignal<Status | undefined> = computed(() => answer.value?.status);
 export const lesson: ReadonlySignal<LessonView | undefined> = computed(
   () => answer.value?.screen.lesson ?? undefined,
@@ -63,7 +66,7 @@ const request = computed<Request>(() => ({
   syllabus: syllabus.value,
   grain: settings.value.grain,
   position: settings.value.position,
-  entryAndExit: settings.value.entryAndExit,
+  drawing: { entryAndExit: settings.value.entryAndExit, sideBySide: graphView.value === "side" },
   selection: selection.value,
   effects: showsEffects.value,
   viewport: inView.graph.value,
@@ -107,7 +110,7 @@ export function edit(edited: string): void {
   batch(() => {
     text.value = edited;
     notice.value = undefined;
-    startOver({});
+    startOver(syllabus.value.skip ? { syllabus: { ...syllabus.value, skip: 0 } } : {});
   });
 }
 
@@ -116,7 +119,7 @@ export function changeOptions(changes: Options): void {
 }
 
 export function changeSyllabus(changes: Partial<Syllabus>): void {
-  startOver({ syllabus: { ...syllabus.value, ...changes } });
+  startOver({ syllabus: { ...syllabus.value, skip: 0, ...changes } });
 }
 
 /** Shows other work in place of the current. */

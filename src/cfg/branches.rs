@@ -1,0 +1,168 @@
+//! Guesses which way each branch goes, without running the program.
+//!
+//! This follows Wu and Larus, "Static Branch Frequency and Program Profile Analysis" (1994), who
+//! give each of Ball and Larus's heuristics a probability and combine those that apply. Their
+//! pointer and guard heuristics are left out, since a listing has no types and no registers.
+
+use super::{BlockId, Cfg, Dominators, EdgeId, Loops};
+use crate::ir::{BinaryOp, Constant, Flow, Function, Place, Statement, Term};
+
+/// A rule of thumb about branches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heuristic {
+    /// A back edge is taken.
+    LoopBranch,
+    /// An edge out of a loop is not taken.
+    LoopExit,
+    /// An edge into a loop is taken.
+    LoopHeader,
+    /// `x < 0`, `x <= 0` and `x == constant` are false.
+    Opcode,
+    /// A way that leads to a call is not taken.
+    Call,
+    /// A way that returns is not taken.
+    Return,
+    /// A way that stores to memory is not taken.
+    Store,
+}
+
+impl Heuristic {
+    const ALL: [Self; 7] = [
+        Self::LoopBranch,
+        Self::LoopExit,
+        Self::LoopHeader,
+        Self::Opcode,
+        Self::Call,
+        Self::Return,
+        Self::Store,
+    ];
+
+    /// How often it was right in the paper's measurements.
+    pub fn confidence(self) -> f64 {
+        match self {
+            Self::LoopBranch => 0.88,
+            Self::LoopExit => 0.80,
+            Self::LoopHeader => 0.75,
+            Self::Opcode => 0.84,
+            Self::Call => 0.78,
+            Self::Return => 0.72,
+            Self::Store => 0.55,
+        }
+    }
+}
+
+/// How likely each way out of one block is.
+#[derive(Debug)]
+pub struct Prediction {
+    /// Each edge out, and then `None` for leaving the function, with its probability.
+    pub ways: Vec<(Option<EdgeId>, f64)>,
+    /// The heuristics that applied, each with the way that it favours.
+    pub reasons: Vec<(Heuristic, Option<EdgeId>)>,
+}
+
+impl Prediction {
+    /// Predicts a two-way branch by the heuristics. Any other block's ways are equally likely.
+    pub fn of(
+        block: BlockId,
+        function: &Function,
+        cfg: &Cfg,
+        loops: &Loops,
+        post: &Dominators,
+    ) -> Self {
+        let edges = cfg.blocks[block].outgoing.iter().copied().map(Some);
+        let ways: Vec<_> = edges.chain(cfg.blocks[block].can_exit().then_some(None)).collect();
+        let [first, second] = ways[..] else {
+            let share = 1.0 / ways.len() as f64;
+            return Self {
+                ways: ways.into_iter().map(|way| (way, share)).collect(),
+                reasons: Vec::new(),
+            };
+        };
+        let branch = Branch { block, function, cfg, loops, post };
+        let (mut reasons, mut odds) = (Vec::new(), 1.0);
+        for heuristic in Heuristic::ALL {
+            // A heuristic applies if it tells the two ways apart.
+            let favours_first = branch.favours(heuristic, first);
+            let is_repeat = heuristic == Heuristic::LoopExit && !reasons.is_empty();
+            if favours_first != branch.favours(heuristic, second) && !is_repeat {
+                // The paper's Dempster-Shafer rule comes to multiplying the odds.
+                let ratio = heuristic.confidence() / (1.0 - heuristic.confidence());
+                odds *= if favours_first { ratio } else { 1.0 / ratio };
+                reasons.push((heuristic, if favours_first { first } else { second }));
+            }
+        }
+        Self { ways: vec![(first, odds / (odds + 1.0)), (second, 1.0 / (odds + 1.0))], reasons }
+    }
+}
+
+struct Branch<'a> {
+    block: BlockId,
+    function: &'a Function,
+    cfg: &'a Cfg,
+    loops: &'a Loops,
+    post: &'a Dominators,
+}
+
+impl Branch<'_> {
+    fn favours(&self, heuristic: Heuristic, way: Option<EdgeId>) -> bool {
+        let Self { block, function, cfg, loops, post } = *self;
+        let target = way.map(|edge| cfg.edges[edge].to);
+        let heads_own_loop =
+            |target| loops.headed_by(target).is_some_and(|id| loops.contains(id, block));
+        let heads_new_loop = |target| loops.headed_by(target).is_some() && !heads_own_loop(target);
+        // What control comes to either way says nothing about the branch.
+        let optional = target.filter(|&target| !post.dominates(target, block));
+        let does = |test: fn(&Statement) -> bool| {
+            optional.is_some_and(|target| {
+                cfg.blocks[target].statements().any(|id| test(&function.statements[id]))
+            })
+        };
+        match heuristic {
+            Heuristic::LoopBranch => target.is_some_and(heads_own_loop),
+            Heuristic::LoopExit => {
+                loops.innermost[block].zip(target).is_some_and(|(id, to)| loops.contains(id, to))
+            }
+            Heuristic::LoopHeader => optional.is_some_and(|target| {
+                heads_new_loop(target)
+                    || cfg.blocks[target].ways_out() == 1
+                        && cfg.successors(target).any(heads_new_loop)
+            }),
+            Heuristic::Opcode => {
+                let departure = way.map_or(&cfg.blocks[block].exits[..], |edge| {
+                    std::slice::from_ref(&cfg.edges[edge].departure)
+                });
+                let outcome = departure[0].guard.as_ref().map(|guard| guard.outcome);
+                outcome.is_some()
+                    && outcome == likely_outcome(&function.statements[cfg.blocks[block].last])
+            }
+            Heuristic::Call => {
+                !does(|statement| statement.terms().any(|term| matches!(term, Term::Call(..))))
+            }
+            Heuristic::Store => !does(|statement| {
+                statement.places().iter().any(|place| matches!(place, Place::Memory(_)))
+            }),
+            Heuristic::Return => target.is_some_and(|target| {
+                !matches!(
+                    function.statements[cfg.blocks[target].last].flow,
+                    Flow::Return(_) | Flow::Halt
+                )
+            }),
+        }
+    }
+}
+
+/// Values are seldom negative, and seldom equal to any one constant.
+fn likely_outcome(statement: &Statement) -> Option<bool> {
+    let Flow::Branch { condition, .. } = &statement.flow else { return None };
+    let [.., Term::Constant(constant), Term::Binary(op)] = &condition.test.terms[..] else {
+        return None;
+    };
+    match (op, constant) {
+        (BinaryOp::Equal, _) | (BinaryOp::Less | BinaryOp::LessOrEqual, Constant::Integer(0)) => {
+            Some(false)
+        }
+        (BinaryOp::NotEqual, _)
+        | (BinaryOp::Greater | BinaryOp::GreaterOrEqual, Constant::Integer(0)) => Some(true),
+        _ => None,
+    }
+}

@@ -1,0 +1,68 @@
+//! A second graph beside the control-flow graph, such as the dominator tree. Graphviz places it.
+
+use super::{Selection, Tone};
+
+/// Nodes and edges, without positions.
+#[derive(Debug)]
+pub struct Figure {
+    /// What it shows.
+    pub title: &'static str,
+    /// How to place it.
+    pub style: FigureStyle,
+    /// Its nodes.
+    pub nodes: Vec<FigureNode>,
+    /// Its edges.
+    pub edges: Vec<FigureEdge>,
+}
+
+/// How a figure is placed and drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FigureStyle {
+    /// In layers from top to bottom, with arrows.
+    Layered,
+    /// Spread out, with plain lines.
+    Web,
+}
+
+/// A node of a figure.
+#[derive(Debug, Default)]
+pub struct FigureNode {
+    /// What it says.
+    pub text: String,
+    /// A remark that comes and goes, such as a register. There is room for five characters.
+    pub remark: Option<String>,
+    /// What lights up with it.
+    pub link: String,
+    /// What a click on it selects.
+    pub selects: Option<Selection>,
+    /// How it stands out.
+    pub tone: Option<Tone>,
+    /// Which of the page's colours it has.
+    pub colour: Option<usize>,
+    /// Whether it is drawn faintly, as not yet or no longer there.
+    pub faint: bool,
+    /// Whether it is rounded, as a value is and an operation is not.
+    pub round: bool,
+}
+
+/// An edge of a figure, between nodes given by their positions in the list.
+#[derive(Debug, Default)]
+pub struct FigureEdge {
+    /// Where it starts.
+    pub from: usize,
+    /// Where it ends.
+    pub to: usize,
+    /// How it stands out.
+    pub tone: Option<Tone>,
+    /// Whether it is dashed.
+    pub dashed: bool,
+    /// Whether it is left out for now.
+    pub hidden: bool,
+}
+
+impl Figure {
+    /// A figure with more nodes or edges than this is neither quick to place nor of use to anyone.
+    pub const MOST_NODES: usize = 300;
+    /// See [`Self::MOST_NODES`].
+    pub const MOST_EDGES: usize = 600;
+}

@@ -1,0 +1,282 @@
+//! Dominator sets pass by pass, and then the tree.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Graph;
+use super::card::{LONGEST_TAG, about_dominators_of};
+use crate::cfg::{BlockId, BlockSet, Cfg};
+use crate::dataflow::{self, Direction, Dominance, Side, Stop, Strategy, Trace};
+use crate::lesson::passes::Passes;
+use crate::lesson::prose::{self, called, opening, sentences};
+use crate::lesson::table::Extent;
+use crate::lesson::{
+    Card, Cell, Content, Equality, Figure, Lesson, Moment, Naming, Narration, Phases, Room,
+    Selection, SetView, Spotlight, Table, Tone,
+};
+use crate::limits::{Budget, Exceeded};
+use crate::study::Study;
+
+/// The sets take blocks × blocks bits, so in a larger graph the lesson goes straight to the tree.
+const MOST_BLOCKS_FOR_SETS: usize = 2000;
+
+pub struct DominatorSets {
+    graph: Graph,
+    sets: Option<Trace<BlockSet>>,
+    strategy: Strategy,
+    phases: Phases,
+    /// The blocks that have an immediate dominator, in source order.
+    linked: Vec<BlockId>,
+}
+
+impl DominatorSets {
+    pub fn of(study: &Rc<Study>) -> Result<Self, Exceeded> {
+        let (graph, cfg) = (Graph::of(study)?, &study.cfg);
+        // Each block has the one set, so only that can keep the passes going.
+        let strategy =
+            Strategy { order: study.options.order, stop: Stop::InChange, ..Strategy::default() };
+        let solve = || dataflow::solve(&Dominance(cfg), cfg, strategy, &mut Budget::default());
+        let sets = (cfg.blocks.len() <= MOST_BLOCKS_FOR_SETS).then(solve).transpose()?;
+        let linked: Vec<_> = cfg
+            .blocks
+            .indices()
+            .filter(|&block| graph.shape.dominators.immediate(block).is_some())
+            .collect();
+        let mut lesson = Self { graph, sets, strategy, phases: Phases::default(), linked };
+        let passes = lesson.passes().map(|passes| passes.extend(Phases::default()));
+        lesson.phases = passes.unwrap_or_default().then("Tree", lesson.linked.len());
+        Ok(lesson)
+    }
+
+    fn passes(&self) -> Option<Passes<'_, BlockId>> {
+        let study = &*self.graph.study;
+        Some(Passes {
+            study,
+            trace: self.sets.as_ref()?,
+            naming: &study.cfg,
+            direction: Direction::Forward,
+            strategy: self.strategy,
+            first_step: 0,
+        })
+    }
+
+    /// The passes, while a moment is still among them.
+    fn passes_at(&self, moment: &Moment) -> Option<Passes<'_, BlockId>> {
+        self.passes().filter(|_| *moment != Moment::Answer && self.links_done(moment) == 0)
+    }
+
+    /// How many edges the tree has so far.
+    fn links_done(&self, moment: &Moment) -> usize {
+        (moment.news(&self.phases).end + self.linked.len() as u64)
+            .saturating_sub(self.phases.steps()) as usize
+    }
+
+    fn is_linked(&self, moment: &Moment, block: BlockId) -> bool {
+        self.linked[..self.links_done(moment)].binary_search(&block).is_ok()
+    }
+
+    fn current(&self, moment: &Moment) -> Option<BlockId> {
+        let &Moment::Step(step, _) = moment else { return None };
+        match self.passes_at(moment) {
+            Some(passes) => Some(passes.trace.schedule.block(step)),
+            None => Some(self.linked[self.links_done(moment) - 1]),
+        }
+    }
+
+    fn visit(&self, passes: &Passes<BlockId>, visit: u64) -> Narration {
+        let (study, block) = (passes.study, passes.trace.schedule.block(visit));
+        let (name, dom) = (called(study, block), |block| format!("dom({})", study.name(block)));
+        if !study.cfg.blocks[block].reachable {
+            let text = format!(
+                "{} is unreachable, so it has no dominators, and does not count as anyone's predecessor.",
+                opening(&name)
+            );
+            return Narration::new(passes.title(visit), text).lighting(Spotlight::on(block));
+        }
+        let mut spotlight = passes.spotlight(visit, block != Cfg::ENTRY);
+        spotlight
+            .edges
+            .iter_mut()
+            .for_each(|(edge, _, caption)| *caption = Some(dom(study.cfg.edges[*edge].from)));
+        let result = passes.across(&(visit..visit + 1), block, Side::Out);
+        let sources: Vec<_> = study
+            .cfg
+            .predecessors(block)
+            .filter(|&source| study.cfg.blocks[source].reachable && block != Cfg::ENTRY)
+            .collect();
+        let operands =
+            sources.iter().map(|&source| (dom(source), passes.read_by(visit, source, Side::Out)));
+        let mut equation = passes.meet_equation(dom(block), "∩", operands, passes.view(&result));
+        let lines = equation.len();
+        for Equality { right, .. } in &mut equation[..lines - 1] {
+            right.insert(0, format!("{{{}}} ∪ (", study.name(block)).into());
+            right.push(")".into());
+        }
+        equation.extend(passes.worklist(visit));
+
+        let lost = result.before.minus(&result.now);
+        let text = sentences([
+            match sources[..] {
+                [] => format!(
+                    "{} is the entry: a path can start here, so only it dominates itself.",
+                    opening(&name)
+                ),
+                [only] => format!(
+                    "{} is reached only from {}, so it has the same dominators, and itself.",
+                    opening(&name),
+                    called(study, only)
+                ),
+                _ => format!(
+                    "{} is reached from {}. Only what dominates all of them dominates it, besides itself.",
+                    opening(&name),
+                    prose::blocks(study, sources.iter().copied())
+                ),
+            },
+            match lost.is_empty() {
+                true => format!("{} stays as it was.", dom(block)),
+                false => format!("{} loses {}.", dom(block), prose::members(&study.cfg, &lost)),
+            },
+        ]);
+        Narration { title: passes.title(visit), text, equation, spotlight }
+    }
+
+    fn link(&self, block: BlockId) -> Narration {
+        let (study, dominators) = (&*self.graph.study, &self.graph.shape.dominators);
+        let strict: BlockSet = dominators.chain(block).skip(1).collect();
+        let parent = dominators.immediate(block).unwrap_or(block);
+        let (name, closest) = (called(study, block), called(study, parent));
+        let text = match strict.len() {
+            1 => format!(
+                "Only {closest} strictly dominates {name}, so that is its parent in the tree."
+            ),
+            _ => format!(
+                "Of the blocks that strictly dominate {name}, the closest is {closest}: all the others dominate it too. That is its parent in the tree."
+            ),
+        };
+        Narration::new(format!("Immediate dominator of {name}"), text)
+            .with(format!("dom({}) − {{{0}}}", study.name(block)), self.graph.view(&strict))
+            .with(format!("idom({})", study.name(block)), study.name(parent))
+            .lighting(Spotlight::on(block).with_blocks([parent], Tone::Source))
+    }
+
+    fn set(&self, moment: &Moment, block: BlockId) -> SetView {
+        let set =
+            match self.passes_at(moment).filter(|_| self.graph.study.cfg.blocks[block].reachable) {
+                Some(passes) => passes.trace.after(moment.news(&self.phases).end, block, Side::Out),
+                None => self.graph.shape.dominators.set(block),
+            };
+        self.graph.view(&set).selecting(about_dominators_of(block))
+    }
+}
+
+impl Lesson for DominatorSets {
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn changed(&self, steps: Range<u64>) -> bool {
+        self.passes().is_none_or(|passes| {
+            steps.end > passes.trace.schedule.visits() || !passes.trace.changing(steps).is_empty()
+        })
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        const PURPOSE: &str = "A dominates B if every path from the entry to B passes through A. It strictly dominates B if it is not B itself.";
+        match (moment, self.passes_at(moment), self.current(moment)) {
+            (Moment::Start, ..) => Narration::new(
+                "Dominators",
+                format!("{PURPOSE} Every set starts as all the blocks, and can only shrink."),
+            )
+            .with("dom(B)", "{B} ∪ (∩ dom(P), each predecessor P)"),
+            (Moment::Step(visit, _), Some(passes), _) => self.visit(&passes, *visit),
+            (Moment::Phase(visits), Some(passes), _) => {
+                let (title, text) = passes.summary(passes.trace.schedule.round_of(visits.start));
+                Narration::new(title, text)
+            }
+            (.., Some(block)) => self.link(block),
+            (Moment::Phase(_), ..) => Narration::new(
+                "The dominator tree",
+                "Each block hangs from its immediate dominator. Its dominators are itself and the blocks above it.",
+            ),
+            _ => {
+                let (title, rule) = match self.passes() {
+                    Some(passes) => (passes.tally(), passes.rule_for_one_set()),
+                    None => ("Dominators".into(), "This graph is too large to step through the sets; the tree comes from Lengauer and Tarjan's algorithm.".into()),
+                };
+                Narration::new(
+                    title,
+                    sentences([
+                        PURPOSE.into(),
+                        rule,
+                        "Pick a block to see what it dominates.".into(),
+                    ]),
+                )
+            }
+        }
+    }
+
+    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+        let (study, dominators) = (&*self.graph.study, &self.graph.shape.dominators);
+        let Some(passes) = self.passes_at(moment) else {
+            let cells = |block| {
+                let parent = dominators.immediate(block).map_or(Some("–"), |parent| {
+                    self.is_linked(moment, block).then(|| study.name(parent))
+                });
+                vec![Some(self.set(moment, block)).into(), parent.into()]
+            };
+            return self
+                .graph
+                .table("Dominators", &["dominators", "immediate"], rows, cells)
+                .at(self.current(moment).map(BlockId::index));
+        };
+        let visits = moment.news(&self.phases);
+        let rounds = passes.rounds(&visits, Extent { width: 24, lines: 1 });
+        let order = passes.trace.schedule.blocks();
+        let cells = |block: BlockId| {
+            let turn = order.iter().position(|&other| other == block).unwrap_or(0);
+            let cell = |round| {
+                if study.cfg.blocks[block].reachable {
+                    passes.cell(&visits, round, turn, Side::Out)
+                } else {
+                    Cell::from(Some("–"))
+                }
+            };
+            rounds.clone().map(cell).collect()
+        };
+        let mut columns = passes.columns(rounds.clone(), &[Side::Out]);
+        columns.iter_mut().for_each(|column| column.title = "dom".into());
+        Table {
+            columns,
+            ..self
+                .graph
+                .table("Dominators", &[], rows, cells)
+                .at(self.current(moment).map(BlockId::index))
+        }
+    }
+
+    fn inspect(&self, selection: Selection) -> Option<Card> {
+        self.graph.card(selection)
+    }
+
+    fn room(&self, _block: BlockId) -> Room {
+        let cfg = &self.graph.study.cfg;
+        let all = cfg.blocks.indices().rev().take(SetView::BRIEF).collect();
+        // No member is ever new, so none needs room for a `+`.
+        let widths =
+            cfg.widths(&all).into_iter().map(|width| width.saturating_sub(1)).take(16).collect();
+        Room { top: vec![widths], set_name: 3, tag: LONGEST_TAG, ..Room::default() }
+    }
+
+    fn content(&self, moment: &Moment, block: BlockId) -> Content {
+        Content { top: Some(("dom".into(), self.set(moment, block))), ..Content::default() }
+    }
+
+    fn figure(&self, moment: &Moment) -> Option<Figure> {
+        let tree = &self.graph.shape.dominators;
+        self.passes_at(moment).is_none().then(|| {
+            self.graph.tree("Dominator tree", tree, None, self.current(moment), |block| {
+                self.is_linked(moment, block)
+            })
+        })?
+    }
+}

@@ -1,0 +1,130 @@
+//! Dominance frontiers, block by block.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Graph;
+use super::card::LONGEST_TAG;
+use crate::cfg::BlockId;
+use crate::lesson::prose::{self, agree, called, opening};
+use crate::lesson::{
+    Card, Content, Figure, Lesson, Moment, Naming, Narration, Phases, Room, Selection, SetView,
+    Spotlight, Table, Tone,
+};
+use crate::limits::Exceeded;
+use crate::study::Study;
+
+const PURPOSE: &str = "A block's dominance frontier is where its dominance ends: each block that it does not strictly \
+                       dominate, but one of whose predecessors it dominates. Phis go there.";
+
+pub struct Frontiers {
+    graph: Graph,
+    phases: Phases,
+}
+
+impl Frontiers {
+    pub fn of(study: &Rc<Study>) -> Result<Self, Exceeded> {
+        Ok(Self {
+            graph: Graph::of(study)?,
+            phases: Phases::default().then("Frontiers", study.cfg.blocks.len()),
+        })
+    }
+
+    fn set(&self, moment: &Moment, block: BlockId) -> Option<SetView> {
+        (block < moment.done(&self.phases))
+            .then(|| self.graph.view(&self.graph.shape.frontiers[block]).selecting(block))
+    }
+
+    fn step(&self, block: BlockId) -> Narration {
+        let (study, shape) = (&*self.graph.study, &self.graph.shape);
+        let (dominated, frontier) = (shape.dominators.dominated(block), &shape.frontiers[block]);
+        let outgoing = dominated.iter().flat_map(|&inside| &study.cfg.blocks[inside].outgoing);
+        let crossing: Vec<_> =
+            outgoing.copied().filter(|&edge| frontier.contains(study.cfg.edges[edge].to)).collect();
+
+        let name = opening(&called(study, block));
+        let reach = if dominated.len() == 1 {
+            "only itself".into()
+        } else {
+            prose::members(&study.cfg, &dominated.iter().copied().collect())
+        };
+        let edges = prose::list(crossing.iter().map(|&edge| prose::edge(study, edge)));
+        let itself = if frontier.contains(block) {
+            " No block strictly dominates itself, so it is in its own frontier."
+        } else {
+            ""
+        };
+        let text = match crossing.len() {
+            _ if dominated.is_empty() => {
+                format!("{name} is unreachable, so it dominates nothing and has no frontier.")
+            }
+            0 => format!(
+                "{name} dominates {reach}. No edge leads from there to a block that it does not strictly dominate."
+            ),
+            count => format!(
+                "{name} dominates {reach}. From there, {edges} {} a block that it does not strictly dominate.{itself}",
+                agree(count, "reaches", "each reach")
+            ),
+        };
+        Narration::new(format!("Frontier of {}", called(study, block)), text)
+            .with(format!("DF({})", study.name(block)), self.graph.view(frontier))
+            .lighting(
+                Spotlight { current: Some(block), ..self.graph.dominion(block) }
+                    .with_edges(crossing, Tone::Source),
+            )
+    }
+}
+
+impl Lesson for Frontiers {
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        moment.step().map_or_else(
+            || Narration::new("Dominance frontiers", PURPOSE),
+            |step| self.step(BlockId::new(step)),
+        )
+    }
+
+    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+        let strictly = |block| {
+            self.graph
+                .view(
+                    &self.graph.shape.dominators.dominated(block).iter().skip(1).copied().collect(),
+                )
+                .selecting(block)
+        };
+        let cells = |block| vec![Some(strictly(block)).into(), self.set(moment, block).into()];
+        self.graph
+            .table("Dominance frontiers", &["strictly dominates", "frontier"], rows, cells)
+            .at(moment.step())
+    }
+
+    fn inspect(&self, selection: Selection) -> Option<Card> {
+        self.graph.card(selection)
+    }
+
+    fn room(&self, block: BlockId) -> Room {
+        Room {
+            top: vec![self.graph.study.cfg.widths(&self.graph.shape.frontiers[block])],
+            set_name: 2,
+            tag: LONGEST_TAG,
+            ..Room::default()
+        }
+    }
+
+    fn content(&self, moment: &Moment, block: BlockId) -> Content {
+        Content { top: self.set(moment, block).map(|set| ("DF".into(), set)), ..Content::default() }
+    }
+
+    fn figure(&self, moment: &Moment) -> Option<Figure> {
+        self.graph.tree(
+            "Dominator tree",
+            &self.graph.shape.dominators,
+            None,
+            moment.step().map(BlockId::new),
+            |_| true,
+        )
+    }
+}

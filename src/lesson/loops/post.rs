@@ -1,0 +1,119 @@
+//! Post-dominators, from the last block to the first.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Graph;
+use super::card::LONGEST_TAG;
+use crate::cfg::BlockId;
+use crate::lesson::prose::{self, called};
+use crate::lesson::{
+    Card, Content, Figure, Lesson, Moment, Narration, Phases, Room, Selection, Spotlight, Table,
+    Tone,
+};
+use crate::limits::Exceeded;
+use crate::study::Study;
+
+const PURPOSE: &str = "A post-dominates B if every path from B to an exit passes through A. These are the dominators of \
+                       the graph with its edges reversed. A branch's ways meet again at its immediate post-dominator.";
+
+pub struct PostDominators {
+    graph: Graph,
+    phases: Phases,
+}
+
+impl PostDominators {
+    pub fn of(study: &Rc<Study>) -> Result<Self, Exceeded> {
+        Ok(Self {
+            graph: Graph::of(study)?,
+            phases: Phases::default().then("Post-dominators", study.cfg.blocks.len()),
+        })
+    }
+
+    fn current(&self, moment: &Moment) -> Option<BlockId> {
+        moment.step().map(|step| self.graph.study.cfg.blocks.last_idx() - step)
+    }
+
+    fn is_done(&self, moment: &Moment, block: BlockId) -> bool {
+        block.index() + moment.done(&self.phases) >= self.graph.study.cfg.blocks.len()
+    }
+
+    fn immediate(&self, block: BlockId) -> &str {
+        let post = &self.graph.shape.post;
+        post.immediate(block).map_or(if post.has(block) { "EXIT" } else { "–" }, |next| {
+            self.graph.study.name(next)
+        })
+    }
+
+    fn step(&self, block: BlockId) -> Narration {
+        let (study, post) = (&*self.graph.study, &self.graph.shape.post);
+        let name = called(study, block);
+        let text = match post.immediate(block) {
+            None if !post.has(block) => {
+                format!("No path from {name} reaches an exit, so it has no post-dominator.")
+            }
+            None => format!("No other block lies on every path from {name} to an exit."),
+            Some(next) => format!(
+                "Every path from {name} to an exit passes through {}. The first of those is {}.",
+                prose::blocks(study, post.chain(block).skip(1)),
+                called(study, next)
+            ),
+        };
+        Narration::new(format!("Post-dominators of {name}"), text)
+            .with(format!("pdom({})", study.name(block)), self.graph.view(&post.set(block)))
+            .with(format!("ipdom({})", study.name(block)), self.immediate(block))
+            .lighting(Spotlight::on(block).with_blocks(post.chain(block), Tone::Source))
+    }
+}
+
+impl Lesson for PostDominators {
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        self.current(moment)
+            .map_or_else(|| Narration::new("Post-dominators", PURPOSE), |block| self.step(block))
+    }
+
+    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+        let cells = |block| {
+            let done = self.is_done(moment, block);
+            vec![
+                done.then(|| self.graph.view(&self.graph.shape.post.set(block))).into(),
+                done.then(|| self.immediate(block)).into(),
+            ]
+        };
+        self.graph
+            .table("Post-dominators", &["post-dominators", "immediate"], rows, cells)
+            .at(self.current(moment).map(BlockId::index))
+    }
+
+    fn inspect(&self, selection: Selection) -> Option<Card> {
+        self.graph.card(selection)
+    }
+
+    fn room(&self, block: BlockId) -> Room {
+        Room {
+            tag: LONGEST_TAG.max("ipdom ".len() + self.immediate(block).len()),
+            ..Room::default()
+        }
+    }
+
+    fn content(&self, moment: &Moment, block: BlockId) -> Content {
+        Content {
+            tag: self.is_done(moment, block).then(|| format!("ipdom {}", self.immediate(block))),
+            ..Content::default()
+        }
+    }
+
+    fn figure(&self, moment: &Moment) -> Option<Figure> {
+        self.graph.tree(
+            "Post-dominator tree",
+            &self.graph.shape.post,
+            Some("EXIT"),
+            self.current(moment),
+            |block| self.is_done(moment, block),
+        )
+    }
+}

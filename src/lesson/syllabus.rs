@@ -1,0 +1,79 @@
+//! Which lessons there are, and how each is opened.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Lesson, Words, blocks, dataflow, loops, paths};
+use crate::edition::Edition;
+use crate::limits::Exceeded;
+use crate::study::Study;
+
+/// One sequence of steps. The page groups topics into its lessons.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Topic {
+    Blocks,
+    #[default]
+    Liveness,
+    Dominators,
+    Frontiers,
+    PostDominators,
+    Loops,
+    CriticalEdges,
+    Frequencies,
+    Paths,
+}
+
+/// Everything that decides what the steps are.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Syllabus {
+    /// Which steps.
+    pub topic: Topic,
+    /// What to call a block's local sets.
+    pub words: Words,
+    /// How many paths to pass over.
+    pub skip: usize,
+}
+
+/// A sentence on why a topic cannot be shown for this program.
+#[derive(Debug)]
+pub struct Unavailable(pub String);
+
+impl From<Exceeded> for Unavailable {
+    fn from(limit: Exceeded) -> Self {
+        Self(format!("This cannot be shown: {limit}."))
+    }
+}
+
+impl Syllabus {
+    /// The smallest build that has the topic.
+    pub fn edition(&self) -> Edition {
+        if matches!(self.topic, Topic::Blocks | Topic::Liveness) {
+            Edition::Core
+        } else {
+            Edition::Full
+        }
+    }
+
+    /// The lesson about `study`, whose function must have a statement.
+    pub fn open(&self, study: &Rc<Study>) -> Result<Box<dyn Lesson>, Unavailable> {
+        Ok(match self.topic {
+            Topic::Blocks => Box::new(blocks::Blocks::of(study)),
+            Topic::Liveness => dataflow::liveness(study, self.words),
+            _ if !Edition::Full.is_here() => {
+                return Err(Unavailable("This build does not have that lesson.".into()));
+            }
+            Topic::Dominators => Box::new(loops::DominatorSets::of(study)?),
+            Topic::Frontiers => Box::new(loops::Frontiers::of(study)?),
+            Topic::PostDominators => Box::new(loops::PostDominators::of(study)?),
+            Topic::Loops => Box::new(loops::NaturalLoops::of(study)?),
+            Topic::CriticalEdges => Box::new(loops::CriticalEdges::of(study)?),
+            Topic::Frequencies => Box::new(loops::BlockFrequencies::of(study)?),
+            Topic::Paths => Box::new(paths::Paths::of(study, self.skip)?),
+        })
+    }
+}

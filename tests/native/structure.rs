@@ -1,0 +1,283 @@
+//! Dominators, loops, frequencies and paths, against their slow definitions.
+
+use std::collections::BTreeSet;
+
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use tacflow::cfg::{self, BlockId, Cfg, EdgeId, Frequencies, Path, PathEnd, PathSearch};
+use tacflow::dataflow::{self, Dominance, Side};
+use tacflow::report::{PathsReport, StructureReport};
+use tacflow::shape::Shape;
+
+use crate::lessons::{Page, written};
+use crate::model::programs;
+use crate::spellings::styles;
+use crate::support::*;
+
+type Blocks = BTreeSet<BlockId>;
+
+/// Any graph at all, typed in as a picture.
+fn drawn() -> impl Strategy<Value = String> {
+    (1..11_usize).prop_flat_map(|count| {
+        prop::collection::vec(prop::collection::vec(0..=count, 1..4), count).prop_map(
+            move |blocks| {
+                let name = |&block: &usize| {
+                    if block == count { "EXIT".into() } else { format!("B{block}") }
+                };
+                let arrows = |(block, to): (usize, &Vec<usize>)| {
+                    format!(
+                        "B{block}\nB{block} -> {}\n",
+                        to.iter().map(name).collect::<Vec<_>>().join(", ")
+                    )
+                };
+                blocks.iter().enumerate().map(arrows).collect()
+            },
+        )
+    })
+}
+
+fn listings() -> impl Strategy<Value = String> {
+    prop_oneof![drawn(), programs().prop_map(|program| program.to_string())]
+}
+
+/// The blocks that `start` reaches, itself included, along the edges that are `allowed`.
+fn reach(cfg: &Cfg, start: BlockId, allowed: impl Fn(EdgeId) -> bool) -> Blocks {
+    let (mut seen, mut stack) = (Blocks::new(), vec![start]);
+    while let Some(block) = stack.pop() {
+        if seen.insert(block) {
+            stack.extend(
+                cfg.blocks[block]
+                    .outgoing
+                    .iter()
+                    .filter(|&&edge| allowed(edge))
+                    .map(|&edge| cfg.edges[edge].to),
+            );
+        }
+    }
+    seen
+}
+
+fn reach_avoiding(cfg: &Cfg, start: BlockId, avoided: BlockId) -> Blocks {
+    if start == avoided {
+        Blocks::new()
+    } else {
+        reach(cfg, start, |edge| cfg.edges[edge].to != avoided)
+    }
+}
+
+fn dominates(cfg: &Cfg, a: BlockId, b: BlockId) -> bool {
+    cfg.blocks[b].reachable && !reach_avoiding(cfg, Cfg::ENTRY, a).contains(&b)
+}
+
+fn all_paths(cfg: &Cfg, edges: &mut Vec<EdgeId>, paths: &mut Vec<Path>) {
+    let blocks = cfg.blocks_along(Cfg::ENTRY, edges);
+    let last = &cfg.blocks[blocks[blocks.len() - 1]];
+    let onward: Vec<_> =
+        last.outgoing.iter().filter(|&&edge| !blocks.contains(&cfg.edges[edge].to)).collect();
+    if last.can_exit() || onward.is_empty() {
+        paths.push(Path {
+            edges: edges.clone(),
+            end: if last.can_exit() { PathEnd::Exit } else { PathEnd::Loop },
+        });
+    }
+    for &edge in onward {
+        edges.push(edge);
+        all_paths(cfg, edges, paths);
+        edges.pop();
+    }
+}
+
+/// `text` after the Critical edges topic has split them.
+fn split(text: &str) -> String {
+    let offer =
+        Page::open(text, &json!({}), "criticalEdges", "block").at(&Value::Null)["offer"].take();
+    let mut utf16: Vec<u16> = text.encode_utf16().collect();
+    for edit in offer[1].as_array().into_iter().flatten().rev() {
+        let [from, to] = ["from", "to"].map(|end| edit[end].as_u64().unwrap() as usize);
+        utf16.splice(from..to, written(&edit["insert"]).encode_utf16());
+    }
+    String::from_utf16(&utf16).unwrap()
+}
+
+/// Where each block with a statement of the user's leads, past the blocks that splitting adds.
+fn skeleton(text: &str) -> Vec<BTreeSet<Option<usize>>> {
+    let study = study(text);
+    let first =
+        |block: BlockId| &study.function.statements[study.cfg.blocks[block].leader.statement];
+    let is_new = |block| {
+        let name = first(block).tags.label.as_deref().or(first(block).tags.number.as_deref());
+        name.is_some_and(|name| name.contains("split"))
+            || ["return", "ret"].contains(&&*first(block).text)
+    };
+    let own: Vec<_> = study.cfg.blocks.indices().filter(|&block| !is_new(block)).collect();
+    let landing = |next| if is_new(next) { study.cfg.successors(next).next() } else { Some(next) };
+    let ways = |&block: &BlockId| {
+        let exit = study.cfg.blocks[block].can_exit().then_some(None);
+        study
+            .cfg
+            .successors(block)
+            .map(|next| own.iter().position(|&other| Some(other) == landing(next)))
+            .chain(exit)
+            .collect()
+    };
+    own.iter().map(ways).collect()
+}
+
+fn check_split(text: &str) {
+    let after = split(text);
+    let cfg = study(&after).cfg;
+    assert!(!cfg.edges.indices().any(|edge| cfg.is_critical(edge)), "\n{text}\n{after}");
+    assert_eq!(skeleton(&after), skeleton(text), "\n{text}\n{after}");
+}
+
+proptest! {
+    #![proptest_config(seeded(800))]
+
+    #[test]
+    fn dominators_and_frontiers_meet_their_definitions(text in listings()) {
+        let study = study(&text);
+        let (cfg, Shape { dominators, post, frontiers, .. }) = (&study.cfg, Shape::of(&study).unwrap());
+        let sets = dataflow::solve(&Dominance(cfg), cfg, Default::default(), &mut Default::default()).unwrap();
+        let exits = |blocks: Blocks| blocks.iter().any(|&block| cfg.blocks[block].can_exit());
+        for (a, b) in cfg.blocks.indices().flat_map(|a| cfg.blocks.indices().map(move |b| (a, b))) {
+            let expected = dominates(cfg, a, b);
+            prop_assert_eq!(dominators.dominates(a, b), expected);
+            prop_assert_eq!(dominators.set(b).contains(a), expected);
+            prop_assert_eq!(cfg.blocks[b].reachable && sets.result(b, Side::Out).contains(a), expected);
+            prop_assert_eq!(cfg::path_avoiding(cfg, Cfg::ENTRY, a, |block| block == b).is_some(), cfg.blocks[b].reachable && !expected);
+            prop_assert_eq!(post.dominates(a, b), exits(reach(cfg, b, |_| true)) && !exits(reach_avoiding(cfg, b, a)));
+            prop_assert_eq!(frontiers[a].contains(b), cfg.predecessors(b).any(|p| dominates(cfg, a, p)) && (a == b || !expected));
+        }
+
+        let mut graph = DiGraph::<(), ()>::from_edges(cfg.edges.iter().map(|edge| (edge.from.raw(), edge.to.raw())));
+        while graph.node_count() < cfg.blocks.len() {
+            graph.add_node(());
+        }
+        let theirs = simple_fast(&graph, NodeIndex::new(0));
+        for block in cfg.blocks.indices() {
+            prop_assert_eq!(dominators.immediate(block).map(BlockId::index), theirs.immediate_dominator(NodeIndex::new(block.index())).map(NodeIndex::index));
+        }
+    }
+
+    #[test]
+    fn loops_meet_their_definitions(text in listings()) {
+        let study = study(&text);
+        let (cfg, loops) = (&study.cfg, Shape::of(&study).unwrap().loops);
+        let is_back = |edge: EdgeId| dominates(cfg, cfg.edges[edge].to, cfg.edges[edge].from);
+        let reachable = || cfg.blocks.indices().filter(|&block| cfg.blocks[block].reachable);
+        let natural = |header: BlockId| -> Blocks {
+            let tails: Blocks = cfg.blocks[header].incoming.iter().filter(|&&edge| is_back(edge)).map(|&edge| cfg.edges[edge].from).collect();
+            reachable().filter(|&block| !tails.is_empty() && (block == header || !reach_avoiding(cfg, block, header).is_disjoint(&tails))).collect()
+        };
+        for block in cfg.blocks.indices() {
+            let id = loops.headed_by(block);
+            prop_assert_eq!(id.map(|id| loops.blocks(cfg, id).iter().collect::<Blocks>()).unwrap_or_default(), natural(block));
+            prop_assert_eq!(cfg.blocks.indices().filter(|&other| id.is_some_and(|id| loops.contains(id, other))).collect::<Blocks>(), natural(block));
+            prop_assert_eq!(loops.depth(block), reachable().filter(|&header| natural(header).contains(&block)).count());
+        }
+        let forward = |start| reach(cfg, start, |edge| !is_back(edge));
+        let on_cycle: Blocks = reachable().filter(|&a| forward(a).into_iter().any(|b| b != a && forward(b).contains(&a))).collect();
+        prop_assert_eq!(loops.irreducible.iter().flat_map(|cycle| cycle.blocks.iter()).collect::<Blocks>(), on_cycle);
+        prop_assert!(loops.irreducible.iter().all(|cycle| cycle.entries.len() > 1));
+    }
+
+    #[test]
+    fn flow_is_conserved_unless_it_is_capped(text in listings()) {
+        let study = study(&text);
+        let (cfg, frequencies) = (&study.cfg, Shape::of(&study).unwrap().frequencies);
+        let mut inflow = vec![0.0; cfg.blocks.len()];
+        inflow[0] = 1.0;
+        for (block, prediction) in frequencies.predictions.iter_enumerated() {
+            prop_assert!((prediction.ways.iter().map(|&(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-12);
+            for &(edge, share) in &prediction.ways {
+                edge.into_iter().for_each(|edge| inflow[cfg.edges[edge].to.index()] += share * frequencies.of_block[block]);
+            }
+        }
+        for (block, &frequency) in frequencies.of_block.iter_enumerated() {
+            prop_assert!(frequency.is_finite() && (frequency > 0.0) == cfg.blocks[block].reachable);
+            let is_conserved = (frequency - inflow[block.index()]).abs() <= 1e-8 * frequency.max(1.0);
+            prop_assert!(is_conserved || frequencies.capped.iter().any(|&capped| capped), "{:?}", block);
+        }
+        let mut order = cfg::suggested_order(cfg, &frequencies);
+        prop_assert_eq!(order[0], Cfg::ENTRY);
+        order.sort();
+        prop_assert!(order.into_iter().eq(cfg.blocks.indices()));
+    }
+
+    #[test]
+    fn the_lazy_search_finds_every_path(text in listings()) {
+        let cfg = study(&text).cfg;
+        let mut expected = Vec::new();
+        all_paths(&cfg, &mut Vec::new(), &mut expected);
+        let mut search = PathSearch::new(&cfg);
+        prop_assert_eq!(std::iter::from_fn(|| search.next_path()).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn splitting_leaves_no_critical_edge_and_the_same_ways(program in programs(), style in styles(), picture in drawn()) {
+        check_split(&style.spell(&program));
+        // The same program with its line numbers lost.
+        check_split(&program.to_string().lines().map(|line| format!("{}\n", line.split_once(": ").unwrap().1)).collect::<String>());
+        let cfg = study(&split(&picture)).cfg;
+        prop_assert!(!cfg.edges.indices().any(|edge| cfg.is_critical(edge)));
+        prop_assert!(cfg.blocks.iter().any(|block| block.name == "B0"));
+    }
+}
+
+#[test]
+fn edges_are_split_in_bril_and_between_semicolons() {
+    check_split("@main(c: bool) {\n.a:\n  br c .a .b; # again\n.b:\n  print c;\n}");
+    check_split("int f (int c) { A: if (c) goto A; else goto B; B: return c; }");
+    check_split("L1: x = 1\nL2: if x goto L2\nL3: if x goto L1");
+}
+
+#[test]
+fn frequencies_follow_the_heuristics_and_stay_finite() {
+    let structure =
+        |text: &str| serde_json::to_value(StructureReport::of(&study(text)).unwrap()).unwrap();
+    // One back edge, taken 88% of the time.
+    let simple = structure("x = 0\nL: x = x + 1\nif x < n goto L\nprint x");
+    assert!((simple["frequency"][1].as_f64().unwrap() - 1.0 / 0.12).abs() < 1e-9);
+
+    let endless = structure("L: goto L\nprint x");
+    assert_eq!((&endless["frequency"], &endless["capped"]), (&json!([1000.0, 0.0]), &json!([0])));
+
+    let (heads, tails): (String, Vec<_>) =
+        (0..500).map(|n| (format!("L{n}:\n"), format!("if c goto L{n}\n"))).unzip();
+    let deep = structure(&(heads + &tails.into_iter().rev().collect::<String>()));
+    assert_eq!(deep["frequency"][499], Frequencies::HIGHEST);
+    assert!(deep["saturated"].as_array().unwrap().contains(&json!(499)));
+}
+
+#[test]
+fn sixty_ifs_in_a_row_give_a_thousand_paths_at_a_time() {
+    let study =
+        study(&(0..60).map(|n| format!("if c goto L{n}\nx = 1\nL{n}:\n")).collect::<String>());
+    let (first, later) =
+        (PathsReport::of(&study, 0).unwrap(), PathsReport::of(&study, 999).unwrap());
+    assert_eq!((first.paths.len(), first.truncated, first.complexity), (1000, true, 61));
+    assert_eq!(first.paths[999].blocks, later.paths[0].blocks);
+}
+
+#[test]
+fn a_card_shows_a_path_that_avoids_a_block() {
+    let mut page = Page::open(
+        &read(&root().join("www/examples/largest.tac")),
+        &json!({}),
+        "dominators",
+        "block",
+    );
+    let card = page.card(json!({ "block": 3, "member": 4 }));
+    assert_eq!(card["title"], "Why doesn't B3 dominate B4?");
+    assert_eq!(card["text"], "B0 → B1 → B2 → B4 is a path from the entry that avoids B3.");
+    let facts = page.card(json!({ "block": 2 }));
+    let facts: Vec<_> = facts["lines"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|line| format!("{}: {}", written(&line["label"]), written(&line["value"])))
+        .collect();
+    insta::assert_snapshot!(facts.join("\n"));
+}

@@ -1,0 +1,49 @@
+/** The lessons, and the topics in each. */
+
+import type { Topic } from "#wasm/tacflow.js";
+
+export interface TopicEntry {
+  value: Topic;
+  label: string;
+  /** For a topic that is solved in passes, the order that follows its facts. */
+  flows?: "forward" | "backward";
+}
+
+export interface LessonEntry {
+  name: string;
+  topics: [TopicEntry, ...TopicEntry[]];
+}
+
+const DATA_FLOW: LessonEntry = {
+  name: "Data flow",
+  topics: [{ value: "liveness", label: "Live variables", flows: "backward" }],
+};
+
+export const LESSONS: LessonEntry[] = [
+  { name: "Blocks", topics: [{ value: "blocks", label: "Blocks" }] },
+  DATA_FLOW,
+  {
+    name: "Loops",
+    topics: [
+      { value: "dominators", label: "Dominators", flows: "forward" },
+      { value: "frontiers", label: "Dominance frontiers" },
+      { value: "postDominators", label: "Post-dominators" },
+      { value: "loops", label: "Natural loops" },
+      { value: "criticalEdges", label: "Critical edges" },
+      { value: "frequencies", label: "Block frequencies" },
+    ],
+  },
+  { name: "Paths", topics: [{ value: "paths", label: "Paths" }] },
+];
+
+const TOPICS = LESSONS.flatMap(({ topics }) => topics);
+
+export const TOPIC_NAMES: Topic[] = TOPICS.map(({ value }) => value);
+
+export function lessonOf(topic: Topic): LessonEntry {
+  return LESSONS.find(({ topics }) => topics.some(({ value }) => value === topic)) ?? DATA_FLOW;
+}
+
+export function topicOf(topic: Topic): TopicEntry {
+  return TOPICS.find(({ value }) => value === topic) ?? DATA_FLOW.topics[0];
+}
