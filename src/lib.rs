@@ -19,7 +19,8 @@
 //! | [`syntax`] | Text to `ir`, with diagnostics |
 //! | [`cfg`](mod@cfg) | Leaders, blocks and edges |
 //! | [`dataflow`] | One solver and its trace, and a small file for each analysis |
-//! | [`options`], [`study`], [`shape`] | The conventions, and one function analysed under them |
+//! | [`ssa`], [`registers`], [`run`] | SSA form; dead stores and colouring; the interpreter |
+//! | [`options`], [`study`], [`shape`], [`renamed`], [`allocation`] | The conventions, and one function analysed under them |
 //! | [`layout`] | Box sizes to positions and edge routes |
 //! | [`lesson`] | Traces to narrated steps |
 //! | [`report`] | The result of `analyze`; text and DOT |
@@ -27,6 +28,7 @@
 //!
 //! The wasm-bindgen boundary, `wasm.rs`, and the command, `cli/`, sit on top.
 
+pub mod allocation;
 pub mod cfg;
 pub mod dataflow;
 pub mod edition;
@@ -35,9 +37,13 @@ pub mod layout;
 pub mod lesson;
 pub mod limits;
 pub mod options;
+pub mod registers;
+pub mod renamed;
 pub mod report;
+pub mod run;
 pub mod screen;
 pub mod shape;
+pub mod ssa;
 pub mod study;
 pub mod syntax;
 #[cfg(target_arch = "wasm32")]

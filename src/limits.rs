@@ -14,6 +14,14 @@ pub const SNAPSHOT_MEMBERS: u64 = 20_000_000;
 pub const PATHS: usize = 1000;
 /// Block visits that one analysis actually computes.
 pub const VISITS: u64 = 50_000_000;
+/// Statements that a run takes on the page before it asks whether to go on.
+pub const PAGE_STEPS: u64 = 100_000;
+/// Statements that a run takes anywhere else.
+pub const RUN_STEPS: u64 = 1_000_000_000;
+/// Calls that are open at once in a run.
+pub const CALL_DEPTH: usize = 10_000;
+/// Variables and array elements that a run holds at once.
+pub const RUN_VALUES: usize = 10_000_000;
 /// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
 /// and for the allocator's slack.
 const SET_BYTES: usize = 512 << 20;
@@ -71,7 +79,12 @@ impl Budget {
 
     /// Accounts for one computed visit to a block.
     pub fn visit(&mut self) -> Result<(), Exceeded> {
-        self.visits = self.visits.checked_sub(1).ok_or(Exceeded::Visits)?;
+        self.visits(1)
+    }
+
+    /// Accounts for work that is worth so many visits.
+    pub fn visits(&mut self, count: u64) -> Result<(), Exceeded> {
+        self.visits = self.visits.checked_sub(count).ok_or(Exceeded::Visits)?;
         Ok(())
     }
 }

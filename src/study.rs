@@ -10,7 +10,7 @@ use crate::dataflow::{self, Liveness, Trace};
 use crate::ir::{Function, Span, VarSet};
 use crate::limits::{Budget, Exceeded};
 use crate::options::{BadOptions, LiveOut, Options};
-use crate::syntax::{self, Diagnostic, Reading};
+use crate::syntax::{self, Diagnostic, Language, Reading};
 
 /// A function with its graph and its solved liveness.
 #[derive(Debug)]
@@ -55,7 +55,19 @@ impl Study {
         if reading.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Refusal::Program(reading.diagnostics.clone()));
         }
-        let function = pick_function(reading, options.function.as_deref())?;
+        Ok(Self::of_function(
+            reading,
+            pick_function(reading, options.function.as_deref())?,
+            options,
+        )?)
+    }
+
+    /// Analyses one function of a text that has no errors.
+    pub fn of_function(
+        reading: &Rc<Reading>,
+        function: Rc<Function>,
+        options: &Options,
+    ) -> Result<Self, Exceeded> {
         let cfg = Cfg::of(&function, options.leaders, options.first_block.into());
 
         let mut notes = reading.diagnostics.clone();
@@ -75,6 +87,30 @@ impl Study {
             live,
             notes,
         })
+    }
+
+    /// The same function under other options, which must be sound.
+    pub fn under(study: &Rc<Self>, options: &Options) -> Result<Rc<Self>, Exceeded> {
+        if *options == study.options {
+            return Ok(Rc::clone(study));
+        }
+        Ok(Self::of_function(&study.reading, Rc::clone(&study.function), options)?.into())
+    }
+
+    /// The same with every name in its sets, as SSA, dead stores and registers need them.
+    pub fn with_nothing_ignored(study: &Rc<Self>) -> Result<Rc<Self>, Exceeded> {
+        Self::under(study, &Options { ignore: Vec::new(), ..study.options.clone() })
+    }
+
+    /// Refuses `feature`, which needs to know what every statement computes, for Python.
+    pub fn require_listing(&self, feature: &str) -> Result<(), Refusal> {
+        if self.reading.language != Language::Python {
+            return Ok(());
+        }
+        let message = format!(
+            "{feature} is for three-address code and Bril: of Python, tacflow knows only what each statement reads and writes"
+        );
+        Err(Refusal::Program(vec![Diagnostic::error(Span::default(), message)]))
     }
 
     /// The name of a block.

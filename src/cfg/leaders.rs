@@ -53,11 +53,13 @@ impl Leaders {
         let is_leader = |candidate: &Leader| {
             let Leader { statement: id, is_first, is_labelled, has_heading, follows_jump, .. } =
                 *candidate;
-            let starts_anyway = is_first || has_heading || follows_jump;
+            let starts_anyway =
+                is_first || has_heading || follows_jump || statements[id].tags.leads;
             let is_target = candidate.target_of.is_some();
             match self {
                 Self::Labels | Self::Targets => starts_anyway || is_labelled || is_target,
                 Self::Statements if starts_anyway => true,
+                Self::Statements if matches!(statements[id].action, Action::Phi(..)) => false,
                 Self::Statements if statements[id - 1].action == Action::Label => false,
                 // Arrows do nothing, so they join the statement that they lead out of.
                 Self::Statements => statements[id].action != Action::Arrows || is_target,

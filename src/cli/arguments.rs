@@ -4,11 +4,12 @@ use std::convert::Infallible;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use tacflow::Options;
 use tacflow::cfg::Leaders;
 use tacflow::dataflow::{Def, Order, Stop, Update};
 use tacflow::options::{LiveOut, VariableKind};
+use tacflow::ssa::Form;
 use tacflow::syntax::Language;
+use tacflow::{Options, limits};
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -40,6 +41,9 @@ pub enum Command {
         /// Draw ENTRY and EXIT nodes
         #[arg(long)]
         entry_exit: bool,
+        /// Open each block into its data-flow graph (with --format dot)
+        #[arg(long, conflicts_with = "entry_exit")]
+        dataflow: bool,
         #[command(flatten)]
         program: Program,
     },
@@ -50,6 +54,39 @@ pub enum Command {
         format: Format,
         #[command(flatten)]
         program: Program,
+    },
+    /// Print the program in SSA form, as text that tacflow reads back
+    Ssa {
+        /// Which phis to keep
+        #[arg(long, value_enum, default_value_t)]
+        form: Form,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Print dead stores, interference and an assignment of registers
+    Registers {
+        /// How many registers there are
+        #[arg(short, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        k: u32,
+        /// How to write them
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Run the program, and print what it prints
+    Run {
+        /// An input: n=5, n=5,7 for several reads, or a=[3,1,4] for an array
+        #[arg(long, value_name = "NAME=VALUE")]
+        set: Vec<String>,
+        /// Stop after this many statements
+        #[arg(long, value_name = "N", default_value_t = limits::RUN_STEPS, value_parser = value_parser!(u64).range(..=limits::RUN_STEPS))]
+        max_steps: u64,
+        #[command(flatten)]
+        program: Program,
+        /// The function's arguments, and then values for its read statements
+        #[arg(last = true)]
+        arguments: Vec<String>,
     },
     /// List the paths from the entry, 1,000 at a time
     Paths {
@@ -71,6 +108,9 @@ impl Command {
             | Self::Liveness { program, .. }
             | Self::Cfg { program, .. }
             | Self::Structure { program, .. }
+            | Self::Ssa { program, .. }
+            | Self::Registers { program, .. }
+            | Self::Run { program, .. }
             | Self::Paths { program, .. } => program,
         }
     }

@@ -5,11 +5,14 @@
 //! in(B)  = use(B) ∪ (out(B) − def(B))
 //! ```
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Analysis, Direction};
-use crate::cfg::{BlockId, Cfg, PerBlock};
+use super::{Analysis, Direction, Side, Trace};
+use crate::cfg::{Block, BlockId, Cfg, Edge, EdgeId, PerBlock};
 use crate::ir::{Function, StmtId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
@@ -20,6 +23,8 @@ pub struct Liveness {
     pub locals: PerBlock<Local>,
     /// What is live wherever the function is left.
     pub at_exit: VarSet,
+    /// What the phis of its target read along an edge.
+    pub on_edges: HashMap<EdgeId, VarSet>,
     /// The names that are left out of every set.
     pub ignored: VarSet,
 }
@@ -43,6 +48,15 @@ impl Analysis for Liveness {
 
     fn transfer(&self, block: BlockId, live: &mut VarSet) {
         self.locals[block].carry_back(live);
+    }
+
+    /// A phi's operand is live out of its own predecessor only.
+    fn cross<'a>(&self, edge: EdgeId, live: &'a VarSet) -> Cow<'a, VarSet> {
+        let mut live = Cow::Borrowed(live);
+        if let Some(operands) = self.on_edges.get(&edge) {
+            live.to_mut().union_with(operands);
+        }
+        live
     }
 }
 
@@ -94,8 +108,21 @@ impl Liveness {
         ignored: VarSet,
         budget: &mut Budget,
     ) -> Result<Self, Exceeded> {
+        let operands = |(id, edge): (EdgeId, &Edge)| {
+            (
+                id,
+                function
+                    .phi_reads(
+                        cfg.blocks[edge.to].leader.statement,
+                        Some(cfg.blocks[edge.from].last),
+                    )
+                    .minus(&ignored),
+            )
+        };
+        let on_edges =
+            cfg.edges.iter_enumerated().map(operands).filter(|(_, set)| !set.is_empty()).collect();
         let mut liveness =
-            Self { locals: PerBlock::new(), at_exit: at_exit.minus(&ignored), ignored };
+            Self { locals: PerBlock::new(), on_edges, at_exit: at_exit.minus(&ignored), ignored };
         for block in &cfg.blocks {
             let local = liveness.local(function, block.statements(), def);
             budget.keep(local.uses.heap_bytes() + local.defs.heap_bytes())?;
@@ -127,6 +154,32 @@ impl Liveness {
     /// What one statement reads and writes.
     pub fn statement(&self, function: &Function, statement: StmtId) -> Local {
         self.local(function, std::iter::once(statement), Def::Anywhere)
+    }
+
+    /// What is live on entry to the function.
+    pub fn on_entry(&self, function: &Function, live: &Trace<VarSet>) -> VarSet {
+        if function.statements.is_empty() {
+            return VarSet::new();
+        }
+        let mut on_entry = function.phi_reads(StmtId::new(0), None).minus(&self.ignored);
+        on_entry.union_with(live.result(Cfg::ENTRY, Side::In));
+        on_entry
+    }
+
+    /// Calls `visit` for each statement of a block, last first, with what it writes and what is
+    /// live after it. `live` is what is live out of the block.
+    pub fn walk_back(
+        &self,
+        function: &Function,
+        block: &Block,
+        mut live: VarSet,
+        mut visit: impl FnMut(StmtId, &VarSet, &VarSet),
+    ) {
+        for id in block.statements().rev() {
+            let local = self.statement(function, id);
+            visit(id, &local.defs, &live);
+            local.carry_back(&mut live);
+        }
     }
 
     /// What is live at `point`, given what is live out of its block.

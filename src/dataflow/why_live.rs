@@ -9,7 +9,7 @@ use index_vec::index_vec;
 
 use super::{Liveness, Point};
 use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
-use crate::ir::{Function, StmtId, VarId};
+use crate::ir::{Function, StmtId, Term, VarId};
 
 /// The evidence for or against a variable being live.
 #[derive(Debug, PartialEq, Eq)]
@@ -78,6 +78,16 @@ impl Liveness {
                     for &edge in &cfg.blocks[block].outgoing {
                         let next = cfg.edges[edge].to;
                         edges.push(edge);
+                        let mut phis = function
+                            .phis(cfg.blocks[next].leader.statement, Some(cfg.blocks[block].last));
+                        if let Some((phi, ..)) =
+                            phis.find(|&(.., operand)| operand == Some(&Term::Var(var)))
+                        {
+                            let path =
+                                [path_to(entrance, start.block, &entered_by, cfg), vec![edge]]
+                                    .concat();
+                            return Why::Live { path, ending: Ending::Read(phi) };
+                        }
                         if entered_by[next].is_none() {
                             entered_by[next] = Some(edge);
                             queue.push_back((Point { block: next, offset: 0 }, Some(edge)));

@@ -48,6 +48,8 @@ pub enum UnaryOp {
     Negate,
     Not,
     BitNot,
+    ToInteger,
+    ToFloat,
 }
 
 /// An operator on two operands.
@@ -91,8 +93,28 @@ pub enum Access {
 pub enum Arguments {
     /// `f(x, y)`: so many operands.
     Listed(usize),
-    /// `call f, 2`: in earlier `param` statements. The listing may not say how many.
-    Pushed(Option<usize>),
+    /// `call f, 2`: in earlier `param` statements.
+    Pushed {
+        /// How many, if the listing says.
+        count: Option<usize>,
+        /// Whether the last argument is passed first, as `ARG` and `PushParam` do it.
+        reversed: bool,
+    },
+}
+
+impl Term {
+    /// How many operands it takes.
+    pub fn arity(&self) -> usize {
+        match self {
+            Self::Var(_)
+            | Self::AddressOf(_)
+            | Self::Constant(_)
+            | Self::Call(_, Arguments::Pushed { .. }) => 0,
+            Self::Unary(_) | Self::Load(Access::Pointer | Access::Field(_)) => 1,
+            Self::Binary(_) | Self::Load(Access::Index) => 2,
+            Self::Call(_, Arguments::Listed(count)) | Self::Opaque(_, count) => *count,
+        }
+    }
 }
 
 impl Expr {

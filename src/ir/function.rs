@@ -5,7 +5,7 @@
 
 use index_vec::IndexVec;
 
-use super::{Place, Statement, StmtId, Term, VarId, VarSet};
+use super::{Action, Place, Statement, StmtId, Term, VarId, VarSet};
 
 /// One function. A listing without function headers is a single function, `main`.
 #[derive(Clone, Debug, Default)]
@@ -68,7 +68,10 @@ impl Function {
     /// What a statement is certain to write.
     pub fn writes(&self, id: StmtId) -> VarSet {
         let written = |place: &Place| if let Place::Var(var) = place { Some(*var) } else { None };
-        self.statements[id].places().iter().filter_map(written).collect()
+        match &self.statements[id].action {
+            Action::Phi(var, _) => [*var].into_iter().collect(),
+            _ => self.statements[id].places().iter().filter_map(written).collect(),
+        }
     }
 
     /// What a statement may write or may leave alone.
@@ -77,6 +80,42 @@ impl Function {
         let stores = statement.places().iter().any(|place| matches!(place, Place::Memory(_)));
         let calls = statement.terms().any(|term| matches!(term, Term::Call(..)));
         if stores || calls { self.address_taken.minus(&self.writes(id)) } else { VarSet::new() }
+    }
+
+    /// The variables whose address is taken anywhere.
+    pub fn address_taken(&self) -> &VarSet {
+        &self.address_taken
+    }
+
+    /// The phis of the block that starts at `head`: each statement, its variable, and its operand
+    /// for when control comes `from` a statement or from the entry.
+    pub fn phis(
+        &self,
+        head: StmtId,
+        from: Option<StmtId>,
+    ) -> impl Iterator<Item = (StmtId, VarId, Option<&Term>)> {
+        let is_in_group = move |&(id, statement): &(StmtId, &Statement)| {
+            statement.tags.leads == (id == head)
+                && matches!(statement.action, Action::Label | Action::Phi(..))
+        };
+        let group = (head.index()..)
+            .map(StmtId::new)
+            .zip(&self.statements.raw[head.index()..])
+            .take_while(is_in_group);
+        group.filter_map(move |(id, statement)| {
+            let Action::Phi(var, operands) = &statement.action else { return None };
+            let at = operands.binary_search_by_key(&from, |&(source, _)| source).ok();
+            Some((id, *var, at.map(|at| &operands[at].1)))
+        })
+    }
+
+    /// The variables that the phis at `head` read when control comes `from` a statement.
+    pub fn phi_reads(&self, head: StmtId, from: Option<StmtId>) -> VarSet {
+        self.phis(head, from)
+            .filter_map(
+                |(.., operand)| if let Some(Term::Var(var)) = operand { Some(*var) } else { None },
+            )
+            .collect()
     }
 
     /// The variables that are neither parameters nor written by any statement.

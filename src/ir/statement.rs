@@ -32,6 +32,8 @@ pub struct Tags {
     pub number: Option<Box<str>>,
     /// A label.
     pub label: Option<Box<str>>,
+    /// Whether a block starts here under every convention, as it must above a phi.
+    pub leads: bool,
 }
 
 /// What a statement does before control moves on.
@@ -49,8 +51,11 @@ pub enum Action {
     Evaluate(Expr),
     /// `param x`: passes a value to a later call.
     Argument(Expr),
-    /// `print a, b`.
-    Print(Vec<Expr>),
+    /// `print a, b`, and whether the values share a line, as in Bril.
+    Print(Vec<Expr>, bool),
+    /// `x = phi(a, b)`. Each operand goes with the statement that control comes from, or with none
+    /// for the function's entry. It is read on that edge, and not by this statement.
+    Phi(VarId, Vec<(Option<StmtId>, Term)>),
     /// `read x, y`.
     Read(Vec<Place>),
 }
@@ -146,8 +151,12 @@ impl Statement {
             Action::Assign(_, value) | Action::Evaluate(value) | Action::Argument(value) => {
                 slice::from_ref(value)
             }
-            Action::Print(values) => values,
-            Action::Label | Action::Arrows | Action::Nothing | Action::Read(_) => &[],
+            Action::Print(values, _) => values,
+            Action::Label
+            | Action::Arrows
+            | Action::Nothing
+            | Action::Read(_)
+            | Action::Phi(..) => &[],
         };
         let tested = match &self.flow {
             Flow::Branch { condition, .. } => Some(&condition.test),

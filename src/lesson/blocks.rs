@@ -116,7 +116,9 @@ impl Blocks {
             };
             rules.push((rule, format!("it comes right after {what}")));
         }
-        if rules.is_empty() {
+        if rules.is_empty() && tags.leads {
+            rules.push(("phis", "phis stand at the top of a block".into()));
+        } else if rules.is_empty() {
             rules.push(("every statement", "every statement is a node of its own".into()));
         }
         rules
@@ -145,7 +147,7 @@ impl Blocks {
             let reason =
                 match (study.options.leaders, &study.function.statements[statement].tags.label) {
                     (Leaders::Statements, _) => {
-                        "a label or a line of arrows is not a node by itself".into()
+                        "a label, a phi or a line of arrows is not a node by itself".into()
                     }
                     (_, Some(label)) => {
                         format!("nothing jumps to its label, {label}, and it follows no jump")

@@ -6,7 +6,7 @@ use super::{Selection, Tone};
 #[derive(Debug)]
 pub struct Figure {
     /// What it shows.
-    pub title: &'static str,
+    pub title: String,
     /// How to place it.
     pub style: FigureStyle,
     /// Its nodes.

@@ -12,7 +12,10 @@ mod passes;
 mod paths;
 mod player;
 pub mod prose;
+mod registers;
+mod run;
 mod set;
+mod ssa;
 mod syllabus;
 mod table;
 mod view;
@@ -24,7 +27,7 @@ pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::set::{Member, Naming, SetView};
 pub use self::syllabus::{Syllabus, Topic, Unavailable};
-pub use self::table::{Cell, Column, Row, Table};
+pub use self::table::{Bar, Cell, Column, Row, Table};
 pub use self::view::*;
 use crate::cfg::BlockId;
 use crate::syntax::Fix;
@@ -68,13 +71,23 @@ pub trait Lesson {
         &[]
     }
 
-    /// A second graph to show beside the first. Its nodes and edges are the same at every moment.
-    fn figure(&self, _moment: &Moment) -> Option<Figure> {
+    /// A second graph to show beside the first.
+    fn figure(&self, _moment: &Moment, _selection: Option<Selection>) -> Option<Figure> {
         None
     }
 
-    /// The [`Syllabus::skip`] that shows what this lesson had to leave out, if anything.
-    fn next_page(&self) -> Option<usize> {
+    /// A block's line number `row`, where [`Room::code`] says that the lesson writes the lines.
+    fn line(&self, _moment: &Moment, _block: BlockId, _row: usize) -> Option<Line> {
+        None
+    }
+
+    /// What the lesson needs the user to say.
+    fn prompt(&self) -> Option<Prompt> {
+        None
+    }
+
+    /// If the lesson stopped short: what the button to go on says, and the [`Syllabus::skip`] for it.
+    fn next_page(&self) -> Option<(String, usize)> {
         None
     }
 

@@ -255,6 +255,7 @@ impl<I: Idx> Passes<'_, I> {
         Cell {
             value: Some(self.view(&self.across(&(news.start.min(done)..done), block, side)).into()),
             repeats,
+            bar: None,
         }
     }
 }

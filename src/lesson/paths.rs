@@ -255,7 +255,7 @@ impl Lesson for Paths {
         Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
     }
 
-    fn next_page(&self) -> Option<usize> {
-        self.is_truncated.then(|| self.number(self.moves.len()))
+    fn next_page(&self) -> Option<(String, usize)> {
+        self.is_truncated.then(|| ("The next paths".into(), self.number(self.moves.len())))
     }
 }

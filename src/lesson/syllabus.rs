@@ -5,10 +5,11 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Lesson, Words, blocks, dataflow, loops, paths};
+use super::{Lesson, Words, blocks, dataflow, loops, paths, registers, run, ssa};
 use crate::edition::Edition;
 use crate::limits::Exceeded;
-use crate::study::Study;
+use crate::ssa::Form;
+use crate::study::{Refusal, Study};
 
 /// One sequence of steps. The page groups topics into its lessons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -25,6 +26,13 @@ pub enum Topic {
     CriticalEdges,
     Frequencies,
     Paths,
+    Ssa,
+    PrunedSsa,
+    Operations,
+    DeadStores,
+    LiveRanges,
+    Colouring,
+    Run,
 }
 
 /// Everything that decides what the steps are.
@@ -35,8 +43,12 @@ pub struct Syllabus {
     pub topic: Topic,
     /// What to call a block's local sets.
     pub words: Words,
-    /// How many paths to pass over.
+    /// How many paths to pass over, or how many steps to run for.
     pub skip: usize,
+    /// How many registers there are. By default, 3.
+    pub registers: Option<usize>,
+    /// The inputs of a run: each name, and what was typed for it.
+    pub inputs: Vec<(String, String)>,
 }
 
 /// A sentence on why a topic cannot be shown for this program.
@@ -46,6 +58,12 @@ pub struct Unavailable(pub String);
 impl From<Exceeded> for Unavailable {
     fn from(limit: Exceeded) -> Self {
         Self(format!("This cannot be shown: {limit}."))
+    }
+}
+
+impl From<Refusal> for Unavailable {
+    fn from(refusal: Refusal) -> Self {
+        Self(format!("{refusal}."))
     }
 }
 
@@ -73,6 +91,26 @@ impl Syllabus {
             Topic::Loops => Box::new(loops::NaturalLoops::of(study)?),
             Topic::CriticalEdges => Box::new(loops::CriticalEdges::of(study)?),
             Topic::Frequencies => Box::new(loops::BlockFrequencies::of(study)?),
+            Topic::Ssa | Topic::PrunedSsa => {
+                study.require_listing("SSA form")?;
+                Box::new(ssa::Construction::of(
+                    study,
+                    if self.topic == Topic::Ssa { Form::Minimal } else { Form::Pruned },
+                )?)
+            }
+            Topic::Operations => {
+                study.require_listing("A data-flow graph")?;
+                Box::new(ssa::Operations::of(study)?)
+            }
+            Topic::DeadStores => Box::new(registers::Dead::of(study)?),
+            Topic::LiveRanges => Box::new(registers::Ranges::of(study)?),
+            Topic::Colouring => {
+                Box::new(registers::Colours::of(study, self.registers.unwrap_or(3).max(1))?)
+            }
+            Topic::Run => {
+                study.require_listing("Running")?;
+                Box::new(run::Run::of(study, &self.inputs, self.skip as u64)?)
+            }
             Topic::Paths => Box::new(paths::Paths::of(study, self.skip)?),
         })
     }

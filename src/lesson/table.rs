@@ -69,8 +69,21 @@ pub struct Row {
 pub struct Cell {
     /// Nothing, until the cell is filled in.
     pub value: Option<Item>,
-    /// Whether it only repeats what the previous pass had.
+    /// Whether it is dimmed, as one that only repeats what the previous pass had is.
     pub repeats: bool,
+    /// The piece of a bar that runs through it.
+    pub bar: Option<Bar>,
+}
+
+/// A piece of a bar that runs down a column.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Bar {
+    /// Whether it comes in from the row above.
+    pub above: bool,
+    /// Whether it goes on to the row below.
+    pub below: bool,
+    /// What lights up with it.
+    pub link: String,
 }
 
 impl Table {
@@ -150,7 +163,7 @@ impl Column {
 
 impl<T: Into<Item>> From<Option<T>> for Cell {
     fn from(value: Option<T>) -> Self {
-        Self { value: value.map(Into::into), repeats: false }
+        Self { value: value.map(Into::into), ..Self::default() }
     }
 }
 

@@ -8,7 +8,8 @@ use tsify::Tsify;
 use super::SetView;
 use crate::cfg::{BlockId, BlockSet, Cfg, EdgeId};
 use crate::dataflow::Point;
-use crate::ir::StmtId;
+use crate::ir::{BitSet, StmtId};
+use crate::syntax::print::Code;
 
 /// What a step says.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -183,6 +184,8 @@ pub struct Spotlight {
     pub blocks: Vec<(BlockId, Tone)>,
     /// Edges that stand out, each perhaps with a caption in place of its label.
     pub edges: Vec<(EdgeId, Tone, Option<String>)>,
+    /// Statements that are struck through.
+    pub struck: BitSet<StmtId>,
     /// Blocks that are shaded.
     pub shaded: BlockSet,
     /// Words to put on blocks, in place of their own tags.
@@ -255,12 +258,37 @@ pub struct Room {
     pub top: Vec<Vec<usize>>,
     /// Those below the statements.
     pub bottom: Vec<Vec<usize>>,
+    /// If the lesson writes the block's lines itself: how many, and the length of the longest.
+    pub code: Option<(usize, usize)>,
     /// The length of the longest name that a set has.
     pub set_name: usize,
     /// The length of the longest tag.
     pub tag: usize,
     /// The length of the longest caption on an edge, if that is longer than a set's name.
     pub caption: usize,
+}
+
+/// A line of a block, as a lesson writes it.
+#[derive(Debug, Default)]
+pub struct Line {
+    /// What it says.
+    pub code: Code,
+    /// The statement that it stands for.
+    pub statement: Option<StmtId>,
+    /// Whether it is struck through.
+    pub struck: bool,
+}
+
+/// What a lesson needs the user to say.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Prompt {
+    /// What is live at exit.
+    LiveAtExit,
+    /// How many registers there are.
+    Registers,
+    /// Values for these variables.
+    Inputs(Vec<String>),
 }
 
 /// Blocks that belong together, as a loop's do.

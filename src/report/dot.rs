@@ -53,7 +53,7 @@ fn label(departure: &Departure) -> String {
 }
 
 /// Text for a quoted string. Graphviz reads backslashes and HTML entities there.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     text.replace('\\', "\\\\")
         .replace('"', "\\\"")
         .replace('&', "&amp;")

@@ -4,10 +4,15 @@ mod analysis;
 mod diagnostics;
 pub mod dot;
 mod paths;
+mod registers;
+mod run;
+pub mod ssa;
 mod structure;
 pub mod text;
 
 pub use analysis::Report;
 pub use diagnostics::DiagnosticReport;
 pub use paths::PathsReport;
+pub use registers::RegistersReport;
+pub use run::run;
 pub use structure::StructureReport;

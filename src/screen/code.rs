@@ -8,10 +8,11 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::ir::Statement;
 use crate::lesson::Link;
+use crate::syntax::print::Code;
 use crate::syntax::{self, Mark, Reading, Role, Source};
 
 /// A statement is cut off after so many characters.
-const LONGEST: usize = 64;
+pub const LONGEST: usize = 64;
 
 /// A run of text in one colour.
 #[derive(Debug, Serialize, Tsify)]
@@ -74,6 +75,16 @@ pub fn pieces(reading: &Reading, statement: &Statement) -> Vec<Piece> {
         end = mark.span.end();
     }
     cut_off(pieces)
+}
+
+/// A line that a lesson wrote.
+pub fn written(code: Code) -> Vec<Piece> {
+    let piece = |(text, role): (String, Role)| Piece {
+        link: (role == Role::Variable).then(|| Link::Variable(&text).to_string()),
+        text,
+        role,
+    };
+    cut_off(code.into_iter().map(piece).collect())
 }
 
 fn cut_off(mut pieces: Vec<Piece>) -> Vec<Piece> {

@@ -71,6 +71,8 @@ pub struct Diagram {
     pub arcs: Vec<Arc>,
     /// How many rows of members each block has above and below its statements.
     pub rows: PerBlock<[usize; 2]>,
+    /// How many lines of code each block has.
+    pub lines: PerBlock<usize>,
     /// Where everything is.
     pub layout: Layout,
     /// Whether ENTRY and EXIT are drawn.
@@ -168,6 +170,12 @@ impl Diagram {
         let rows: PerBlock<_> =
             rooms.iter().map(|room| [rows_for(&room.top).max(1), rows_for(&room.bottom)]).collect();
 
+        let lines: PerBlock<_> = rooms
+            .iter()
+            .zip(&cfg.blocks)
+            .map(|(room, block)| room.code.map_or(block.statements().len(), |(lines, _)| lines))
+            .collect();
+
         let blocks = cfg.blocks.indices().map(Node::Block);
         let nodes: Vec<_> = has_terminals
             .then_some(Node::Entry)
@@ -178,8 +186,7 @@ impl Diagram {
         let size = |node: &Node| match *node {
             Node::Entry | Node::Exit => Size { width, height: TERMINAL_HEIGHT },
             Node::Block(id) => {
-                let lines = cfg.blocks[id].statements().len()
-                    + notes(study, &cfg.blocks[id], has_terminals).count();
+                let lines = lines[id] + notes(study, &cfg.blocks[id], has_terminals).count();
                 let bands: f64 = rows[id].iter().map(|&rows| metrics.band(rows)).sum();
                 Size { width, height: bands + lines as f64 * metrics.line + 2.0 * metrics.pad }
             }
@@ -218,6 +225,7 @@ impl Diagram {
             nodes,
             arcs,
             rows,
+            lines,
             layout,
             has_terminals,
             is_side_by_side: side_by_side,
@@ -235,6 +243,9 @@ fn width(
 ) -> f64 {
     let code =
         |id| code::width(&study.function.statements[id]) as f64 * ADVANCE * metrics.code_font;
+    let written = rooms.iter().filter_map(|room| {
+        Some(room.code?.1.min(code::LONGEST + 1) as f64 * ADVANCE * metrics.code_font)
+    });
     // A tag shares the top row with the name, or else the first line with its statement.
     let tagged = rooms.iter_enumerated().filter(|(_, room)| room.tag > 0).map(|(id, room)| {
         let beside = if room.top.is_empty() {
@@ -244,8 +255,14 @@ fn width(
         };
         beside + metrics.small_text(room.tag + 3)
     });
-    let statements =
-        study.function.statements.indices().map(code).chain(tagged).fold(0.0, f64::max);
+    let statements = study
+        .function
+        .statements
+        .indices()
+        .map(code)
+        .chain(tagged)
+        .chain(written)
+        .fold(0.0, f64::max);
     let notes = study.cfg.blocks.iter().flat_map(|block| notes(study, block, has_terminals));
     let notes = metrics.small_text(notes.map(|note| note.text.width()).max().unwrap_or(0));
     let sets = rooms.iter().flat_map(|room| room.top.iter().chain(&room.bottom));

@@ -95,6 +95,11 @@ impl EditorView {
             if !lights.has_block(block) {
                 break;
             }
+            if lights.struck.contains(id) {
+                let [from, to] = [statement.span.start(), statement.span.end()]
+                    .map(|offset| study.reading.source.utf16(offset));
+                self.marks.push(MarkView { from, to, role: Role::Skipped, link: None });
+            }
             let starts =
                 (cfg.blocks[block].leader.statement == id).then(|| study.name(block).into());
             let view = LineView {

@@ -16,7 +16,7 @@ const ADVANCE: f64 = 7.2;
 /// A figure to draw.
 #[derive(Debug, Serialize, Tsify)]
 pub struct FigureView {
-    title: &'static str,
+    title: String,
     bounds: Rect,
     /// Whether its edges have arrowheads.
     directed: bool,

@@ -10,7 +10,7 @@ use super::diagram::{self, ArcKind, Diagram, Metrics, Node};
 use super::{Lights, Request};
 use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind};
 use crate::layout::{Point, Rect, Route};
-use crate::lesson::{Content, Lesson, Link, Moment, SetView, Tone};
+use crate::lesson::{Content, Lesson, Line, Link, Moment, SetView, Tone};
 use crate::study::Study;
 
 /// However far the view is zoomed out, it holds no more arrows than this, and a block in a list
@@ -82,6 +82,7 @@ pub struct CodeLine {
     pub link: String,
     pub tone: Option<Tone>,
     pub pieces: Vec<Piece>,
+    pub struck: bool,
 }
 
 /// An edge in words.
@@ -254,12 +255,27 @@ impl Painter<'_> {
             Band { height: metrics.band(rows), name: name.unwrap_or_default(), set }
         };
         let Content { top, bottom, tag, heat } = self.lesson.content(self.moment, id);
-        let count = block.statements().len();
+        let count = diagram.lines[id];
         let lines = lines.start.min(count)..lines.end.min(count);
-        let line = |id| CodeLine {
-            link: Link::Statement(id).to_string(),
-            tone: lights.statements.get(&id).copied(),
-            pieces: code::pieces(&study.reading, &study.function.statements[id]),
+        let line = |row: usize| {
+            let (statement, pieces, struck) = match self.lesson.line(self.moment, id, row) {
+                Some(Line { code, statement, struck }) => (statement, code::written(code), struck),
+                None => {
+                    let id = block.leader.statement + row;
+                    (
+                        Some(id),
+                        code::pieces(&study.reading, &study.function.statements[id]),
+                        lights.struck.contains(id),
+                    )
+                }
+            };
+            let link = statement.map(|id| Link::Statement(id).to_string()).unwrap_or_default();
+            CodeLine {
+                link,
+                tone: statement.and_then(|id| lights.statements.get(&id).copied()),
+                pieces,
+                struck,
+            }
         };
         let is_known = |note: &diagram::Note| {
             if note.is_about_exit { lights.has_exits(id) } else { lights.built.is_none() }
@@ -277,7 +293,7 @@ impl Painter<'_> {
             top: band(top, diagram.rows[id][0]),
             bottom: band(bottom, diagram.rows[id][1]),
             hidden_lines: [lines.start, count - lines.end],
-            lines: lines.map(|offset| line(block.leader.statement + offset)).collect(),
+            lines: lines.map(line).collect(),
             notes: diagram::notes(study, block, diagram.has_terminals)
                 .filter(is_known)
                 .map(|note| note.text)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::cfg::{BlockId, BlockSet, EdgeId};
-use crate::ir::StmtId;
+use crate::ir::{BitSet, StmtId};
 use crate::lesson::{Built, Card, Narration, Tone};
 
 #[derive(Debug, Default)]
@@ -14,6 +14,7 @@ pub struct Lights<'a> {
     pub blocks: HashMap<BlockId, Tone>,
     pub edges: HashMap<EdgeId, (Tone, Option<&'a str>)>,
     pub statements: HashMap<StmtId, Tone>,
+    pub struck: BitSet<StmtId>,
     pub shaded: BlockSet,
     pub tags: HashMap<BlockId, &'a str>,
     pub regions: usize,
@@ -31,6 +32,7 @@ impl<'a> Lights<'a> {
             current_statement,
             built: step.built,
             regions: step.regions,
+            struck: step.struck.clone(),
             ..Self::default()
         };
         let spotlights = [(step, Tone::Current)]

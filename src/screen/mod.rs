@@ -30,7 +30,7 @@ pub use self::status::{Edit, Status};
 use crate::edition::Edition;
 use crate::layout::Rect;
 use crate::lesson::{
-    Card, Grain, Lesson, Moment, Narration, Player, Position, Selection, Syllabus, Table,
+    Card, Grain, Lesson, Moment, Narration, Player, Position, Prompt, Selection, Syllabus, Table,
     Unavailable,
 };
 use crate::options::Options;
@@ -106,8 +106,10 @@ pub struct LessonView {
     pub figure: Option<FigureView>,
     /// What a button says that changes the source, and the changes.
     pub offer: Option<(String, Vec<Edit>)>,
-    /// Where the list goes on, if it is truncated.
-    pub next_page: Option<usize>,
+    /// If the lesson stopped short, what the button to go on says and where it leads.
+    pub next_page: Option<(String, usize)>,
+    /// What the lesson needs the user to say.
+    pub prompt: Option<Prompt>,
 }
 
 /// The state behind one page.
@@ -205,7 +207,7 @@ impl Session {
         };
 
         let (player, moment) = Player::at(lesson, request.grain, request.position);
-        let figure = lesson.figure(&moment).filter(|_| Edition::Full.is_here());
+        let figure = lesson.figure(&moment, request.selection).filter(|_| Edition::Full.is_here());
         let figure =
             figure.map(|figure| FigureView::of(figure, &self.placements)).transpose()?.flatten();
         let narration = lesson.narrate(&moment);
@@ -222,6 +224,7 @@ impl Session {
                 (title, fixes.iter().map(|fix| Edit::of(fix, &study.reading.source)).collect())
             }),
             next_page: lesson.next_page(),
+            prompt: lesson.prompt(),
             player,
             narration,
             card,

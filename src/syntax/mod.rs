@@ -8,6 +8,7 @@ mod diagnostic;
 mod labels;
 mod language;
 mod marks;
+mod phis;
 mod scope;
 mod source;
 mod split;
@@ -18,7 +19,7 @@ pub use language::Language;
 pub use marks::{Mark, Role};
 pub use source::{Position, Source};
 pub use split::{Way, split_edges};
-pub use tac::fold_name;
+pub use tac::{fold_name, print};
 
 use std::rc::Rc;
 

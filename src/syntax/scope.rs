@@ -13,6 +13,8 @@ pub struct Scope {
     ids: HashMap<String, VarId>,
     /// Words such as `true` that this function assigns, and so uses as variables.
     pub assigned_constants: Vec<String>,
+    /// Whether the listing passes a call's last argument first.
+    pub pushes_in_reverse: bool,
 }
 
 impl Scope {

@@ -20,6 +20,13 @@ const LESSONS: &[&str] = &[
     "criticalEdges",
     "frequencies",
     "paths",
+    "ssa",
+    "prunedSsa",
+    "operations",
+    "deadStores",
+    "liveRanges",
+    "colouring",
+    "run",
 ];
 const GRAINS: [&str; 3] = ["pass", "block", "statement"];
 
@@ -114,6 +121,12 @@ fn what_the_steps_say() {
         ("two-edges", "criticalEdges", "block", json!({})),
         ("largest", "frequencies", "block", json!({})),
         ("array-store", "paths", "block", json!({})),
+        ("branch", "prunedSsa", "statement", json!({})),
+        ("never-live", "ssa", "block", json!({})),
+        ("array-store", "operations", "block", json!({})),
+        ("never-live", "deadStores", "block", json!({})),
+        ("straight", "liveRanges", "block", json!({})),
+        ("largest", "colouring", "block", json!({})),
         ("numbered", "liveness", "pass", json!({ "leaders": "statements", "stop": "inChange" })),
     ];
     for (example, lesson, grain, options) in shown {
@@ -177,7 +190,7 @@ fn a_set_too_large_for_its_block_counts_what_is_left_out() {
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn back_retraces_forward_and_stepping_moves_nothing(
@@ -189,6 +202,8 @@ proptest! {
     ) {
         let mut page = Page::open(&program.to_string(), &options, lesson, grain);
         page.request["drawing"] = json!({ "entryAndExit": entry_and_exit });
+        // An endless run has far too many steps to play.
+        prop_assume!(page.at(&Value::Null)["player"]["last"].as_u64() < Some(500));
         let steps = page.play();
         let answer = &steps[steps.len() - 1];
         prop_assert_eq!(answer, &page.at(&Value::Null));

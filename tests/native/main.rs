@@ -12,6 +12,7 @@ mod model;
 mod outside;
 mod reading;
 mod robustness;
+mod running;
 mod sets;
 mod spellings;
 mod structure;

@@ -5,6 +5,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use tacflow::run::Inputs;
+use tacflow::ssa::Form;
+
+use crate::running::{in_ssa, run_with};
 use crate::support::*;
 
 fn outside(path: &str) -> PathBuf {
@@ -30,5 +34,29 @@ fn bril_benchmarks_have_the_live_sets_that_bril_gives() {
             let found = json!({ "in": last["in"], "out": last["out"] });
             assert_eq!(sort_names(found), sort_names(sets.clone()), "{file} @{name}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
+    for path in files(&outside("bril/core"), "bril") {
+        let text = read(&path);
+        let mut inputs = Inputs::default();
+        let arguments = text.lines().find_map(|line| Some(line.split_once("ARGS:")?.1));
+        arguments
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .for_each(|argument| inputs.push(argument).unwrap());
+        for version in [text.clone(), in_ssa(&text, Form::Minimal), in_ssa(&text, Form::Pruned)] {
+            let (lines, error) = run_with(&version, &inputs, u64::MAX);
+            let printed: String = lines.iter().map(|line| format!("{line}\n")).collect();
+            assert_eq!((printed, error), (read(&path.with_extension("out")), None), "{path:?}");
+        }
+    }
+    for path in
+        ["bril/float", "bril/mem"].into_iter().flat_map(|folder| files(&outside(folder), "bril"))
+    {
+        in_ssa(&read(&path), Form::Pruned);
     }
 }

@@ -8,7 +8,7 @@ use tsify::Tsify;
 
 use super::subject::Subject;
 use crate::cfg::{BlockId, EdgeId};
-use crate::dataflow::{Cut, Def, Direction, Ending, Local, Point, Side, Trace, Why};
+use crate::dataflow::{Analysis, Cut, Def, Direction, Ending, Local, Point, Side, Trace, Why};
 use crate::ir::{StmtId, VarId, VarSet};
 use crate::lesson::prose::{self, agree, called, opening, place, sentences};
 use crate::lesson::{Card, Link, Naming, Spotlight, Tone};
@@ -64,6 +64,10 @@ impl Subject for LiveVariables {
 
     fn boundary(&self) -> (&'static str, VarSet) {
         ("live at exit", self.study.liveness.at_exit.clone())
+    }
+
+    fn cross(&self, edge: EdgeId, set: VarSet) -> VarSet {
+        self.study.liveness.cross(edge, &set).into_owned()
     }
 
     fn largest(&self, block: BlockId, side: Side) -> &VarSet {
@@ -256,7 +260,9 @@ impl LiveVariables {
         let reason = match ending {
             Ending::Read(id) => {
                 spotlight.statements.push(id);
-                match study.function.named_reads(id).contains(var) {
+                match study.function.named_reads(id).contains(var)
+                    || !study.function.reads(id).contains(var)
+                {
                     true => format!("{} reads {name}", place(study, id)),
                     false => format!(
                         "{} may read {name} through a pointer, since its address is taken",

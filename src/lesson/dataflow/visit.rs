@@ -74,9 +74,12 @@ impl<S: Subject> DataFlow<S> {
         let (block, direction) = (passes.trace.schedule.block(visit), passes.direction);
         let arriving = |(edge, source)| {
             let side = direction.transfer_side();
+            let sent = passes.read_by(visit, source, side);
+            let arrived = self.subject.cross(edge, sent.clone());
             (
-                passes.set_name(source, side),
-                self.subject.cross(edge, passes.read_by(visit, source, side)),
+                passes.set_name(source, side)
+                    + if arrived == sent { "" } else { " with the edge's own effect" },
+                arrived,
             )
         };
         let (name, boundary) = self.subject.boundary();

@@ -271,7 +271,7 @@ impl Lesson for DominatorSets {
         Content { top: Some(("dom".into(), self.set(moment, block))), ..Content::default() }
     }
 
-    fn figure(&self, moment: &Moment) -> Option<Figure> {
+    fn figure(&self, moment: &Moment, _selection: Option<Selection>) -> Option<Figure> {
         let tree = &self.graph.shape.dominators;
         self.passes_at(moment).is_none().then(|| {
             self.graph.tree("Dominator tree", tree, None, self.current(moment), |block| {

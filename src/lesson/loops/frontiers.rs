@@ -118,7 +118,7 @@ impl Lesson for Frontiers {
         Content { top: self.set(moment, block).map(|set| ("DF".into(), set)), ..Content::default() }
     }
 
-    fn figure(&self, moment: &Moment) -> Option<Figure> {
+    fn figure(&self, moment: &Moment, _selection: Option<Selection>) -> Option<Figure> {
         self.graph.tree(
             "Dominator tree",
             &self.graph.shape.dominators,

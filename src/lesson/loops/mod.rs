@@ -61,7 +61,7 @@ impl Graph {
     /// `root` that is no block, that is drawn too.
     fn tree(
         &self,
-        title: &'static str,
+        title: &str,
         tree: &Dominators,
         root: Option<&str>,
         current: Option<BlockId>,
@@ -95,6 +95,6 @@ impl Graph {
             blocks.iter().map(node).chain(root).collect(),
             blocks.iter().enumerate().filter_map(edge).collect(),
         );
-        Some(Figure { title, style: FigureStyle::Layered, nodes, edges })
+        Some(Figure { title: title.into(), style: FigureStyle::Layered, nodes, edges })
     }
 }

@@ -107,7 +107,7 @@ impl Lesson for PostDominators {
         }
     }
 
-    fn figure(&self, moment: &Moment) -> Option<Figure> {
+    fn figure(&self, moment: &Moment, _selection: Option<Selection>) -> Option<Figure> {
         self.graph.tree(
             "Post-dominator tree",
             &self.graph.shape.post,

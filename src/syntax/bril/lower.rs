@@ -11,7 +11,7 @@ use crate::ir::{
 };
 use crate::syntax::labels::Labels;
 use crate::syntax::scope::Scope;
-use crate::syntax::{Diagnostic, Source};
+use crate::syntax::{Diagnostic, Source, phis};
 
 pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Function {
     let mut scope = Scope::default();
@@ -32,7 +32,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
         end = source.text().ceil_char_boundary(span.end() + 1);
     }
 
-    let mut statements = IndexVec::new();
+    let (mut statements, mut written_phis) = (IndexVec::new(), Vec::new());
     for item in routine.items {
         let (mut tags, mut target_spans) = (Tags::default(), Box::default());
         let (action, flow, text, span) = match item {
@@ -45,6 +45,20 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
                     diagnostics.push(Diagnostic::error(instruction.span, message));
                     (Action::Nothing, Flow::Next)
                 });
+                if matches!(action, Action::Phi(..)) {
+                    let operand = |(label, name): (&Name, &Name)| {
+                        (Some(format!(".{}", label.text)), Term::Var(scope.variable(&name.text)))
+                    };
+                    written_phis.push((
+                        statements.next_idx(),
+                        instruction
+                            .labels
+                            .iter()
+                            .zip(&instruction.arguments)
+                            .map(operand)
+                            .collect(),
+                    ));
+                }
                 target_spans = flow.targets().map(|name| name.span).collect();
                 let flow = flow.resolve(|Name { text, span }| {
                     let label = format!(".{text}");
@@ -67,6 +81,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
             line,
         });
     }
+    phis::connect(&mut statements, written_phis, diagnostics);
     Function::new(routine.name.text, parameters, scope.into_names(), statements)
 }
 
@@ -91,9 +106,10 @@ fn meaning<'a>(
         ("jmp", ..) => return Err("jmp takes one label: jmp .done".into()),
         ("br", ..) => return Err("br takes a variable and two labels: br c .then .else".into()),
         ("ret", ..) => return Err("ret takes at most one variable".into()),
-        ("phi", ..) => {
-            return Err("tacflow does not read phi instructions: use the program before SSA".into());
+        ("phi", Some(var), ..) if arguments.len() == labels.len() => {
+            return Ok((Action::Phi(var, Vec::new()), Flow::Next));
         }
+        ("phi", ..) => return Err("phi takes a destination, and a label for each variable".into()),
         _ => {
             let flow = match labels[..] {
                 [] => Flow::Next,
@@ -113,7 +129,7 @@ fn action(
     let Instruction { opcode, functions, .. } = instruction;
     let value = match (opcode.as_str(), arguments.len(), &functions[..], &destination) {
         ("nop", 0, [], None) => return Ok(Action::Nothing),
-        ("print", _, [], None) => return Ok(Action::Print(arguments)),
+        ("print", _, [], None) => return Ok(Action::Print(arguments, true)),
         ("store", 2, [], None) => {
             let value = arguments.remove(1);
             return Ok(Action::Assign(
@@ -134,7 +150,13 @@ fn action(
             arguments,
         ),
         (_, count, ..) if let Some(op) = binary(opcode) => match count {
-            2 => Expr::apply(Term::Binary(op), arguments),
+            2 => {
+                // An argument from outside may have been given as a whole number.
+                arguments[0]
+                    .terms
+                    .extend(opcode.starts_with('f').then_some(Term::Unary(UnaryOp::ToFloat)));
+                Expr::apply(Term::Binary(op), arguments)
+            }
             _ => return Err(format!("{opcode} takes two variables")),
         },
         (_, count, ..) => Expr::apply(Term::Opaque(opcode.as_str().into(), count), arguments),

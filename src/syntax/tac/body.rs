@@ -10,9 +10,9 @@ use super::parameters::Convention;
 use super::statement::{self, Meaning};
 use super::token::{Token, Tokens, span_of, written};
 use super::{assignment, drawn, expression, mistakes, quadruple, targets, words};
-use crate::ir::{Action, Function, Span, Statement, Tags, VarId};
+use crate::ir::{Action, Function, Span, Statement, StmtId, Tags, VarId};
 use crate::syntax::scope::Scope;
-use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source};
+use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source, phis};
 
 /// A statement whose jump targets are still to be looked up.
 #[derive(Debug)]
@@ -53,14 +53,23 @@ pub fn read(
     let target_spans: Vec<_> = entries.iter().map(spans).collect();
     let flows = targets::resolve(outline, &mut entries, source, &mut diagnostics);
 
+    let take_phi = |(id, entry): (usize, &mut Entry)| {
+        matches!(entry.meaning.action, Action::Phi(..))
+            .then(|| (StmtId::new(id), std::mem::take(&mut entry.meaning.phi_operands)))
+    };
+    let written_phis = entries.iter_mut().enumerate().filter_map(take_phi).collect();
+
     let statement = |((entry, flow), target_spans): ((Entry, _), _)| {
         let text = |name: Option<Name>| name.map(|name| name.text.into());
         let (heading, label) = (text(entry.heading), text(entry.label));
         let tags = match labels_are_numbers {
-            true => Tags { heading, number: label, label: None },
-            false => {
-                Tags { heading, number: entry.number.map(|n| n.value.to_string().into()), label }
-            }
+            true => Tags { heading, number: label, ..Tags::default() },
+            false => Tags {
+                heading,
+                number: entry.number.map(|n| n.value.to_string().into()),
+                label,
+                leads: false,
+            },
         };
         let (text, line) =
             (written(entry.tokens, source).into(), source.line_of(entry.span.start()));
@@ -74,7 +83,8 @@ pub fn read(
             line,
         }
     };
-    let statements = entries.into_iter().zip(flows).zip(target_spans).map(statement).collect();
+    let mut statements = entries.into_iter().zip(flows).zip(target_spans).map(statement).collect();
+    phis::connect(&mut statements, written_phis, &mut diagnostics);
     parsed.functions.push(Function::new(name, parameters, scope.into_names(), statements));
     parsed.diagnostics.append(&mut diagnostics);
     parsed.marks.extend(captions.into_iter().map(|span| Mark { span, role: Role::Skipped }));
@@ -94,6 +104,7 @@ impl<'a> Body<'a> {
     fn of(outline: &Outline<'a>, convention: &Convention, assigned_constants: Vec<String>) -> Self {
         let mut body = Self::default();
         body.scope.assigned_constants = assigned_constants;
+        body.scope.pushes_in_reverse = convention.has_other_word;
 
         let declared = convention.declared(outline);
         let (declarations, clauses) = outline.clauses.split_at(declared.len());

@@ -19,8 +19,12 @@ pub fn parse(tokens: Tokens, scope: &mut Scope) -> Option<Result<Expr, Diagnosti
     }
     keyword.keyword(words::CALL);
 
+    let reversed = scope.pushes_in_reverse;
     let pushed = |count: Option<u64>| {
-        Term::Call(callee.name().into(), Arguments::Pushed(count.and_then(|n| n.try_into().ok())))
+        Term::Call(
+            callee.name().into(),
+            Arguments::Pushed { count: count.and_then(|n| n.try_into().ok()), reversed },
+        )
     };
     Some(match after {
         // Decaf's `ACall t` calls the address that `t` holds.

@@ -3,7 +3,7 @@
 use super::operators::{self, Binding};
 use super::token::{Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas};
 use super::{mistakes, words};
-use crate::ir::{Access, Arguments, BinaryOp, Constant, Expr, Term, VarId};
+use crate::ir::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp, VarId};
 use crate::limits::{self, Exceeded};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
@@ -83,7 +83,10 @@ fn literal(token: &Token) -> Term {
     if token.kind == Kind::Text {
         let mut inside = token.text.chars();
         let _quotes = (inside.next(), inside.next_back());
-        return Term::Constant(Constant::Text(inside.as_str().into()));
+        let parts = inside.as_str().split("\\\\").map(|part| {
+            part.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace('\\', "")
+        });
+        return Term::Constant(Constant::Text(parts.collect::<Vec<_>>().join("\\").into()));
     }
     let text = token.name().to_ascii_lowercase();
     let integer = match text.strip_prefix("0x") {
@@ -185,7 +188,18 @@ impl<'a> Parser<'a, '_> {
                 Some(length) => {
                     mark(&rest[..length - 1], Role::Keyword);
                     self.at += length;
-                    let cast = Term::Opaque(plain(&rest[..length - 1]).into(), 1);
+                    let cast = match &rest[length - 2] {
+                        last if last.is_word(&["int", "integer", "long"]) => {
+                            Term::Unary(UnaryOp::ToInteger)
+                        }
+                        last if last.is_word(&["float", "double", "real"]) => {
+                            Term::Unary(UnaryOp::ToFloat)
+                        }
+                        _ => Term::Opaque(
+                            format!("the cast to {}", plain(&rest[..length - 1])).into(),
+                            1,
+                        ),
+                    };
                     return self.prefixed(cast, Binding::Prefix);
                 }
                 None => {

@@ -23,6 +23,8 @@ mod mistakes;
 mod operators;
 mod outline;
 mod parameters;
+mod phi;
+pub mod print;
 mod prose;
 mod quadruple;
 mod spelling;

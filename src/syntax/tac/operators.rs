@@ -32,7 +32,11 @@ pub fn infix(token: &Token) -> Option<(Term, Binding)> {
         Kind::Word => binary_word(&token.name().to_ascii_lowercase())?,
         _ => return None,
     };
-    let binding = match op {
+    Some((Term::Binary(op), binding(op)))
+}
+
+pub fn binding(op: BinaryOp) -> Binding {
+    match op {
         Or => Binding::Or,
         And => Binding::And,
         Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => Binding::Comparison,
@@ -42,8 +46,7 @@ pub fn infix(token: &Token) -> Option<(Term, Binding)> {
         Add | Subtract => Binding::Sum,
         Multiply | Divide | Remainder => Binding::Product,
         Power => Binding::Power,
-    };
-    Some((Term::Binary(op), binding))
+    }
 }
 
 /// The operator that `token` is when it stands before an operand.
@@ -57,7 +60,7 @@ pub fn prefix(token: &Token) -> Option<(Term, Binding)> {
     } else if token.is("~") {
         (Term::Unary(UnaryOp::BitNot), Binding::Prefix)
     } else if token.is_word(&["inttofloat", "inttoreal"]) {
-        (Term::Opaque(token.text.into(), 1), Binding::Prefix)
+        (Term::Unary(UnaryOp::ToFloat), Binding::Prefix)
     } else {
         return None;
     })

@@ -11,8 +11,8 @@ use super::{assignment, words};
 
 /// What the whole listing says about how it passes arguments.
 pub struct Convention {
-    /// Whether arguments are passed with another word, such as `ARG`.
-    has_other_word: bool,
+    /// Whether arguments are passed with `ARG` or `PushParam`, which pass the last one first.
+    pub has_other_word: bool,
     /// How many parameters each function of the listing takes, at most.
     arity: HashMap<String, usize>,
 }

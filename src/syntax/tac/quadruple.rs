@@ -45,7 +45,7 @@ pub fn parse(body: Tokens, fields: &[Tokens], scope: &mut Scope) -> Result<Meani
     let is = |words: words::Words| words.contains(&opcode.as_str());
     let action = match (opcode.as_str(), &filled[..]) {
         (_, operands) if is(words::PRINT) || opcode == "printf" => {
-            Action::Print(values(operands, scope)?)
+            Action::Print(values(operands, scope)?, false)
         }
         (_, &[place]) if is(words::READ) => Action::Read(vec![assignment::place(place, scope)?]),
         (_, &[value]) if is(words::ARGUMENT) => Action::Argument(expression::value(value, scope)?),
@@ -182,7 +182,8 @@ fn call(
         _ => return None,
     };
     let [name] = callee else { return None };
-    let call = Expr::from(Term::Call(name.name().into(), Arguments::Pushed(count)));
+    let call =
+        Expr::from(Term::Call(name.name().into(), Arguments::Pushed { count, reversed: false }));
     (name.kind == Kind::Word && !is_blank(callee)).then(|| match is_blank(result) {
         true => Ok(Action::Evaluate(call)),
         false => Ok(Action::Assign(assignment::place(result, scope)?, call)),

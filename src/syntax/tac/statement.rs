@@ -2,8 +2,9 @@
 
 use super::margin::Name;
 use super::token::{Kind, Token, Tokens, mark, parenthesised, span_of};
-use super::{assignment, call, drawn, expression, iloc, jump, mistakes, quadruple, words};
+use super::{assignment, call, drawn, expression, iloc, jump, mistakes, phi, quadruple, words};
 use crate::ir::{Action, Flow};
+use crate::syntax::phis::Written;
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
 
@@ -12,17 +13,18 @@ use crate::syntax::{Diagnostic, Role};
 pub struct Meaning {
     pub action: Action,
     pub flow: Flow<Name>,
+    pub phi_operands: Written,
 }
 
 impl From<Action> for Meaning {
     fn from(action: Action) -> Self {
-        Self { action, flow: Flow::Next }
+        Self { action, flow: Flow::Next, phi_operands: Vec::new() }
     }
 }
 
 impl From<Flow<Name>> for Meaning {
     fn from(flow: Flow<Name>) -> Self {
-        Self { action: Action::Nothing, flow }
+        Self { flow, ..Action::Nothing.into() }
     }
 }
 
@@ -31,7 +33,8 @@ pub fn parse(body: Tokens, scope: &mut Scope) -> Result<Meaning, Diagnostic> {
     let [first, rest @ ..] = body else { return Ok(Action::Nothing.into()) };
 
     if let Some(sign) = assignment::sign(body) {
-        return assignment::parse(body, sign, scope).map(Meaning::from);
+        let phi = phi::parse(&body[..sign.at], &body[sign.at + sign.length..], scope);
+        return phi.unwrap_or_else(|| assignment::parse(body, sign, scope).map(Meaning::from));
     }
     if let Some(fields) = quadruple::fields(body) {
         return quadruple::parse(body, &fields, scope);
@@ -39,7 +42,7 @@ pub fn parse(body: Tokens, scope: &mut Scope) -> Result<Meaning, Diagnostic> {
     if let Some((_, targets)) = drawn::arrows(body) {
         return Ok(Meaning {
             action: Action::Arrows,
-            flow: Flow::AnyOf { targets, or_next: false },
+            ..Flow::AnyOf { targets, or_next: false }.into()
         });
     }
     if let Some(flow) = jump::parse(body, scope) {
@@ -106,7 +109,7 @@ fn with_keyword(body: Tokens, scope: &mut Scope) -> Option<Result<Meaning, Diagn
             [word, ..] if word.kind == Kind::Word => Err(mistakes::nothing_may_follow(body, 1)),
             _ => optional().map(|status| Meaning {
                 action: status.map_or(Action::Nothing, Action::Evaluate),
-                flow: Flow::Halt,
+                ..Flow::Halt.into()
             }),
         }
     } else if keyword.keyword(words::END)
@@ -116,7 +119,9 @@ fn with_keyword(body: Tokens, scope: &mut Scope) -> Option<Result<Meaning, Diagn
     } else if keyword.keyword(words::PRINT) {
         match rest {
             [] => Err(needs_operand()),
-            _ => expression::values(operands, scope).map(|values| Action::Print(values).into()),
+            _ => expression::values(operands, scope).map(|values| {
+                Action::Print(values, keyword.is_word(&["println", "writeln"])).into()
+            }),
         }
     } else if keyword.keyword(words::READ) {
         if operands.is_empty() { Err(needs_operand()) } else { read(operands, scope) }

@@ -142,7 +142,13 @@ impl Targets<'_> {
             return (target, None);
         }
         if let Some(last) = self.last_number {
-            let ends_numbered = self.entries.last().is_some_and(|entry| entry.number.is_some());
+            let line = |entry: &Entry| self.source.line_of(entry.span.start());
+            let last_line = self
+                .entries
+                .iter()
+                .rev()
+                .take_while(|entry| Some(line(entry)) == self.entries.last().map(line));
+            let ends_numbered = last_line.take(64).any(|entry| entry.number.is_some());
             return match ends_numbered && number.checked_sub(1) == Some(last) {
                 true => (Target::Exit, Some(past_the_end(name))),
                 false => error(format!("no line is numbered {number}")),

@@ -39,7 +39,7 @@ function FirstBlock(): VNode {
   );
 }
 
-function LiveAtExit(): VNode {
+export function LiveAtExit(): VNode {
   const liveOut = options.value.liveOut ?? undefined;
   return (
     <>

@@ -13,12 +13,13 @@ import {
 import { lessonOf, topicOf } from "../state/topics";
 import { Card } from "./Card";
 import { Conventions } from "./Conventions";
+import { Prompt } from "./Prompt";
 import { ORDERS } from "./presets";
 import { Story } from "./Story";
 import { Table } from "./Table";
 
 export function ExplanationPane(): VNode {
-  const { figure, table, card } = lesson.value ?? {};
+  const { figure, table, card, prompt } = lesson.value ?? {};
   const prefersTable = useSignal(false);
   return (
     <section
@@ -27,6 +28,7 @@ export function ExplanationPane(): VNode {
     >
       <LessonControls />
       <Story />
+      {prompt && <Prompt prompt={prompt} />}
       <div class="details">
         {figure && (
           <nav class="tabs" aria-label="Details">

@@ -4,14 +4,15 @@ import { Inline } from "../controls/sets";
 import { applyEdits } from "../source/Editor";
 import { go } from "../state/moves";
 import { changeSyllabus, currentWork, lesson, notice, replaceWork, syllabus } from "../state/store";
-import { lessonOf } from "../state/topics";
+import { lessonOf, topicOf } from "../state/topics";
 
 /** What the step says. It is a live region, so a screen reader says it too. */
 export function Story(): VNode {
   const { narration, player } = lesson.value ?? {};
   const isMidway = player?.back && player.forward;
+  const room = topicOf(syllabus.value.topic).flows ? "midway long" : "midway";
   return (
-    <div class={isMidway ? "story midway" : "story"}>
+    <div class={isMidway ? `story ${room}` : "story"}>
       <div aria-live="polite" aria-atomic="true">
         {narration && (
           <>
@@ -44,12 +45,12 @@ function WhatNext(): VNode {
       )}
       {skip > 0 && (
         <button type="button" onClick={() => changeSyllabus({ skip: 0 })}>
-          The first paths
+          Start again
         </button>
       )}
       {nextPage && (
-        <button type="button" onClick={() => changeSyllabus({ skip: nextPage })}>
-          The next paths
+        <button type="button" onClick={() => changeSyllabus({ skip: nextPage[1] })}>
+          {nextPage[0]}
         </button>
       )}
       {next && (

@@ -139,8 +139,14 @@ function TableRow({
           name
         )}
       </th>
-      {cells.map(({ value, repeats }, index) => (
-        <td class={repeats ? "repeats" : undefined}>
+      {cells.map(({ value, repeats, bar }, index) => (
+        <td
+          class={[repeats && "repeats", bar && "bar", bar?.above && "above", bar?.below && "below"]
+            .filter(Boolean)
+            .join(" ")}
+          data-is={bar?.link}
+        >
+          {bar && (bar.above || bar.below) && <span class="unseen">live </span>}
           {value &&
             (typeof value === "string" ? (
               value

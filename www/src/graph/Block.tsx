@@ -68,7 +68,7 @@ export function Block({ block, inList }: BlockProps): VNode {
       >
         {lines.map((line) => (
           <div
-            key={line.link}
+            class={line.struck ? "role-skipped" : undefined}
             data-is={line.link}
             data-points={`${link} ${line.link}`}
             data-tone={line.tone}

@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FigureView, NodeView } from "#wasm/tacflow.js";
@@ -7,6 +8,8 @@ import { placed } from "./Block";
 
 /** How many colours the style sheet has for nodes. Each node also names its own. */
 const COLOURS = 8;
+/** A figure shrinks to fit its pane as far as this, and then scrolls. */
+const LEAST_ZOOM = 0.75;
 
 /** A lesson's second graph, such as the dominator tree. The table beside it says the same in words. */
 export function Figure({
@@ -15,6 +18,14 @@ export function Figure({
   figure: FigureView;
 }): VNode {
   const frame = useRef<HTMLElement>(null);
+  const room = useSignal(Number.POSITIVE_INFINITY);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      room.value = entry?.contentRect.width ?? room.value;
+    });
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, []);
   useLayoutEffect(() => {
     frame.current
       ?.querySelector(".node[data-tone=current]")
@@ -24,7 +35,13 @@ export function Figure({
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section ref={frame} class="figure" aria-label={title} tabIndex={0}>
-      <div style={{ width: `${bounds.width}px`, height: `${bounds.height}px` }}>
+      <div
+        style={{
+          width: `${bounds.width}px`,
+          height: `${bounds.height}px`,
+          zoom: Math.max(LEAST_ZOOM, Math.min(1, room.value / bounds.width)),
+        }}
+      >
         <div style={{ position: "absolute", left: `${-bounds.x}px`, top: `${-bounds.y}px` }}>
           <Arrows arrows={arrows} directed={directed} />
           {nodes.map((node) => (

@@ -40,14 +40,14 @@ function Examples(): VNode {
   return (
     <Menu label="Examples">
       {(close) =>
-        EXAMPLES.map(({ name, teaches, text }) => (
+        EXAMPLES.map(({ name, teaches, text, inputs }) => (
           <MenuItem
             key={name}
             label={name}
             detail={teaches}
             onClick={() => {
               close();
-              load(text, `${name}. ${teaches}`);
+              load(text, `${name}. ${teaches}`, inputs);
             }}
           />
         ))

@@ -8,7 +8,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import { FIRST_EXAMPLE } from "./examples";
 import { LinkError, workIn } from "./link";
-import { DEFAULT_SETTINGS, FORMAT_VERSION, parseSettings, type Work } from "./settings";
+import { FORMAT_VERSION, parseSettings, type Work } from "./settings";
 import { recall, remember, type Shelf } from "./storage";
 import { currentWork, notice, replaceWork, settings, text } from "./store";
 
@@ -26,7 +26,8 @@ function stored(shelf: Shelf): Work {
   return {
     text: recall(shelf, TEXT, String) ?? FIRST_EXAMPLE.text,
     settings:
-      recall(shelf, SETTINGS, (json) => parseSettings(JSON.parse(json))) ?? DEFAULT_SETTINGS,
+      recall(shelf, SETTINGS, (json) => parseSettings(JSON.parse(json))) ??
+      parseSettings({ syllabus: { inputs: FIRST_EXAMPLE.inputs } }),
   };
 }
 

@@ -4,6 +4,8 @@ export interface Example {
   name: string;
   teaches: string;
   text: string;
+  /** Inputs to run it with. */
+  inputs: [string, string][];
 }
 
 const files = import.meta.glob<string>("../../examples/*", {
@@ -12,16 +14,18 @@ const files = import.meta.glob<string>("../../examples/*", {
   eager: true,
 });
 
-function example(file: string, name: string, teaches: string): Example {
+function example(file: string, name: string, teaches: string, inputs = ""): Example {
   const text = files[`../../examples/${file}`];
   if (text === undefined) throw new Error(`there is no example ${file}`);
-  return { name, teaches, text };
+  const pairs = [...inputs.matchAll(/(\w+)=(\S+)/g)];
+  return { name, teaches, text, inputs: pairs.map(([, name = "", value = ""]) => [name, value]) };
 }
 
 export const FIRST_EXAMPLE: Example = example(
   "largest.tac",
   "A loop",
   "What the top of a loop needs reaches its bottom only in a second pass.",
+  "len=4 xs=[3,9,4,7]",
 );
 
 export const EXAMPLES: Example[] = [
@@ -30,42 +34,55 @@ export const EXAMPLES: Example[] = [
     "straight.tac",
     "Straight-line code",
     "One block: step by statement to see liveness walk backward.",
+    "left=1 right=5 bottom=0 top=3",
   ),
   example(
     "branch.tac",
     "A branch",
     "A variable that only one arm reads is live before the branch.",
+    "age=12 base=40 tax=5",
   ),
-  example("nested.tac", "Nested loops", "Each level of nesting can cost one more pass."),
+  example(
+    "nested.tac",
+    "Nested loops",
+    "Each level of nesting can cost one more pass.",
+    "a=7 limit=3 stride=4",
+  ),
   example(
     "never-live.tac",
     "A variable never live",
     "spare and last are written but never read, so no set holds them.",
+    "seed=20",
   ),
   example(
     "unreachable.tac",
     "An unreachable block",
     "It gets sets like any other, but wind is not live on entry.",
+    "dist=90 time=3",
   ),
   example(
     "two-edges.tac",
     "Two edges between two blocks",
     "A jump to the next statement and the fall-through both count.",
+    "high=8 low=3",
   ),
   example(
     "array-store.tac",
     "An array store",
     "squares[i] = t reads all three names and writes none.",
+    "n=4",
   ),
   example(
     "numbered.tac",
     "Numbered lines",
     "A line number starts a block only if something jumps to it.",
+    "n=7",
   ),
   example(
     "two-ways-in.tac",
     "A cycle with two ways in",
     "Liveness needs no special case for a cycle that is not a natural loop.",
+    "odd=0 a=1 top=9",
   ),
   example(
     "picture.tac",
@@ -76,10 +93,12 @@ export const EXAMPLES: Example[] = [
     "functions.tac",
     "Two functions",
     "Each function has its own graph, and its parameters are written on entry.",
+    "x=84 y=36",
   ),
   example(
     "triangle.bril",
     "Bril",
     "The IR of Cornell's compiler course is recognised, as text or JSON.",
+    "n=4",
   ),
 ];

@@ -3,7 +3,7 @@
 import { MOST_TEXT_BYTES } from "./link";
 import { currentWork, notice, replaceWork } from "./store";
 
-export function load(text: string, announcement: string): void {
+export function load(text: string, announcement: string, inputs: [string, string][] = []): void {
   const before = currentWork();
   // These options name things in the program that is being replaced.
   const options = {
@@ -17,7 +17,7 @@ export function load(text: string, announcement: string): void {
     settings: {
       ...before.settings,
       options,
-      syllabus: { ...before.settings.syllabus, skip: 0 },
+      syllabus: { ...before.settings.syllabus, skip: 0, inputs },
       position: undefined,
     },
   });

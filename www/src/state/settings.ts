@@ -57,6 +57,8 @@ const schema = v.object({
     v.object({
       topic: v.optional(v.picklist(TOPIC_NAMES), "liveness"),
       skip: v.optional(v.pipe(count, v.maxValue(1e9)), 0),
+      registers: v.optional(v.pipe(count, v.minValue(1), v.maxValue(999)), 3),
+      inputs: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
       words: oneOf("useDef", "genKill", "ueVar"),
     }),
     {},

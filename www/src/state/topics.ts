@@ -33,7 +33,24 @@ export const LESSONS: LessonEntry[] = [
       { value: "frequencies", label: "Block frequencies" },
     ],
   },
+  {
+    name: "SSA",
+    topics: [
+      { value: "ssa", label: "Minimal SSA" },
+      { value: "prunedSsa", label: "Pruned SSA" },
+      { value: "operations", label: "Data-flow graphs" },
+    ],
+  },
   { name: "Paths", topics: [{ value: "paths", label: "Paths" }] },
+  {
+    name: "Registers",
+    topics: [
+      { value: "deadStores", label: "Dead stores" },
+      { value: "liveRanges", label: "Live ranges" },
+      { value: "colouring", label: "Colouring" },
+    ],
+  },
+  { name: "Run", topics: [{ value: "run", label: "Run" }] },
 ];
 
 const TOPICS = LESSONS.flatMap(({ topics }) => topics);

@@ -1,0 +1,307 @@
+//! The interference graph, and its colouring through simplify, spill choice and select.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::allocation::Allocation;
+use crate::dataflow::Side;
+use crate::ir::{VarId, VarSet};
+use crate::lesson::prose::{self, count, estimate, opening, place, sentences};
+use crate::lesson::{
+    Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Lesson, Link, Moment, Naming,
+    Narration, Phases, Prompt, Row, Selection, SetView, Spotlight, Table, Tone, blocks,
+};
+use crate::limits::Exceeded;
+use crate::registers::Removal;
+use crate::study::Study;
+
+const PURPOSE: &str = "Two variables interfere if one is written while the other is live, or if both are live on entry. They cannot \
+                       share a register, so giving out k registers is colouring this graph with k colours.";
+/// A larger graph is a tangle, and is shown as a table only.
+const MOST_DRAWN: usize = 30;
+
+pub struct Colours {
+    allocation: Allocation,
+    k: usize,
+    phases: Phases,
+    /// Each variable's place on the stack, unless it stays in memory.
+    height: IndexVec<VarId, Option<usize>>,
+}
+
+/// How far the three phases have got.
+struct Progress {
+    built: usize,
+    /// How many variables have been taken out, and how many of those are still on the stack.
+    removed: usize,
+    stacked: usize,
+}
+
+impl Colours {
+    pub fn of(study: &Rc<Study>, k: usize) -> Result<Self, Exceeded> {
+        let allocation = Allocation::of(study, k)?;
+        let (variables, stack) = (study.function.variables.len(), &allocation.colouring.stack);
+        let mut height: IndexVec<VarId, Option<usize>> = index_vec![None; variables];
+        stack.iter().enumerate().for_each(|(at, removal)| height[removal.var] = Some(at));
+        let phases = Phases::default()
+            .then("Build", variables)
+            .then("Simplify", stack.len())
+            .then("Select", stack.len());
+        Ok(Self { allocation, k, phases, height })
+    }
+
+    fn name(&self, var: VarId) -> &str {
+        &self.allocation.study.function.variables[var]
+    }
+
+    fn progress(&self, moment: &Moment) -> Progress {
+        let (done, variables, all) =
+            (moment.done(&self.phases), self.height.len(), self.allocation.colouring.stack.len());
+        let removed = done.saturating_sub(variables).min(all);
+        Progress {
+            built: done.min(variables),
+            removed,
+            stacked: removed - done.saturating_sub(variables + all),
+        }
+    }
+
+    fn current(&self, moment: &Moment) -> Option<VarId> {
+        let stack = self.allocation.colouring.stack.iter().map(|removal| removal.var);
+        self.height.indices().chain(stack.clone()).chain(stack.rev()).nth(moment.step()?)
+    }
+
+    fn is_stacked(&self, var: VarId, progress: &Progress) -> bool {
+        self.height[var].is_some_and(|height| height < progress.stacked)
+    }
+
+    /// `R1` or `spill`, once that is decided.
+    fn outcome(&self, var: VarId, progress: &Progress) -> Option<String> {
+        let Some(height) = self.height[var] else { return Some("mem".into()) };
+        let register = self.allocation.colouring.register[var]
+            .map_or("spill".into(), |register| format!("R{register}"));
+        (progress.stacked..progress.removed).contains(&height).then_some(register)
+    }
+
+    fn build(&self, var: VarId) -> Narration {
+        let Allocation { study, graph, .. } = &self.allocation;
+        let Study { function, cfg, liveness, live, .. } = &**study;
+        let (name, mut writes, mut explained) =
+            (self.name(var), Vec::new(), [var].into_iter().collect::<VarSet>());
+        let mut reasons = Vec::new();
+        let mut because = |when: String, others: &VarSet| {
+            let new = others.minus(&explained);
+            reasons.extend((!new.is_empty() && reasons.len() < 3).then(|| {
+                format!(
+                    "{}, so it interferes with {}.",
+                    opening(&when),
+                    prose::members(&**function, &new)
+                )
+            }));
+            explained.union_with(others);
+        };
+        if graph.on_entry.contains(var) {
+            because(format!("{name} has a value on entry"), &graph.on_entry);
+        }
+        for (id, block) in cfg.blocks.iter_enumerated().filter(|&(id, _)| {
+            liveness.locals[id].defs.contains(var) || liveness.locals[id].uses.contains(var)
+        }) {
+            liveness.walk_back(
+                function,
+                block,
+                live.result(id, Side::Out).clone(),
+                |statement, written, after| {
+                    if written.contains(var) {
+                        because(
+                            format!(
+                                "{} writes {name} while others are live",
+                                place(study, statement)
+                            ),
+                            after,
+                        );
+                        writes.push(statement);
+                    }
+                },
+            );
+        }
+        let rest = graph.neighbours[var].minus(&explained);
+        reasons.extend((!rest.is_empty()).then(|| {
+            format!("{name} is live past a write of {}.", prose::members(&**function, &rest))
+        }));
+        reasons.extend(
+            graph.neighbours[var]
+                .is_empty()
+                .then(|| format!("{name} is never live together with another variable.")),
+        );
+        Narration::new(format!("What {name} interferes with"), sentences(reasons))
+            .with("neighbours", function.view(&graph.neighbours[var], SetView::BRIEF))
+            .lighting(Spotlight { statements: writes, ..Spotlight::default() })
+    }
+
+    fn simplify(&self, Removal { var, degree }: Removal) -> Narration {
+        let (name, k, cost) = (self.name(var), self.k, self.allocation.colouring.cost[var]);
+        if degree < k {
+            let text = format!(
+                "{name} has {} left, fewer than {k}, so a register will be free for it whatever they get. It goes on the stack.",
+                count(degree, "neighbour")
+            );
+            return Narration::new(format!("Simplify: {name}"), text);
+        }
+        let text = format!(
+            "Every variable left has {k} or more neighbours. {name} is the cheapest to spill for its degree, where a read or write costs ten times more \
+             for each loop around it. It goes on the stack all the same, in case a register turns out to be free."
+        );
+        Narration::new(format!("Spill choice: {name}"), text).with(
+            "cost / degree",
+            format!("{} / {degree} = {}", estimate(cost), estimate(cost / degree as f64)),
+        )
+    }
+
+    fn select(&self, var: VarId) -> Narration {
+        let Allocation { graph, colouring, .. } = &self.allocation;
+        let before =
+            graph.neighbours[var].iter().filter(|&other| self.height[other] > self.height[var]);
+        let taken = prose::list(before.filter_map(|other| {
+            Some(format!("{} has R{}", self.name(other), colouring.register[other]?))
+        }));
+        let taken = if taken.is_empty() {
+            "No neighbour has a register yet".into()
+        } else {
+            format!("Of its neighbours, {taken}")
+        };
+        let was_picked =
+            self.height[var].is_some_and(|height| colouring.stack[height].degree >= self.k);
+        let (title, result) = match colouring.register[var] {
+            Some(register) if was_picked => (
+                format!("gets R{register}"),
+                format!("R{register} is free, so it need not spill after all"),
+            ),
+            Some(register) => {
+                (format!("gets R{register}"), format!("R{register} is the first that is free"))
+            }
+            None => ("spills".into(), "No register is free, so it is kept in memory".into()),
+        };
+        Narration::new(
+            format!("Select: {} {title}", self.name(var)),
+            format!("{} comes off the stack. {taken}. {result}.", self.name(var)),
+        )
+    }
+
+    fn answer(&self) -> Narration {
+        let (function, colouring) = (&self.allocation.study.function, &self.allocation.colouring);
+        let spilled: VarSet = colouring
+            .stack
+            .iter()
+            .map(|removal| removal.var)
+            .filter(|&var| colouring.register[var].is_none())
+            .collect();
+        let used = colouring.register.iter().flatten().max().map_or(0, |highest| highest + 1);
+        let outcome = if spilled.is_empty() {
+            "nothing spills".into()
+        } else {
+            format!("{} spilled", prose::members(&**function, &spilled))
+        };
+        let memory = (!function.address_taken().is_empty())
+            .then_some("A variable whose address is taken stays in memory.");
+        Narration::new(
+            format!("{} used, {outcome}", count(used, "register")),
+            sentences([PURPOSE.into(), memory.unwrap_or_default().into()]),
+        )
+    }
+}
+
+impl Lesson for Colours {
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        let (progress, stack) = (self.progress(moment), &self.allocation.colouring.stack);
+        let narration = match self.current(moment) {
+            None if *moment == Moment::Start => {
+                return Narration::new("Registers by colouring", PURPOSE);
+            }
+            None => return self.answer(),
+            Some(var) if progress.removed == 0 => return self.build(var),
+            Some(_) if progress.stacked == progress.removed => {
+                self.simplify(stack[progress.removed - 1])
+            }
+            Some(var) => self.select(var),
+        };
+        let first = progress.stacked.saturating_sub(SetView::BRIEF);
+        let names: Vec<_> =
+            stack[first..progress.stacked].iter().map(|removal| self.name(removal.var)).collect();
+        narration
+            .with("stack", format!("[{}{}]", if first > 0 { "… " } else { "" }, names.join(" ")))
+    }
+
+    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+        let (Allocation { study, graph, colouring }, progress) =
+            (&self.allocation, self.progress(moment));
+        let row = |index: usize| {
+            let var = VarId::new(index);
+            let neighbours = (index < progress.built)
+                .then(|| study.function.view(&graph.neighbours[var], SetView::BRIEF));
+            let state = self
+                .outcome(var, &progress)
+                .or(self.is_stacked(var, &progress).then(|| "on the stack".into()));
+            Row {
+                link: Link::Variable(self.name(var)).to_string(),
+                ..Row::named(
+                    self.name(var),
+                    [neighbours.into(), Some(estimate(colouring.cost[var])).into(), state.into()],
+                )
+            }
+        };
+        let lines = graph
+            .neighbours
+            .iter()
+            .map(|others| others.len().div_ceil(6))
+            .fold(1, usize::max)
+            .min(4);
+        let columns = ["interferes with", "spill cost", "register"].map(Column::titled).into();
+        Table::new("Interference", columns, self.height.len(), rows, row)
+            .by("Variable")
+            .wrapped(lines)
+            .at(self.current(moment).map(VarId::index))
+    }
+
+    fn inspect(&self, selection: Selection) -> Option<Card> {
+        Some(blocks::card(&self.allocation.study, selection.block_in(&self.allocation.study.cfg)?))
+    }
+
+    fn figure(&self, moment: &Moment, _selection: Option<Selection>) -> Option<Figure> {
+        let (progress, current) = (self.progress(moment), self.current(moment));
+        let node = |var: VarId| FigureNode {
+            text: self.name(var).into(),
+            link: Link::Variable(self.name(var)).to_string(),
+            colour: self.outcome(var, &progress).and(self.allocation.colouring.register[var]),
+            remark: self.outcome(var, &progress),
+            tone: (current == Some(var)).then_some(Tone::Current),
+            faint: self.is_stacked(var, &progress),
+            round: true,
+            selects: None,
+        };
+        let edge = |(a, b): (VarId, VarId)| {
+            let is_out = |var| self.is_stacked(var, &progress) && current != Some(var);
+            let tone = current.filter(|&var| var == a || var == b).map(|_| Tone::Current);
+            FigureEdge {
+                from: a.index(),
+                to: b.index(),
+                tone,
+                dashed: false,
+                hidden: a >= progress.built || is_out(a) || is_out(b),
+            }
+        };
+        (1..=MOST_DRAWN).contains(&self.height.len()).then(|| Figure {
+            title: "Interference graph".into(),
+            style: FigureStyle::Web,
+            nodes: self.height.indices().map(node).collect(),
+            edges: self.allocation.graph.pairs().map(edge).collect(),
+        })
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        Some(Prompt::Registers)
+    }
+}

@@ -1,0 +1,296 @@
+//! Stepping through a run on the graph. Calls are stepped over.
+//!
+//! The lesson keeps only which blocks ran. To show the variables at a step, it runs again to there.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use index_vec::index_vec;
+
+use super::prose::{self, called, count, estimate, opening, place, sentences};
+use super::{
+    Card, Cell, Column, Content, Lesson, Link, Moment, Narration, Phases, Prompt, Room, Row,
+    Selection, Spotlight, Table, Tone, blocks,
+};
+use crate::cfg::{BlockId, PerBlock};
+use crate::dataflow::{Point, Side};
+use crate::ir::{Action, StmtId, VarId, VarSet};
+use crate::limits::{self, Exceeded};
+use crate::run::{Cause, Inputs, Machine};
+use crate::shape::Shape;
+use crate::study::Study;
+
+/// Going on multiplies the step limit by ten, up to this.
+const MOST_STEPS: u64 = 10_000_000;
+/// The last so many lines of output are shown.
+const OUTPUT_SHOWN: usize = 12;
+
+const PURPOSE: &str = "Running the program shows what the analyses mean: a variable that is not live is dimmed, since its value can \
+                       no longer matter. Each block shows how often it ran, beside the estimate.";
+
+pub struct Run {
+    study: Rc<Study>,
+    inputs: Inputs,
+    step_limit: u64,
+    phases: Phases,
+    /// Each block that ran, and how many statements had run by its end.
+    visits: Vec<(BlockId, usize)>,
+    /// Why the run did not finish, and the line, unless an input is at fault.
+    problem: Option<(String, Option<usize>)>,
+    can_go_on: bool,
+    estimated: PerBlock<f64>,
+    /// The visits to each block.
+    visits_to: PerBlock<Vec<u32>>,
+}
+
+impl Run {
+    pub fn of(
+        study: &Rc<Study>,
+        given: &[(String, String)],
+        step_limit: u64,
+    ) -> Result<Self, Exceeded> {
+        let (study, mut inputs) = (Study::with_nothing_ignored(study)?, Inputs::default());
+        let step_limit = step_limit.clamp(limits::PAGE_STEPS, MOST_STEPS);
+        let bad_input = given.iter().find_map(|(name, text)| {
+            inputs.set(name, text).err().map(|cause| (format!("For {name}, {cause}"), None))
+        });
+
+        let mut visits: Vec<(BlockId, usize)> = Vec::new();
+        let outcome = Machine::new(&study.reading.functions, &study.function, &inputs, step_limit)
+            .and_then(|mut machine| {
+                while let Some(id) = machine.next_statement().filter(|_| bad_input.is_none()) {
+                    machine.step_over()?;
+                    machine.output.clear();
+                    let (block, done) =
+                        (study.cfg.block_of(id), visits.last().map_or(0, |&(_, done)| done) + 1);
+                    visits.pop_if(|_| id != study.cfg.blocks[block].leader.statement);
+                    visits.push((block, done));
+                }
+                Ok(())
+            });
+        let mut visits_to: PerBlock<Vec<u32>> = index_vec![Vec::new(); study.cfg.blocks.len()];
+        (0..).zip(&visits).for_each(|(step, &(block, _))| visits_to[block].push(step));
+        Ok(Self {
+            can_go_on: step_limit < MOST_STEPS
+                && outcome
+                    .as_ref()
+                    .is_err_and(|stopped| matches!(stopped.cause, Cause::StepLimit(_))),
+            problem: bad_input
+                .or(outcome.err().map(|stopped| (stopped.cause.to_string(), Some(stopped.line)))),
+            phases: Phases::default().then("Run", visits.len()),
+            estimated: Shape::of(&study)?.frequencies.of_block,
+            study,
+            inputs,
+            step_limit,
+            visits,
+            visits_to,
+        })
+    }
+
+    /// How many statements had run before a step.
+    fn before(&self, step: usize) -> usize {
+        step.checked_sub(1).map_or(0, |previous| self.visits[previous].1)
+    }
+
+    /// How many statements have run at a moment, and where the run then is.
+    fn position(&self, moment: &Moment) -> (usize, Point) {
+        let Some(step) = moment.done(&self.phases).checked_sub(1) else {
+            return (0, Point { block: BlockId::new(0), offset: 0 });
+        };
+        let (block, end) = self.visits[step];
+        let offset = if let Moment::Step(_, Some(part)) = moment {
+            part + 1
+        } else {
+            end - self.before(step)
+        };
+        (self.before(step) + offset, Point { block, offset })
+    }
+
+    /// The machine after so many statements. At the answer it also tries the one that failed,
+    /// whose calls may have printed something.
+    fn replay(&self, moment: &Moment) -> Option<(Machine<'_>, usize)> {
+        let mut machine = Machine::new(
+            &self.study.reading.functions,
+            &self.study.function,
+            &self.inputs,
+            self.step_limit,
+        )
+        .ok()?;
+        let failed = *moment == Moment::Answer && matches!(self.problem, Some((_, Some(_))));
+        let mut dropped = 0;
+        for _ in 0..self.position(moment).0 + usize::from(failed) {
+            let outcome = machine.step_over();
+            dropped +=
+                machine.output.drain(..machine.output.len().saturating_sub(OUTPUT_SHOWN)).len();
+            if outcome.is_err() {
+                break;
+            }
+        }
+        Some((machine, dropped))
+    }
+
+    fn step(&self, step: usize, moment: &Moment, machine: &Machine) -> Narration {
+        let (study, (_, Point { block, offset })) = (&*self.study, self.position(moment));
+        let Study { function, cfg, .. } = study;
+        let by_statement = matches!(moment, Moment::Step(_, Some(_)));
+        let ran: Vec<StmtId> = cfg.blocks[block]
+            .statements()
+            .take(offset)
+            .skip(if by_statement { offset - 1 } else { 0 })
+            .collect();
+        let written: VarSet =
+            ran.iter().flat_map(|&id| function.writes(id).iter().collect::<Vec<_>>()).collect();
+        let values = prose::list(written.iter().filter_map(|var| {
+            Some(format!("{} = {}", function.variables[var], machine.describe(var)?))
+        }));
+        let subject =
+            opening(&if by_statement { place(study, ran[0]) } else { called(study, block) });
+
+        let mut spotlight = Spotlight {
+            statements: ran.iter().copied().filter(|_| by_statement).collect(),
+            ..Spotlight::on(block)
+        };
+        let onward = match machine.next_statement().map(|id| cfg.block_of(id)) {
+            _ if offset < cfg.blocks[block].statements().len() => String::new(),
+            None => "Then the function is left.".into(),
+            Some(next) => {
+                let edges: Vec<_> = cfg.blocks[block]
+                    .outgoing
+                    .iter()
+                    .copied()
+                    .filter(|&edge| cfg.edges[edge].to == next)
+                    .collect();
+                let guard =
+                    cfg.edges[edges[0]].departure.guard.as_ref().filter(|_| edges.len() == 1);
+                spotlight = spotlight.with_edges(edges.iter().copied(), Tone::Source);
+                format!(
+                    "{} goes to {}.",
+                    guard.map_or("Control".into(), |guard| format!(
+                        "Since {}, control",
+                        guard.holds
+                    )),
+                    called(study, next)
+                )
+            }
+        };
+        let effect = if values.is_empty() {
+            format!("{subject} writes no variable.")
+        } else {
+            format!("{subject} leaves {values}.")
+        };
+        let time = self.visits_to[block].partition_point(|&visit| visit as usize <= step);
+        Narration::new(
+            format!("{}, run {time}", opening(&called(study, block))),
+            sentences([effect, onward]),
+        )
+        .lighting(spotlight)
+    }
+}
+
+impl Lesson for Run {
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn parts(&self, step: u64) -> usize {
+        self.visits[step as usize].1 - self.before(step as usize)
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        let replayed = self.replay(moment);
+        let narration = match (moment.step().zip(replayed.as_ref()), &self.problem) {
+            (Some((step, (machine, _))), _) => self.step(step, moment, machine),
+            _ if *moment == Moment::Start => Narration::new("A run", PURPOSE),
+            (_, Some((cause, Some(line)))) => {
+                Narration::new(format!("Stopped at line {line}"), format!("{cause}."))
+            }
+            (_, Some((cause, None))) => {
+                Narration::new("An input cannot be read", format!("{cause}."))
+            }
+            (_, None) => Narration::new(
+                format!("Finished after {}", count(self.position(moment).0, "statement")),
+                PURPOSE,
+            ),
+        };
+        let Some((machine, dropped)) = replayed else { return narration };
+        let output =
+            format!("{}{}", if dropped > 0 { "… " } else { "" }, machine.output.join(", "));
+        let lines = [
+            ("output", (!machine.output.is_empty()).then_some(output)),
+            ("returned", machine.result.map(|value| value.to_string())),
+        ];
+        lines
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .fold(narration, |narration, (name, value)| narration.with(name, value))
+    }
+
+    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+        let Study { function, cfg, liveness, live, .. } = &*self.study;
+        let (machine, (_, point)) = (self.replay(moment), self.position(moment));
+        let live = liveness.at(function, cfg, point, live.result(point.block, Side::Out).clone());
+        let row = |index: usize| {
+            let var = VarId::new(index);
+            let value = machine
+                .as_ref()
+                .and_then(|(machine, _)| machine.describe(var))
+                .unwrap_or("not set".into());
+            let cells = [value, if live.contains(var) { "live" } else { "dead" }.into()]
+                .map(|text| Cell { repeats: !live.contains(var), ..Some(text).into() });
+            Row {
+                link: Link::Variable(&function.variables[var]).to_string(),
+                ..Row::named(&function.variables[var], cells)
+            }
+        };
+        Table::new(
+            "Values",
+            ["value", "now"].map(Column::titled).into(),
+            function.variables.len(),
+            rows,
+            row,
+        )
+        .by("Variable")
+    }
+
+    fn inspect(&self, selection: Selection) -> Option<Card> {
+        Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
+    }
+
+    fn room(&self, block: BlockId) -> Room {
+        Room {
+            tag: self.content(&Moment::Answer, block).tag.map_or(0, |tag| tag.len()),
+            ..Room::default()
+        }
+    }
+
+    fn content(&self, moment: &Moment, block: BlockId) -> Content {
+        let ran = self.visits_to[block]
+            .partition_point(|&visit| (visit as usize) < moment.done(&self.phases));
+        let heat = (ran as f64).ln_1p() / (self.visits.len().max(1) as f64).ln_1p();
+        Content {
+            tag: Some(format!("ran {ran}, estimated {}", estimate(self.estimated[block]))),
+            heat: Some(heat),
+            ..Content::default()
+        }
+    }
+
+    fn next_page(&self) -> Option<(String, usize)> {
+        self.can_go_on.then(|| ("Go on, ten times as far".into(), 10 * self.step_limit as usize))
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        let Study { function, liveness, live, .. } = &*self.study;
+        let mut asked = liveness.on_entry(function, live);
+        asked.union_with(&function.parameters.iter().copied().collect());
+        for id in function
+            .statements
+            .indices()
+            .filter(|&id| matches!(function.statements[id].action, Action::Read(_)))
+        {
+            asked.union_with(&function.writes(id));
+        }
+        Some(Prompt::Inputs(
+            asked.iter().take(50).map(|var| function.variables[var].clone()).collect(),
+        ))
+    }
+}

@@ -1,0 +1,110 @@
+//! Dead stores and registers, as data and as a table.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::rc::Rc;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::text::columns;
+use crate::allocation::{self, Allocation};
+use crate::limits::{self, Exceeded};
+use crate::study::Study;
+
+/// Dead stores, interference and registers. Registers are for the program as written.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct RegistersReport<'a> {
+    /// The lines of the dead stores, in order.
+    pub dead_stores: Vec<usize>,
+    /// Whether the function has no output, so that dead stores are unknown until `liveOut` is set.
+    pub needs_live_out: bool,
+    /// The variables that are written somewhere, but may be read before any write.
+    pub read_before_write: Vec<&'a str>,
+    /// The pairs of variables that cannot share a register.
+    pub interference: Vec<[&'a str; 2]>,
+    /// The register of each variable that has one, from 0.
+    #[tsify(type = "Record<string, number>")]
+    pub assignment: BTreeMap<&'a str, usize>,
+    /// The variables that have none, those whose address is taken included.
+    pub spilled: Vec<&'a str>,
+}
+
+impl<'a> RegistersReport<'a> {
+    /// Works it all out for `k` registers.
+    pub fn of(study: &'a Rc<Study>, k: usize) -> Result<Self, Exceeded> {
+        let (function, Allocation { graph, colouring, .. }) =
+            (&*study.function, Allocation::of(study, k)?);
+        if graph.neighbours.iter().map(|others| others.len() as u64).sum::<u64>()
+            > limits::SNAPSHOT_MEMBERS
+        {
+            return Err(Exceeded::Snapshots);
+        }
+        let dead = allocation::dead_stores(study)?;
+        let mut dead_stores: Vec<_> = dead
+            .iter()
+            .flat_map(|dead| &dead.rounds)
+            .flatten()
+            .map(|&id| function.statements[id].line)
+            .collect();
+        dead_stores.sort();
+        let registers = || function.variables.iter().map(String::as_str).zip(&colouring.register);
+        Ok(Self {
+            dead_stores,
+            needs_live_out: dead.is_none(),
+            read_before_write: function.names(&allocation::read_before_write(study)?.1),
+            interference: graph
+                .pairs()
+                .map(|(a, b)| [a, b].map(|var| function.variables[var].as_str()))
+                .collect(),
+            assignment: registers()
+                .filter_map(|(name, register)| Some((name, (*register)?)))
+                .collect(),
+            spilled: registers()
+                .filter(|(_, register)| register.is_none())
+                .map(|(name, _)| name)
+                .collect(),
+        })
+    }
+
+    /// A row for each variable, and then the findings.
+    pub fn write_table(&self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
+        let mut neighbours: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for &[a, b] in &self.interference {
+            neighbours.entry(a).or_default().push(b);
+            neighbours.entry(b).or_default().push(a);
+        }
+        let row = |name: &String| {
+            let register = self
+                .assignment
+                .get(name.as_str())
+                .map_or("spilled".into(), |register| format!("R{register}"));
+            vec![
+                name.clone(),
+                register,
+                format!(
+                    "{{{}}}",
+                    neighbours
+                        .get(name.as_str())
+                        .map(|others| others.join(" "))
+                        .unwrap_or_default()
+                ),
+            ]
+        };
+        columns(
+            &["variable", "register", "interferes with"],
+            study.function.variables.iter().map(row),
+            out,
+        )?;
+        let lines: Vec<_> = self.dead_stores.iter().map(usize::to_string).collect();
+        match self.needs_live_out {
+            true => writeln!(
+                out,
+                "dead stores: unknown, since this function has no output; say what is live at exit with --live-out"
+            )?,
+            false => writeln!(out, "dead stores: lines {{{}}}", lines.join(" "))?,
+        }
+        writeln!(out, "may be read before any write: {{{}}}", self.read_before_write.join(" "))
+    }
+}

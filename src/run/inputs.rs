@@ -1,0 +1,66 @@
+//! What a run is given from outside.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Value;
+
+/// One thing that is given.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Given {
+    Value(Value<'static>),
+    Array(BTreeMap<i64, Value<'static>>),
+}
+
+/// Values for a run's variables, parameters and `read` statements.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// The first of each is the variable's value on entry. Each `read` of it takes the next.
+    pub(super) named: HashMap<String, Vec<Given>>,
+    /// These go to the parameters, and what is left to `read` statements.
+    pub(super) positional: Vec<Given>,
+}
+
+impl Inputs {
+    /// Gives `name` a value, `5`; several for its `read`s, `5,7`; or an array, `[5,7]` or `[4:5,8:7]`.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        self.named.entry(name.into()).or_default().extend(parse(text)?);
+        Ok(())
+    }
+
+    /// Gives the next argument.
+    pub fn push(&mut self, text: &str) -> Result<(), String> {
+        self.positional.extend(parse(text)?);
+        Ok(())
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<Given>, String> {
+    let text = text.trim().replace(": ", ":").replace('−', "-");
+    let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let items = inside.unwrap_or(&text).split([',', ' ']).filter(|item| !item.is_empty());
+    let given = if inside.is_some() {
+        let element = |(position, item): (i64, &str)| match item.split_once(':') {
+            Some((index, item)) => Some((index.parse().ok()?, value(item)?)),
+            None => Some((position, value(item)?)),
+        };
+        (0..)
+            .zip(items)
+            .map(element)
+            .collect::<Option<_>>()
+            .map(|elements| vec![Given::Array(elements)])
+    } else {
+        items.map(|item| value(item).map(Given::Value)).collect()
+    };
+    given.ok_or_else(|| {
+        format!("{text} is not a number, true, false, or an array such as [3, 1, 4]")
+    })
+}
+
+fn value(text: &str) -> Option<Value<'static>> {
+    let float = || text.parse().ok().filter(|_| text.contains(['.', 'e'])).map(Value::Float);
+    text.parse()
+        .ok()
+        .map(Value::Integer)
+        .or_else(|| text.parse().ok().map(Value::Boolean))
+        .or_else(float)
+}

@@ -1,0 +1,41 @@
+//! An interpreter, which lets a student watch a program run and lets the tests prove by running.
+//! `docs/running.md` says what it models.
+
+mod inputs;
+mod machine;
+mod memory;
+mod value;
+
+pub use inputs::Inputs;
+pub use machine::{Machine, Stopped};
+pub use value::Value;
+
+use thiserror::Error;
+
+/// Why a run could not go on.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the messages say it all")]
+pub enum Cause {
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("{0} is read but is not set: write it first, or give it as an input")]
+    Unset(String),
+    #[error("element {0} of this array is read but is not set")]
+    UnsetElement(i64),
+    #[error("there is no input left for {0}")]
+    NoInput(String),
+    #[error("{0} is an unknown function: only those in this text can be called")]
+    UnknownFunction(String),
+    #[error("the number of arguments is {given}, but {name} takes {wanted}")]
+    Arguments { name: String, wanted: usize, given: usize },
+    #[error("{0} returned no value")]
+    NoResult(String),
+    #[error("the interpreter does not model {0}")]
+    NotModelled(String),
+    #[error("the run has reached the step limit of {0}")]
+    StepLimit(u64),
+    #[error("calls nest deeper than the limit of 10,000")]
+    CallDepth,
+    #[error("the run holds more than the limit of 10 million values")]
+    Memory,
+}

@@ -1,0 +1,171 @@
+//! Values, and the operators on them. Integers have 64 bits and wrap.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use super::Cause;
+use crate::ir::{BinaryOp, Constant, UnaryOp};
+
+/// What a variable holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// An integer.
+    Integer(i64),
+    /// A float.
+    Float(f64),
+    /// The result of a comparison. In arithmetic it is 1 or 0.
+    Boolean(bool),
+    /// A string.
+    Text(&'a str),
+    /// `null`.
+    Null,
+    /// An array, by its number, and an offset into it.
+    Array(usize, i64),
+    /// The address of a variable: the number of the call that has it, and its slot.
+    Address(u64, usize),
+}
+
+impl<'a> From<&'a Constant> for Value<'a> {
+    fn from(constant: &'a Constant) -> Self {
+        match constant {
+            Constant::Integer(value) => Self::Integer(*value),
+            Constant::Float(value) => Self::Float(*value),
+            Constant::Boolean(value) => Self::Boolean(*value),
+            Constant::Text(text) => Self::Text(text),
+            Constant::Null => Self::Null,
+        }
+    }
+}
+
+impl Value<'_> {
+    /// Whether a branch on it takes its true way.
+    pub fn is_true(self) -> bool {
+        self != Self::Null && self.float() != Some(0.0)
+    }
+
+    pub(super) fn integer(self) -> Option<i64> {
+        match self {
+            Self::Integer(value) => Some(value),
+            Self::Boolean(value) => Some(value.into()),
+            _ => None,
+        }
+    }
+
+    fn float(self) -> Option<f64> {
+        if let Self::Float(value) = self {
+            Some(value)
+        } else {
+            self.integer().map(|value| value as f64)
+        }
+    }
+
+    /// `op self`
+    pub fn unary(self, op: UnaryOp) -> Result<Self, Cause> {
+        let result = match (op, self) {
+            (UnaryOp::Not, _) => Some(Self::Boolean(!self.is_true())),
+            (UnaryOp::ToFloat, _) => self.float().map(Self::Float),
+            (UnaryOp::Negate, Self::Float(value)) => Some(Self::Float(-value)),
+            (UnaryOp::ToInteger, Self::Float(value)) => Some(Self::Integer(value as i64)),
+            (UnaryOp::Negate, _) => self.integer().map(|value| Self::Integer(value.wrapping_neg())),
+            (UnaryOp::BitNot, _) => self.integer().map(|value| Self::Integer(!value)),
+            (UnaryOp::ToInteger, _) => self.integer().map(Self::Integer),
+        };
+        result.ok_or_else(|| Cause::NotModelled(format!("this operator on {self}")))
+    }
+
+    /// `self op other`
+    pub fn binary(self, op: BinaryOp, other: Self) -> Result<Self, Cause> {
+        let result = match (
+            op,
+            self,
+            self.integer().zip(other.integer()),
+            self.float().zip(other.float()),
+        ) {
+            (BinaryOp::And, ..) => Some(Self::Boolean(self.is_true() && other.is_true())),
+            (BinaryOp::Or, ..) => Some(Self::Boolean(self.is_true() || other.is_true())),
+            (_, _, Some((a, b)), _) => Some(on_integers(a, op, b)?),
+            (.., Some((a, b))) => on_floats(a, op, b),
+            (BinaryOp::Equal, ..) => Some(Self::Boolean(self == other)),
+            (BinaryOp::NotEqual, ..) => Some(Self::Boolean(self != other)),
+            (BinaryOp::Add, Self::Array(array, at), ..) => {
+                other.integer().map(|by| Self::Array(array, at.wrapping_add(by)))
+            }
+            (BinaryOp::Subtract, Self::Array(array, at), ..) => {
+                other.integer().map(|by| Self::Array(array, at.wrapping_sub(by)))
+            }
+            _ => None,
+        };
+        result.ok_or_else(|| Cause::NotModelled(format!("this operator on {self} and {other}")))
+    }
+}
+
+fn compare(op: BinaryOp, ordering: Option<Ordering>) -> Option<Value<'static>> {
+    Some(Value::Boolean(match op {
+        BinaryOp::Equal => ordering.is_some_and(Ordering::is_eq),
+        BinaryOp::NotEqual => ordering.is_none_or(Ordering::is_ne),
+        BinaryOp::Less => ordering.is_some_and(Ordering::is_lt),
+        BinaryOp::LessOrEqual => ordering.is_some_and(Ordering::is_le),
+        BinaryOp::Greater => ordering.is_some_and(Ordering::is_gt),
+        BinaryOp::GreaterOrEqual => ordering.is_some_and(Ordering::is_ge),
+        _ => return None,
+    }))
+}
+
+fn on_integers(a: i64, op: BinaryOp, b: i64) -> Result<Value<'static>, Cause> {
+    Ok(Value::Integer(match op {
+        BinaryOp::Divide | BinaryOp::Remainder if b == 0 => return Err(Cause::DivisionByZero),
+        BinaryOp::Power if a == 0 && b < 0 => return Err(Cause::DivisionByZero),
+        BinaryOp::Add => a.wrapping_add(b),
+        BinaryOp::Subtract => a.wrapping_sub(b),
+        BinaryOp::Multiply => a.wrapping_mul(b),
+        BinaryOp::Divide => a.wrapping_div(b),
+        BinaryOp::Remainder => a.wrapping_rem(b),
+        // A negative power is 1 divided by the positive one, rounded toward zero.
+        BinaryOp::Power if b < 0 && a.unsigned_abs() > 1 => 0,
+        BinaryOp::Power => {
+            let (high, low) = ((b.unsigned_abs() >> 32) as u32, b.unsigned_abs() as u32);
+            a.wrapping_pow(high)
+                .wrapping_pow(1 << 16)
+                .wrapping_pow(1 << 16)
+                .wrapping_mul(a.wrapping_pow(low))
+        }
+        BinaryOp::ShiftLeft => a.wrapping_shl(b as u32),
+        BinaryOp::ShiftRight => a.wrapping_shr(b as u32),
+        BinaryOp::BitAnd => a & b,
+        BinaryOp::BitOr => a | b,
+        BinaryOp::BitXor => a ^ b,
+        _ => return Ok(compare(op, Some(a.cmp(&b))).expect("every other operator compares")),
+    }))
+}
+
+fn on_floats(a: f64, op: BinaryOp, b: f64) -> Option<Value<'static>> {
+    Some(Value::Float(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::Divide => a / b,
+        BinaryOp::Remainder => a % b,
+        BinaryOp::Power => a.powf(b),
+        _ => return compare(op, a.partial_cmp(&b)),
+    }))
+}
+
+/// A truth value shows as 1 or 0. With `{:#}`, values show as Bril prints them.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Integer(value) => write!(f, "{value}"),
+            Self::Boolean(value) if f.alternate() => write!(f, "{value}"),
+            Self::Boolean(value) => write!(f, "{}", u8::from(value)),
+            Self::Float(value) if value.is_infinite() => {
+                write!(f, "{}Infinity", if value < 0.0 { "-" } else { "" })
+            }
+            Self::Float(value) if f.alternate() => write!(f, "{value:.17}"),
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::Text(text) => f.write_str(text),
+            Self::Null => f.write_str("null"),
+            Self::Array(..) => f.write_str("an array"),
+            Self::Address(..) => f.write_str("an address"),
+        }
+    }
+}

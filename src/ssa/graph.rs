@@ -1,0 +1,217 @@
+//! The data-flow graph of one block: its operations, and what each must wait for.
+//!
+//! An operation waits for its operands. Any two places in memory may be the same, so a store also
+//! waits for every earlier load and store, and a load for every earlier store. Input and output
+//! keep their order. A call may do any of these.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{Ssa, ValueId};
+use crate::cfg::Block;
+use crate::ir::{Action, Flow, Function, Place, StmtId, Term};
+
+/// The operations of one block, in an order in which they can run.
+#[derive(Debug, Default)]
+pub struct OperationGraph {
+    /// The operations.
+    pub operations: Vec<Operation>,
+    /// The operation that makes each of the versions that the block makes.
+    pub makers: HashMap<ValueId, usize>,
+}
+
+/// One operator of a statement, or the statement itself with its outermost operator.
+#[derive(Debug)]
+pub struct Operation {
+    /// Its statement.
+    pub statement: StmtId,
+    /// For an inner operator, its expression as a stretch of the statement's terms.
+    pub terms: Option<Range<usize>>,
+    /// What it waits for.
+    pub inputs: Vec<Input>,
+    /// The length of the longest chain of operations that ends with it.
+    pub depth: usize,
+}
+
+/// Something that an operation waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Input {
+    /// A version that enters the block.
+    Entering(ValueId),
+    /// The result of an earlier operation.
+    Result(usize),
+    /// An earlier operation that must come first, though no value passes between them.
+    After(usize),
+}
+
+impl Input {
+    /// The operation that is waited for.
+    pub fn operation(self) -> Option<usize> {
+        match self {
+            Self::Entering(_) => None,
+            Self::Result(earlier) | Self::After(earlier) => Some(earlier),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Effects {
+    loads: bool,
+    stores: bool,
+    talks: bool,
+}
+
+#[derive(Default)]
+struct Builder {
+    graph: OperationGraph,
+    last_store: Option<usize>,
+    loads_since: Vec<usize>,
+    last_talk: Option<usize>,
+}
+
+impl OperationGraph {
+    /// The graph of `block`. Its phis are not operations: their versions enter it.
+    pub fn of(function: &Function, ssa: &Ssa, block: &Block) -> Self {
+        let mut builder = Builder::default();
+        block.statements().for_each(|id| builder.statement(function, ssa, id));
+        builder.graph
+    }
+
+    /// The operations of a longest chain, first to last.
+    pub fn longest_chain(&self) -> Vec<usize> {
+        let deepest = |candidates: &mut dyn Iterator<Item = usize>| {
+            candidates.min_by_key(|&index| std::cmp::Reverse(self.operations[index].depth))
+        };
+        let before = |&index: &usize| {
+            deepest(&mut self.operations[index].inputs.iter().filter_map(|input| input.operation()))
+        };
+        let mut chain: Vec<_> =
+            std::iter::successors(deepest(&mut (0..self.operations.len())), before).collect();
+        chain.reverse();
+        chain
+    }
+
+    /// The versions that enter the block, in order.
+    pub fn entering(&self) -> Vec<ValueId> {
+        let inputs = self.operations.iter().flat_map(|operation| &operation.inputs);
+        let mut values: Vec<_> = inputs
+            .filter_map(
+                |input| if let Input::Entering(value) = input { Some(*value) } else { None },
+            )
+            .collect();
+        values.sort();
+        values.dedup();
+        values
+    }
+}
+
+impl Builder {
+    fn statement(&mut self, function: &Function, ssa: &Ssa, id: StmtId) {
+        let statement = &function.statements[id];
+        let terms: Vec<_> = statement.terms().collect();
+        let is_idle = matches!(
+            statement.action,
+            Action::Label | Action::Arrows | Action::Nothing | Action::Phi(..)
+        );
+        if is_idle && terms.is_empty() {
+            return;
+        }
+        let has_own_operator = matches!(statement.action, Action::Assign(..) | Action::Evaluate(_))
+            || matches!(statement.flow, Flow::Branch { .. });
+        // Each operand: where its terms start, what it waits for, and whether it is in memory.
+        let mut stack: Vec<(usize, Option<Input>, bool)> = Vec::new();
+        let mut last = Effects::default();
+        for (at, term) in terms.iter().enumerate() {
+            let is_call = matches!(term, Term::Call(..));
+            let effects = Effects {
+                loads: is_call || matches!(term, Term::Load(_)),
+                stores: is_call,
+                talks: is_call,
+            };
+            match term {
+                Term::Var(var) if function.address_taken().contains(*var) => {
+                    stack.push((at, None, true))
+                }
+                Term::Var(var) => {
+                    let value = ssa.reads[&(id, *var)];
+                    stack.push((
+                        at,
+                        Some(
+                            self.graph
+                                .makers
+                                .get(&value)
+                                .map_or(Input::Entering(value), |&maker| Input::Result(maker)),
+                        ),
+                        false,
+                    ));
+                }
+                Term::AddressOf(_) | Term::Constant(_) | Term::Opaque(_, 0) => {
+                    stack.push((at, None, false))
+                }
+                _ if has_own_operator && at + 1 == terms.len() => last = effects,
+                _ => {
+                    let operands = stack.split_off(stack.len() - term.arity());
+                    let start = operands.first().map_or(at, |operand| operand.0);
+                    stack.push((
+                        start,
+                        Some(Input::Result(self.add(id, Some(start..at + 1), &operands, effects))),
+                        false,
+                    ));
+                }
+            }
+        }
+        let in_memory = |place: &Place| {
+            if let Place::Var(var) = place { function.address_taken().contains(*var) } else { true }
+        };
+        last.stores |= statement.places().iter().any(in_memory);
+        last.talks |=
+            matches!(statement.action, Action::Print(..) | Action::Read(_) | Action::Argument(_));
+        let index = self.add(id, None, &stack, last);
+        self.graph.makers.extend(
+            function
+                .writes(id)
+                .minus(function.address_taken())
+                .iter()
+                .map(|var| (ssa.writes[&(id, var)], index)),
+        );
+    }
+
+    fn add(
+        &mut self,
+        statement: StmtId,
+        terms: Option<Range<usize>>,
+        operands: &[(usize, Option<Input>, bool)],
+        effects: Effects,
+    ) -> usize {
+        let index = self.graph.operations.len();
+        let loads = effects.loads || operands.iter().any(|operand| operand.2);
+        let mut earlier: Vec<usize> = Vec::new();
+        if effects.stores {
+            // The loads since the last store already wait for it.
+            earlier.extend(self.last_store.replace(index).filter(|_| self.loads_since.is_empty()));
+            earlier.append(&mut self.loads_since);
+        } else if loads {
+            earlier.extend(self.last_store);
+            self.loads_since.push(index);
+        }
+        if effects.talks {
+            earlier.extend(self.last_talk.replace(index));
+        }
+        let mut inputs: Vec<_> = operands.iter().filter_map(|operand| operand.1).collect();
+        earlier.retain(|&other| !inputs.contains(&Input::Result(other)));
+        inputs.extend(earlier.into_iter().map(Input::After));
+        inputs.sort();
+        inputs.dedup();
+        let deepest = inputs
+            .iter()
+            .filter_map(|input| Some(self.graph.operations[input.operation()?].depth))
+            .max();
+        self.graph.operations.push(Operation {
+            statement,
+            terms,
+            inputs,
+            depth: deepest.unwrap_or(0) + 1,
+        });
+        index
+    }
+}

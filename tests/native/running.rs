@@ -1,0 +1,353 @@
+//! The interpreter, and proof by running: SSA, dead-store removal and register allocation leave
+//! what a program prints as it was.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use serde_json::json;
+use tacflow::cfg::BlockId;
+use tacflow::dataflow::{Point, Side};
+use tacflow::report::{self, RegistersReport};
+use tacflow::run::{Inputs, Machine, Value};
+use tacflow::ssa::{self, Form, Input, OperationGraph, Ssa, Violation};
+use tacflow::{Refusal, Study};
+
+use crate::model::{ARRAY, NAMES, Op, Program, programs};
+use crate::support::*;
+
+const STEPS: u64 = 300;
+
+/// What is printed, and the error if the run stopped on one.
+pub fn run_with(text: &str, inputs: &Inputs, steps: u64) -> (Vec<String>, Option<String>) {
+    let (study, mut lines) = (study(text), Vec::new());
+    let outcome = report::run(&study, inputs, steps, |line| {
+        lines.push(line);
+        Ok::<(), Refusal>(())
+    });
+    (
+        lines,
+        outcome.err().map(|refusal| match refusal {
+            Refusal::Program(errors) => format!(
+                "line {}: {}",
+                study.reading.source.line_of(errors[0].span.start()),
+                errors[0].message
+            ),
+            other => panic!("{other}"),
+        }),
+    )
+}
+
+/// The text in SSA form, which is checked to be that.
+pub fn in_ssa(text: &str, form: Form) -> String {
+    let printed = report::ssa::text(&study(text).into(), form).unwrap();
+    for function in &study(&printed).reading.functions {
+        let Study { function, cfg, .. } =
+            study_with(&printed, &json!({ "function": function.name }));
+        assert_eq!(ssa::verify(&function, &cfg), Ok(()), "\n{text}\n{printed}");
+    }
+    printed
+}
+
+pub fn inputs(given: &[(&str, &str)]) -> Inputs {
+    let mut inputs = Inputs::default();
+    given.iter().for_each(|(name, value)| inputs.set(name, value).unwrap());
+    inputs
+}
+
+/// A value for every variable of the random programs.
+pub fn values() -> impl Strategy<Value = Vec<(&'static str, String)>> {
+    let array = format!(
+        "[{}]",
+        (-60..60).map(|index| format!("{index}:{}", index % 5)).collect::<Vec<_>>().join(",")
+    );
+    prop::collection::vec(-3..4_i8, NAMES.len()).prop_map(move |values| {
+        NAMES
+            .into_iter()
+            .zip(values.iter().map(i8::to_string))
+            .chain([(ARRAY, array.clone())])
+            .collect()
+    })
+}
+
+pub fn given(values: &[(&str, String)]) -> Inputs {
+    inputs(&values.iter().map(|(name, value)| (*name, value.as_str())).collect::<Vec<_>>())
+}
+
+/// A run that was cut short has printed the start of what the other prints.
+fn assert_same_output(original: &str, before: &Inputs, changed: &str, after: &Inputs) {
+    let ((expected, cut), (found, error)) =
+        (run_with(original, before, STEPS), run_with(changed, after, 20 * STEPS));
+    match cut {
+        None => assert_eq!((&found, error), (&expected, None), "\n{original}\n{changed}"),
+        Some(_) => assert!(found.starts_with(&expected), "\n{original}\n{changed}"),
+    }
+}
+
+/// So that the returned value is compared too.
+fn printing(program: &Program) -> String {
+    program
+        .to_string()
+        .replace("return ", "print 0; return ")
+        .lines()
+        .map(|line| match line.split_once("print 0; return ") {
+            Some((number, value)) => format!("{number}print {value}; return\n"),
+            None => format!("{line}\n"),
+        })
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn ssa_prints_the_same(program in programs(), values in values(), with_pointer: bool) {
+        let pointer = if with_pointer { "p = &a\n*p = *p + 1\n" } else { "" };
+        let (text, inputs) = (format!("{pointer}{}", printing(&program)), given(&values));
+        let [minimal, pruned] = [Form::Minimal, Form::Pruned].map(|form| in_ssa(&text, form));
+        for version in [&minimal, &pruned, &in_ssa(&pruned, Form::Minimal)] {
+            assert_same_output(&text, &inputs, version, &inputs);
+        }
+        // What is live on entry is the same, and a phi that pruning keeps has a live variable.
+        let on_entry = |text: &str| sort_names(report(text)["liveness"]["passes"].as_array().unwrap().last().unwrap()["in"][0].clone());
+        prop_assert_eq!(on_entry(&pruned), on_entry(&text));
+    }
+
+    #[test]
+    fn phis_go_exactly_where_two_versions_meet(program in programs()) {
+        let Study { function, cfg, .. } = study(&program.to_string());
+        let ssa = Ssa::of(&function, &cfg, None, &mut Default::default()).unwrap();
+        for (var, join) in function.variables.indices().flat_map(|var| cfg.blocks.indices().map(move |join| (var, join))) {
+            // The writes and phis that reach the top of `join`, with none for the entry.
+            let has_phi = |block: BlockId| ssa.phis[block].iter().any(|phi: &ssa::Phi| phi.var == var);
+            let defines = |block| has_phi(block) || cfg.blocks[block].statements().any(|id| function.writes(id).contains(var));
+            let (mut reaching, mut seen, mut stack) = (BTreeSet::new(), BTreeSet::new(), vec![join]);
+            while let Some(block) = stack.pop() {
+                reaching.extend((block == 0).then_some(None));
+                for source in cfg.predecessors(block).filter(|&source| cfg.blocks[source].reachable && seen.insert(source)) {
+                    if defines(source) { reaching.insert(Some(source)); } else { stack.push(source) }
+                }
+            }
+            let others = reaching.iter().filter(|&&source| source != Some(join) || !has_phi(join) || cfg.blocks[join].statements().any(|id| function.writes(id).contains(var)));
+            prop_assert_eq!(has_phi(join), others.count() > 1);
+        }
+    }
+
+    #[test]
+    fn removing_dead_stores_prints_the_same_and_leaves_none(program in programs(), values in values()) {
+        let study = study_with(&program.to_string(), &json!({ "liveOut": [] })).into();
+        let mut cleaned = program.clone();
+        for line in RegistersReport::of(&study, 1).unwrap().dead_stores {
+            cleaned.0[line - 1] = Op::Goto(line);
+        }
+        assert_same_output(&printing(&program), &given(&values), &printing(&cleaned), &given(&values));
+        prop_assert!(cleaned.0.iter().enumerate().all(|(at, op)| op.writes().is_none_or(|var| cleaned.is_live(var, at + 1, false))));
+    }
+
+    #[test]
+    fn renaming_variables_to_their_registers_prints_the_same(program in programs(), values in values(), k in 1..6_usize) {
+        let study: Rc<Study> = study(&program.to_string()).into();
+        let report = RegistersReport::of(&study, k).unwrap();
+        let home = |name: &str| report.assignment.get(name).map_or(name.into(), |register| format!("R{register}"));
+        let words = printing(&program).split_inclusive(|c: char| !c.is_alphanumeric()).map(|piece| {
+            let (word, end) = piece.split_at(piece.len() - 1);
+            home(word) + end
+        }).collect::<String>();
+        let mut in_registers = Inputs::default();
+        for (name, value) in values.iter().filter(|(name, _)| program.is_live(name, 0, false)) {
+            in_registers.set(&home(name), value).unwrap();
+        }
+        assert_same_output(&printing(&program), &given(&values), &words, &in_registers);
+        prop_assert!(report.assignment.values().all(|&register| register < k));
+
+        let names = &study.function.variables;
+        let clashes = |a: &str, b: &str| {
+            program.is_live(a, 0, false) && program.is_live(b, 0, false)
+                || program.0.iter().enumerate().any(|(at, op)| op.writes() == Some(a) && program.is_live(b, at + 1, false))
+        };
+        let pairs = names.iter().enumerate().flat_map(|(at, a)| names.iter().skip(at + 1).map(move |b| [a.as_str(), b.as_str()]));
+        prop_assert_eq!(&report.interference, &pairs.filter(|[a, b]| clashes(a, b) || clashes(b, a)).collect::<Vec<_>>());
+        // A variable spills only if its neighbours hold every register.
+        for spilled in &report.spilled {
+            let neighbours = report.interference.iter().filter(|pair| pair.contains(spilled)).flatten();
+            prop_assert_eq!(neighbours.filter_map(|name| report.assignment.get(name)).collect::<BTreeSet<_>>().len(), k);
+        }
+    }
+
+    #[test]
+    fn overwriting_every_dead_variable_at_every_point_changes_nothing(program in programs(), values in values()) {
+        let (text, inputs) = (printing(&program), given(&values));
+        let Study { reading, function, cfg, liveness, live, .. } = &study(&text);
+        let mut machine = Machine::new(&reading.functions, function, &inputs, STEPS).unwrap();
+        while let Some(id) = machine.next_statement() {
+            let block = cfg.block_of(id);
+            let point = Point { block, offset: (id - cfg.blocks[block].leader.statement).index() };
+            let live = liveness.at(function, cfg, point, live.result(block, Side::Out).clone());
+            function.variables.indices().filter(|&var| !live.contains(var)).for_each(|var| machine.set_variable(var, Value::Text("junk")));
+            if machine.step_over().is_err() {
+                break;
+            }
+        }
+        prop_assert_eq!(machine.output, run_with(&text, &inputs, STEPS).0);
+    }
+}
+
+#[test]
+fn programs_compute_what_they_should() {
+    let programs = [
+        (
+            "print 9223372036854775807 + 1, -7 / 2, -7 mod 2, 2 ^ 3 ^ 2, -2 ^ 2, 2 ^ -1, 3 ^ 4294967297",
+            "-9223372036854775808 -3 -1 512 -4 0 7473929035676909571",
+        ),
+        (
+            "print 1 / 4.0, (int) 2.9, inttofloat 3, 1 < 2, not 5, 6 xor 3, \"a\\\"b\"\nprintln 1 < 2, 7",
+            "0.25 2 3.0 1 0 5 a\"b true 7",
+        ),
+        ("a[8] = n\nb = a\nb[2] = a[8] + xs[1]\nprint a[2], *(a + 8), xs", "9 5 [3, 4]"),
+        ("x = 1\np = &x\n*p = *p + 1\nprint x", "2"),
+        ("read r\nread s, r\nprint r - s", "3"),
+        (
+            "func f(n):\nif n < 2 goto L\nreturn n * f(n - 1)\nL: return 1\nfunc main():\nprint f(5) + f(0)",
+            "121",
+        ),
+        (
+            "func sub:\nparam a\nparam b\nreturn a - b\nfunc main:\nparam 9\nparam 2\nx = call sub, 2\nprint x",
+            "7",
+        ),
+        (
+            "FUNCTION sub :\nPARAM a\nPARAM b\nt := a - b\nRETURN t\nFUNCTION main :\nARG #2\nARG #9\nx := CALL sub\nWRITE x",
+            "7",
+        ),
+        ("func stop_all():\nhalt\nfunc main():\nprint 1\nstop_all()\nprint 2", "1"),
+        // Phis take their operands all at once.
+        ("i = 0\nL: a = phi(1, b)\nb = phi(2, a)\nprint a\ni = i + 1\nif i < 3 goto L", "1 2 1"),
+        // New names collide with none of the user's.
+        ("t1 = 1\nt1.1 = 2\nt11 = 3\nnot = 4\nprint t1, t1.1, t11, not", "1 2 3 4"),
+        ("if n goto L\nunset = 1\nL: ifFalse n goto M\nunset = 2\nM: print unset", "2"),
+    ];
+    let inputs = inputs(&[("n", "5"), ("xs", "[3, 4]"), ("r", "1, 10"), ("s", "7")]);
+    for (text, expected) in programs {
+        for version in [text.into(), in_ssa(text, Form::Minimal)] {
+            let (lines, error) = run_with(&version, &inputs, 1000);
+            assert_eq!((lines.join(" ").as_str(), error), (expected, None), "\n{version}");
+        }
+    }
+}
+
+#[test]
+fn a_run_stops_with_the_line_and_the_cause() {
+    let programs = [
+        ("x = 0\nprint 1 / x", "line 2: division by zero"),
+        ("x = 0\nprint y", "line 2: y is read but is not set"),
+        ("a[0] = 1\nprint a[1]", "line 2: element 1 of this array is read but is not set"),
+        ("nop\nf()", "line 2: f is an unknown function"),
+        ("x = new Node", "line 1: the interpreter does not model new Node"),
+        ("read x", "line 1: there is no input left for x"),
+        ("L: goto L", "line 1: the run has reached the step limit of 100000"),
+        ("func main():\nmain()", "line 2: calls nest deeper than the limit of 10,000"),
+        ("func f(a):\nfunc main():\nf()", "line 3: the number of arguments is 0, but f takes 1"),
+        (
+            "func f():\nx = 1\nreturn &x\nfunc main():\np = f()\nprint *p",
+            "line 6: the interpreter does not model a pointer into a call",
+        ),
+    ];
+    for (text, expected) in programs {
+        let error = run_with(text, &Inputs::default(), 100_000).1.unwrap();
+        assert!(error.starts_with(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_phi_operand_is_live_out_of_its_own_predecessor_only() {
+    let texts = [
+        "if c goto B\nA: goto J\nB: nop\nJ:\nx = phi(a, b)\nprint x",
+        "if c goto B\nA: goto J\nB: nop\nJ: x = φ(B: b, A: a)\nprint x",
+        "@main {\nbr c .A .B;\n.A:\njmp .J;\n.B:\n.J:\nx: int = phi b .B a .A;\nprint x;\n}",
+    ];
+    for text in texts {
+        let last = sort_names(report(text))["liveness"]["passes"][1].take();
+        assert_eq!(
+            (&last["out"], &last["in"][3]),
+            (&json!([["a", "b"], ["a"], ["b"], []]), &json!([])),
+            "{text}"
+        );
+    }
+    assert!(
+        errors("L: x = phi(a)\ngoto L")[0]
+            .message
+            .contains("one operand for each way into its block, and there are 2")
+    );
+}
+
+#[test]
+fn the_verifier_finds_both_kinds_of_violation() {
+    let verdict = |text| ssa::verify(&study(text).function, &study(text).cfg);
+    assert_eq!(verdict("x = 1\nx = 2"), Err(Violation::SecondWrite(1.into(), 0.into())));
+    assert_eq!(
+        verdict("if c goto L\nx = 1\nL: print x"),
+        Err(Violation::NotDominated(2.into(), 1.into()))
+    );
+    assert_eq!(
+        verdict("nop\nL: x = phi(y, y)\ny = 1\ngoto L"),
+        Err(Violation::NotDominated(1.into(), 1.into()))
+    );
+}
+
+#[test]
+fn operations_wait_for_operands_memory_and_output() {
+    let Study { function, cfg, .. } =
+        study("x = a * b + c\nm[0] = 1\ny = m[i]\nprint 1\nm[1] = 2\nprint x");
+    let ssa = Ssa::of(&function, &cfg, None, &mut Default::default()).unwrap();
+    let graph = OperationGraph::of(&function, &ssa, &cfg.blocks[0]);
+    let waits: Vec<Vec<_>> = graph
+        .operations
+        .iter()
+        .map(|op| op.inputs.iter().copied().filter(|input| input.operation().is_some()).collect())
+        .collect();
+    let (result, after) = (Input::Result, Input::After);
+    assert_eq!(
+        waits,
+        [
+            vec![],
+            vec![result(0)],
+            vec![],
+            vec![after(2)],
+            vec![],
+            vec![after(3)],
+            vec![result(1), after(4)]
+        ]
+    );
+    assert_eq!(graph.longest_chain(), [2, 3, 5]);
+}
+
+#[test]
+fn dead_stores_spare_effects_and_the_results_of_a_fragment() {
+    let found = |text: &str, options| {
+        let study = study_with(text, &options).into();
+        serde_json::to_value(RegistersReport::of(&study, 2).unwrap()).unwrap()
+    };
+    assert_eq!(
+        found(
+            "a = 1\nb = a\nc = f()\nread d\nm[0] = 1\nN = 2\nprint N",
+            json!({ "ignore": ["N"] })
+        )["deadStores"],
+        json!([1, 2])
+    );
+    let fragment = "t = 1\nsum = sum + k";
+    let asked = found(fragment, json!({}));
+    assert_eq!(
+        [&asked["deadStores"], &asked["needsLiveOut"], &asked["readBeforeWrite"]],
+        [&json!([]), &json!(true), &json!(["sum"])]
+    );
+    assert_eq!(found(fragment, json!({ "liveOut": ["sum"] }))["deadStores"], json!([1]));
+}
+
+#[test]
+fn the_variable_that_the_loop_does_not_touch_is_the_one_to_spill() {
+    let study = study("cold = 1\nhot = 0\ni = 9\nL: hot = hot + i\ni = i - 1\nif i goto L\nprint cold, cold + hot").into();
+    let report = RegistersReport::of(&study, 2).unwrap();
+    assert_eq!(
+        (report.spilled, report.assignment),
+        (vec!["cold"], BTreeMap::from([("hot", 1), ("i", 0)]))
+    );
+}

@@ -1,0 +1,79 @@
+import type { VNode } from "preact";
+import type { Prompt as Wanted } from "#wasm/tacflow.js";
+import { VERBATIM } from "../controls/fields";
+import { changeOptions, changeSyllabus, options, syllabus } from "../state/store";
+import { LiveAtExit } from "./Conventions";
+
+/** Asks for what the lesson needs to know besides the program. */
+export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
+  if (typeof prompt === "object" && prompt.inputs.length === 0) return null;
+  return (
+    <div class="prompt">
+      {prompt === "liveAtExit" ? (
+        <Results />
+      ) : prompt === "registers" ? (
+        <Registers />
+      ) : (
+        <Inputs names={prompt.inputs} />
+      )}
+    </div>
+  );
+}
+
+function Results(): VNode {
+  return (
+    <>
+      <LiveAtExit />
+      {!options.value.liveOut && (
+        <button type="button" class="small" onClick={() => changeOptions({ liveOut: [] })}>
+          Really nothing
+        </button>
+      )}
+    </>
+  );
+}
+
+function Registers(): VNode {
+  return (
+    <label class="field">
+      Registers, k
+      <input
+        type="number"
+        min={1}
+        max={999}
+        required
+        defaultValue={syllabus.peek().registers}
+        onInput={({ currentTarget }) =>
+          currentTarget.validity.valid && changeSyllabus({ registers: currentTarget.valueAsNumber })
+        }
+      />
+    </label>
+  );
+}
+
+function Inputs({ names }: { names: string[] }): VNode {
+  const given = new Map(syllabus.value.inputs);
+  const give = (name: string, typed: string): void => {
+    const inputs = names.map((each): [string, string] => [
+      each,
+      each === name ? typed : (given.get(each) ?? ""),
+    ]);
+    changeSyllabus({ inputs: inputs.filter(([, value]) => value) });
+  };
+  return (
+    <>
+      {names.map((name) => (
+        <label key={name} class="field code">
+          {name} =
+          <input
+            type="text"
+            value={given.get(name) ?? ""}
+            {...VERBATIM}
+            onInput={(event) => give(name, event.currentTarget.value)}
+          />
+        </label>
+      ))}
+      <small>A number, several for repeated reads, or an array such as [3, 1, 4].</small>
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { expect, test } from "./app.js";
+
+test("phis are placed and renamed, and pruning strikes out the dead ones", async ({
+  app,
+  page,
+}) => {
+  await app.click("SSA");
+  await expect(app.block("B1")).toContainText("best.2 = phi(B0: best.1, B4: best.4)");
+  await app.click("To the start", "Next phase", "Step", "Step");
+  await expect(app.title).toHaveText("Renaming B1");
+  await expect(app.block("B1")).toContainText("best.2 = phi(B0: best.1, B4: best)");
+  await expect(app.row("best")).toHaveText(["B1 B4", "best best.1 best.2"]);
+  await app.click("Minimal SSA", "Pruned SSA");
+  await expect(page.locator(".lines .role-skipped")).toHaveText("v = phi()");
+});
+
+test("a block opens into its operations, and a value is followed to its definition", async ({
+  app,
+  page,
+}) => {
+  await app.click("SSA", "Minimal SSA", "Data-flow graphs", "Block B3");
+  const inside = page.getByRole("region", { name: "Inside B3" });
+  await expect(inside.locator(".node")).toHaveText(["best.3 = v.1", "v.1", "best.3"]);
+  await inside.getByRole("button", { name: "v.1" }).click();
+  await expect(app.card).toContainText("It is defined by line 4 in B2.");
+  await expect(page.getByRole("region", { name: "Inside B2" })).toBeVisible();
+});
+
+test("dead stores are struck through, and a fragment asks what is live at exit", async ({
+  app,
+  page,
+}) => {
+  await app.paste("t1 = a\nt2 = t1\nb = a");
+  await app.click("Registers");
+  await expect(app.title).toHaveText("What is live at exit?");
+  await expect(page.locator(".role-skipped")).toHaveCount(0);
+  await page.locator(".prompt").getByLabel("Live at exit").selectOption("All but temporaries");
+  await expect(app.title).toHaveText("2 dead stores, in 2 rounds");
+  await expect(page.locator(".editor .role-skipped")).toHaveText(["t1 = a", "t2 = t1"]);
+});
+
+test("live ranges show the pressure, and too few registers spill", async ({ app, page }) => {
+  await app.click("Registers", "Dead stores", "Live ranges");
+  await expect(app.title).toHaveText("The highest pressure is 5");
+  await expect(app.row("9")).toHaveText(["return best", "1", "live ○", "", "", "", ""]);
+  await app.click("Next: Colouring");
+  await expect(app.title).toContainText("spilled");
+  await page.getByLabel("Registers, k").fill("5");
+  await expect(app.title).toHaveText("5 registers used, nothing spills");
+  await expect(
+    page.getByRole("region", { name: "Interference graph" }).locator(".node"),
+  ).toHaveCount(5);
+  await app.expectAccessible();
+});
+
+test("a run takes inputs, dims dead values, and asks before going on for long", async ({
+  app,
+  page,
+}) => {
+  await app.click("Run");
+  await page.getByLabel("xs =").fill("[1, 50, 2, 3]");
+  await expect(app.story).toContainText("returned = 50");
+  await expect(app.block("B1")).toContainText("ran 5, estimated 11.3");
+  await app.click("To the start", "Step", "Step", "Step", "Step");
+  await expect(app.row("v")).toHaveText(["1", "dead"]);
+  await page.getByLabel("len =").fill("9");
+  await expect(app.story).toContainText("Stopped at line 4");
+  await app.paste("i = 0\nL: i = i + 1\nif i < 60000 goto L\nprint i");
+  await expect(app.story).toContainText("step limit of 100000");
+  await app.click("Go on, ten times as far");
+  await expect(app.story).toContainText("output = 60000");
+});
