@@ -12,11 +12,19 @@ pub enum Edition {
     Core,
     /// With the cargo feature `full`: Bril and every lesson.
     Full,
+    /// With the cargo feature `python`: Python too.
+    Python,
 }
 
 impl Edition {
     /// This build. Code that only a larger one can reach is left out by the linker.
-    pub const THIS: Self = if cfg!(feature = "full") { Self::Full } else { Self::Core };
+    pub const THIS: Self = if cfg!(feature = "python") {
+        Self::Python
+    } else if cfg!(feature = "full") {
+        Self::Full
+    } else {
+        Self::Core
+    };
 
     /// Whether this build can do what takes `self`.
     pub const fn is_here(self) -> bool {

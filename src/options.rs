@@ -14,6 +14,8 @@ use crate::syntax::Language;
 pub struct Options {
     /// Which statements start a block.
     pub leaders: Leaders,
+    /// Whether each test has a block of its own.
+    pub separate_conditions: bool,
     /// The number of the first block.
     #[tsify(type = "0 | 1")]
     pub first_block: u8,

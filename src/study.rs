@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use thiserror::Error;
 
-use crate::cfg::{BlockId, Cfg};
+use crate::cfg::{BlockId, Cfg, Departure};
 use crate::dataflow::{self, Liveness, Trace};
 use crate::ir::{Function, Span, VarSet};
 use crate::limits::{Budget, Exceeded};
@@ -68,12 +68,18 @@ impl Study {
         function: Rc<Function>,
         options: &Options,
     ) -> Result<Self, Exceeded> {
-        let cfg = Cfg::of(&function, options.leaders, options.first_block.into());
+        let cfg = Cfg::of(
+            &function,
+            options.leaders,
+            options.separate_conditions,
+            options.first_block.into(),
+        );
 
         let mut notes = reading.diagnostics.clone();
         notes.extend(renamed_blocks(&function, &cfg));
         let (ignored, _) = look_up(&function, &options.ignore);
-        let at_exit = live_at_exit(&function, options.live_out.as_ref(), &mut notes);
+        let mut at_exit = live_at_exit(&function, options.live_out.as_ref(), &mut notes);
+        at_exit.union_with(&function.escaping);
 
         let budget = &mut Budget::default();
         let liveness = Liveness::of(&function, &cfg, options.def, &at_exit, ignored, budget)?;
@@ -100,6 +106,40 @@ impl Study {
     /// The same with every name in its sets, as SSA, dead stores and registers need them.
     pub fn with_nothing_ignored(study: &Rc<Self>) -> Result<Rc<Self>, Exceeded> {
         Self::under(study, &Options { ignore: Vec::new(), ..study.options.clone() })
+    }
+
+    /// What an edge says: the condition that holds along it or, as Python courses have it, True or False.
+    pub fn condition<'a>(&self, departure: &'a Departure) -> Option<&'a str> {
+        let guard = departure.guard.as_ref()?;
+        Some(match (self.reading.language, guard.outcome) {
+            (Language::Python, true) => "True",
+            (Language::Python, false) => "False",
+            _ => &guard.holds,
+        })
+    }
+
+    /// Whether ENTRY and EXIT are drawn, when the user `asks` for them or not. Python always has them.
+    pub fn has_terminals(&self, asks: bool) -> bool {
+        asks || self.reading.language == Language::Python
+    }
+
+    /// What ENTRY and EXIT say. In Python the one lists the parameters, and the other is a filled node.
+    pub fn terminals(&self) -> [String; 2] {
+        if self.reading.language != Language::Python {
+            return ["ENTRY", "EXIT"].map(String::from);
+        }
+        let parameters: Vec<_> = self
+            .function
+            .parameters
+            .iter()
+            .map(|&var| self.function.variables[var].as_str())
+            .collect();
+        let list = if self.function.name.starts_with('<') {
+            String::new()
+        } else {
+            format!("({})", parameters.join(", "))
+        };
+        [self.function.name.clone() + &list, String::new()]
     }
 
     /// Refuses `feature`, which needs to know what every statement computes, for Python.

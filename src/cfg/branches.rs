@@ -4,8 +4,11 @@
 //! give each of Ball and Larus's heuristics a probability and combine those that apply. Their
 //! pointer and guard heuristics are left out, since a listing has no types and no registers.
 
-use super::{BlockId, Cfg, Dominators, EdgeId, Loops};
+use super::{BlockId, Cfg, Dominators, EdgeId, EdgeKind, Loops};
 use crate::ir::{BinaryOp, Constant, Flow, Function, Place, Statement, Term};
+
+/// The paper has no exceptions. We take one to be a hundred times less likely than going on.
+const EXCEPTION_WEIGHT: f64 = 0.01;
 
 /// A rule of thumb about branches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,14 +72,20 @@ impl Prediction {
         loops: &Loops,
         post: &Dominators,
     ) -> Self {
-        let edges = cfg.blocks[block].outgoing.iter().copied().map(Some);
+        let (raising, edges): (Vec<_>, Vec<_>) = cfg.blocks[block]
+            .outgoing
+            .iter()
+            .partition(|&&edge| cfg.edges[edge].departure.kind == EdgeKind::Exception);
+        let (raising, edges) = (
+            raising.into_iter().map(|edge| (Some(edge), EXCEPTION_WEIGHT)),
+            edges.into_iter().map(Some),
+        );
         let ways: Vec<_> = edges.chain(cfg.blocks[block].can_exit().then_some(None)).collect();
         let [first, second] = ways[..] else {
-            let share = 1.0 / ways.len() as f64;
-            return Self {
-                ways: ways.into_iter().map(|way| (way, share)).collect(),
-                reasons: Vec::new(),
-            };
+            return Self::weighed(
+                ways.into_iter().map(|way| (way, 1.0)).chain(raising),
+                Vec::new(),
+            );
         };
         let branch = Branch { block, function, cfg, loops, post };
         let (mut reasons, mut odds) = (Vec::new(), 1.0);
@@ -91,7 +100,20 @@ impl Prediction {
                 reasons.push((heuristic, if favours_first { first } else { second }));
             }
         }
-        Self { ways: vec![(first, odds / (odds + 1.0)), (second, 1.0 / (odds + 1.0))], reasons }
+        Self::weighed(
+            [(first, odds / (odds + 1.0)), (second, 1.0 / (odds + 1.0))].into_iter().chain(raising),
+            reasons,
+        )
+    }
+
+    fn weighed(
+        ways: impl Iterator<Item = (Option<EdgeId>, f64)>,
+        reasons: Vec<(Heuristic, Option<EdgeId>)>,
+    ) -> Self {
+        let mut ways: Vec<_> = ways.collect();
+        let total: f64 = ways.iter().map(|&(_, weight)| weight).sum();
+        ways.iter_mut().for_each(|(_, weight)| *weight /= total);
+        Self { ways, reasons }
     }
 }
 

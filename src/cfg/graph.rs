@@ -10,7 +10,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{BlockId, EdgeId, Leader, Leaders, PerBlock, postorder};
-use crate::ir::{Action, Flow, Function, Statement, StmtId, Target, is_block_name};
+use crate::ir::{Action, Flow, Function, Statement, StmtId, Target, VarSet, is_block_name};
 
 /// The control-flow graph of one function.
 #[derive(Clone, Debug)]
@@ -68,6 +68,8 @@ pub enum EdgeKind {
     Jump,
     /// By going on to the next statement.
     Fallthrough,
+    /// By an exception, from any point in the block.
+    Exception,
 }
 
 /// One outcome of a conditional jump.
@@ -84,8 +86,16 @@ impl Cfg {
     pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
     /// The graph of `function`, with its blocks numbered from `first_number`.
-    pub fn of(function: &Function, leaders: Leaders, first_number: usize) -> Self {
-        let mut cfg = Self { blocks: cut_into_blocks(function, leaders), edges: IndexVec::new() };
+    pub fn of(
+        function: &Function,
+        leaders: Leaders,
+        separate_conditions: bool,
+        first_number: usize,
+    ) -> Self {
+        let mut cfg = Self {
+            blocks: cut_into_blocks(function, &leaders.find(function, separate_conditions)),
+            edges: IndexVec::new(),
+        };
         for block in cfg.blocks.indices() {
             cfg.connect(block, function);
         }
@@ -117,6 +127,21 @@ impl Cfg {
         self.blocks[block].incoming.iter().map(|&edge| self.edges[edge].from)
     }
 
+    /// The blocks in which an exception in `block` can be caught.
+    pub fn handlers(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        // They come after its other edges.
+        let edges = self.blocks[block].outgoing.iter().rev().map(|&edge| &self.edges[edge]);
+        edges.take_while(|edge| edge.departure.kind == EdgeKind::Exception).map(|edge| edge.to)
+    }
+
+    /// The variables that are written along an edge, by the test that it leaves.
+    pub fn written_along(&self, edge: EdgeId, function: &Function) -> VarSet {
+        let Edge { from, departure, .. } = &self.edges[edge];
+        let effects = function.statements[self.blocks[*from].last].effects();
+        let is_true_edge = departure.guard.as_ref().is_some_and(|guard| guard.outcome);
+        effects.filter(|_| is_true_edge).map(|effects| effects.binds.clone()).unwrap_or_default()
+    }
+
     /// `start`, and the target of each of `edges`.
     pub fn blocks_along(&self, start: BlockId, edges: &[EdgeId]) -> Vec<BlockId> {
         [start].into_iter().chain(edges.iter().map(|&edge| self.edges[edge].to)).collect()
@@ -141,7 +166,14 @@ impl Cfg {
         let last = self.blocks[from].last;
         let is_end = last == function.statements.last_idx();
         let next = if is_end { Target::Exit } else { Target::Statement(last + 1) };
-        for (target, departure) in departures(&function.statements[last].flow, next) {
+        let handlers =
+            function.statements[last].effects().into_iter().flat_map(|effects| &effects.handlers);
+        let raising = handlers.map(|&handler| {
+            (Target::Statement(handler), Departure { kind: EdgeKind::Exception, guard: None })
+        });
+        for (target, departure) in
+            departures(&function.statements[last].flow, next).into_iter().chain(raising)
+        {
             match target {
                 Target::Exit => self.blocks[from].exits.push(departure),
                 Target::Statement(statement) => {
@@ -179,8 +211,7 @@ impl Block {
 }
 
 /// Each block runs from its leader up to the next.
-fn cut_into_blocks(function: &Function, leaders: Leaders) -> PerBlock<Block> {
-    let leaders = leaders.find(function);
+fn cut_into_blocks(function: &Function, leaders: &[Leader]) -> PerBlock<Block> {
     let ends =
         leaders.iter().skip(1).map(|next| next.statement).chain([function.statements.next_idx()]);
     let block = |(&leader, end): (&Leader, StmtId)| Block {

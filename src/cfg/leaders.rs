@@ -38,8 +38,8 @@ pub struct Leader {
 }
 
 impl Leaders {
-    /// The leaders of `function`, in source order.
-    pub fn find(self, function: &Function) -> Vec<Leader> {
+    /// The leaders of `function`, in source order. With `separate_conditions`, each test is one.
+    pub fn find(self, function: &Function, separate_conditions: bool) -> Vec<Leader> {
         let statements = &function.statements;
         let jumpers = first_jumpers(function);
         let candidates = statements.iter_enumerated().map(|(id, statement)| Leader {
@@ -54,7 +54,11 @@ impl Leaders {
             let Leader { statement: id, is_first, is_labelled, has_heading, follows_jump, .. } =
                 *candidate;
             let starts_anyway =
-                is_first || has_heading || follows_jump || statements[id].tags.leads;
+                is_first || has_heading || follows_jump || statements[id].tags.leads.is_some();
+            let starts_anyway = starts_anyway
+                || separate_conditions
+                    && matches!(statements[id].flow, Flow::Branch { .. })
+                    && statements[id - 1].action != Action::Label;
             let is_target = candidate.target_of.is_some();
             match self {
                 Self::Labels | Self::Targets => starts_anyway || is_labelled || is_target,

@@ -151,6 +151,9 @@ struct Conventions {
     /// Which statements start a block
     #[arg(long, value_enum, default_value_t)]
     leaders: Leaders,
+    /// Give each test a block of its own
+    #[arg(long)]
+    separate_conditions: bool,
     /// The number of the first block
     #[arg(long, value_name = "0|1", default_value_t, value_parser = value_parser!(u8).range(0..=1))]
     first_block: u8,
@@ -176,9 +179,12 @@ struct Conventions {
 
 impl Program {
     pub fn options(&self) -> Options {
-        let Conventions { leaders, first_block, order, def, update, stop, .. } = self.conventions;
+        let Conventions {
+            leaders, separate_conditions, first_block, order, def, update, stop, ..
+        } = self.conventions;
         Options {
             leaders,
+            separate_conditions,
             first_block,
             order,
             def,
@@ -187,7 +193,11 @@ impl Program {
             live_out: self.conventions.live_out.clone(),
             ignore: self.conventions.ignore.iter().flat_map(|list| names(list)).collect(),
             function: self.function.clone(),
-            language: self.language,
+            language: self.language.or(self
+                .file
+                .extension()
+                .is_some_and(|extension| extension == "py")
+                .then_some(Language::Python)),
         }
     }
 }

@@ -4,6 +4,8 @@
 //! out(B) = ⋃ in(S), over the successors S of B
 //! in(B)  = use(B) ∪ (out(B) − def(B))
 //! ```
+//!
+//! What is live into an exception handler is also live throughout the blocks that it protects.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -12,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Analysis, Direction, Side, Trace};
-use crate::cfg::{Block, BlockId, Cfg, Edge, EdgeId, PerBlock};
+use crate::cfg::{BlockId, Cfg, Edge, EdgeId, PerBlock};
 use crate::ir::{Function, StmtId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
@@ -23,8 +25,8 @@ pub struct Liveness {
     pub locals: PerBlock<Local>,
     /// What is live wherever the function is left.
     pub at_exit: VarSet,
-    /// What the phis of its target read along an edge.
-    pub on_edges: HashMap<EdgeId, VarSet>,
+    /// What is read along an edge by the phis of its target, and written by the test that it leaves.
+    pub on_edges: HashMap<EdgeId, Local>,
     /// The names that are left out of every set.
     pub ignored: VarSet,
 }
@@ -50,11 +52,12 @@ impl Analysis for Liveness {
         self.locals[block].carry_back(live);
     }
 
-    /// A phi's operand is live out of its own predecessor only.
+    /// A phi's operand is live out of its own predecessor only, and a `for` writes its target only
+    /// on the way into its body.
     fn cross<'a>(&self, edge: EdgeId, live: &'a VarSet) -> Cow<'a, VarSet> {
         let mut live = Cow::Borrowed(live);
-        if let Some(operands) = self.on_edges.get(&edge) {
-            live.to_mut().union_with(operands);
+        if let Some(local) = self.on_edges.get(&edge) {
+            local.carry_back(live.to_mut());
         }
         live
     }
@@ -108,19 +111,17 @@ impl Liveness {
         ignored: VarSet,
         budget: &mut Budget,
     ) -> Result<Self, Exceeded> {
-        let operands = |(id, edge): (EdgeId, &Edge)| {
-            (
-                id,
-                function
-                    .phi_reads(
-                        cfg.blocks[edge.to].leader.statement,
-                        Some(cfg.blocks[edge.from].last),
-                    )
-                    .minus(&ignored),
-            )
+        let on_edge = |(id, edge): (EdgeId, &Edge)| {
+            let uses = function
+                .phi_reads(cfg.blocks[edge.to].leader.statement, Some(cfg.blocks[edge.from].last));
+            (id, Local { uses: uses.minus(&ignored), defs: cfg.written_along(id, function) })
         };
-        let on_edges =
-            cfg.edges.iter_enumerated().map(operands).filter(|(_, set)| !set.is_empty()).collect();
+        let on_edges = cfg
+            .edges
+            .iter_enumerated()
+            .map(on_edge)
+            .filter(|(_, local)| *local != Local::default())
+            .collect();
         let mut liveness =
             Self { locals: PerBlock::new(), on_edges, at_exit: at_exit.minus(&ignored), ignored };
         for block in &cfg.blocks {
@@ -167,25 +168,42 @@ impl Liveness {
     }
 
     /// Calls `visit` for each statement of a block, last first, with what it writes and what is
-    /// live after it. `live` is what is live out of the block.
+    /// finally live after it.
     pub fn walk_back(
         &self,
         function: &Function,
-        block: &Block,
-        mut live: VarSet,
+        cfg: &Cfg,
+        block: BlockId,
+        solved: &Trace<VarSet>,
         mut visit: impl FnMut(StmtId, &VarSet, &VarSet),
     ) {
-        for id in block.statements().rev() {
+        let mut live = solved.result(block, Side::Out).clone();
+        for id in cfg.blocks[block].statements().rev() {
             let local = self.statement(function, id);
             visit(id, &local.defs, &live);
             local.carry_back(&mut live);
+            cfg.handlers(block)
+                .for_each(|handler| live.union_with(solved.result(handler, Side::In)));
         }
     }
 
-    /// What is live at `point`, given what is live out of its block.
-    pub fn at(&self, function: &Function, cfg: &Cfg, point: Point, mut live: VarSet) -> VarSet {
-        let rest = cfg.blocks[point.block].statements().skip(point.offset);
-        self.local(function, rest, Def::Anywhere).carry_back(&mut live);
+    /// What is finally live at `point`.
+    pub fn at(
+        &self,
+        function: &Function,
+        cfg: &Cfg,
+        point: Point,
+        solved: &Trace<VarSet>,
+    ) -> VarSet {
+        let mut live = solved.result(point.block, Side::Out).clone();
+        self.local(
+            function,
+            cfg.blocks[point.block].statements().skip(point.offset),
+            Def::Anywhere,
+        )
+        .carry_back(&mut live);
+        cfg.handlers(point.block)
+            .for_each(|handler| live.union_with(solved.result(handler, Side::In)));
         live
     }
 }

@@ -9,7 +9,7 @@ use std::mem;
 
 use index_vec::index_vec;
 
-use super::{Analysis, Order, Schedule, Sides, Stop, Strategy, Trace, Update};
+use super::{Analysis, Direction, Order, Schedule, Side, Sides, Stop, Strategy, Trace, Update};
 use crate::cfg::{BlockId, Cfg, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
@@ -118,6 +118,12 @@ impl<'a, A: Analysis> Solver<'a, A> {
     fn transfer(&self, block: BlockId) -> A::Fact {
         let mut fact = self.trace.result(block, A::DIRECTION.meet_side()).clone();
         self.analysis.transfer(block, &mut fact);
+        if A::DIRECTION == Direction::Backward {
+            // An exception can come before the block has done anything.
+            for handler in self.cfg.handlers(block) {
+                self.analysis.meet(&mut fact, self.trace.result(handler, Side::In));
+            }
+        }
         fact
     }
 

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use index_vec::index_vec;
 
 use super::{Liveness, Point};
-use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
+use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind, PerBlock};
 use crate::ir::{Function, StmtId, Term, VarId};
 
 /// The evidence for or against a variable being live.
@@ -40,7 +40,7 @@ pub enum Ending {
 }
 
 /// What ends a path before any read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cut {
     /// This statement writes the variable.
     Write(StmtId),
@@ -53,49 +53,50 @@ impl Liveness {
     pub fn why(&self, function: &Function, cfg: &Cfg, var: VarId, start: Point) -> Why {
         let mut entered_by: PerBlock<Option<EdgeId>> = index_vec![None; cfg.blocks.len()];
         let (mut cuts, mut edges) = (Vec::new(), Vec::new());
-        // The search may come round to the top of the block that it started in.
         let mut queue = VecDeque::from([(start, None)]);
-        let mut has_left_start = false;
-
         while let Some((Point { block, offset }, entrance)) = queue.pop_front() {
-            let live = |ending| Why::Live {
-                path: path_to(entrance, start.block, &entered_by, cfg),
-                ending,
-            };
-            let mut statements = cfg.blocks[block].statements().skip(offset);
+            let path = |entered_by: &_| path_to(entrance, start.block, entered_by, cfg);
             let touches = |&id: &StmtId| {
                 function.reads(id).contains(var) || function.writes(id).contains(var)
             };
-            match statements.find(touches) {
-                Some(id) if function.reads(id).contains(var) => return live(Ending::Read(id)),
-                Some(id) => cuts.push(Cut::Write(id)),
-                None if block == start.block && std::mem::replace(&mut has_left_start, true) => {}
-                None if cfg.blocks[block].can_exit() && self.at_exit.contains(var) => {
-                    return live(Ending::Exit(block));
+            let first = cfg.blocks[block].statements().skip(offset).find(touches);
+            match first {
+                Some(id) if function.reads(id).contains(var) => {
+                    return Why::Live { path: path(&entered_by), ending: Ending::Read(id) };
                 }
-                None => {
-                    cuts.extend(cfg.blocks[block].can_exit().then_some(Cut::Exit(block)));
-                    for &edge in &cfg.blocks[block].outgoing {
-                        let next = cfg.edges[edge].to;
-                        edges.push(edge);
-                        let mut phis = function
-                            .phis(cfg.blocks[next].leader.statement, Some(cfg.blocks[block].last));
-                        if let Some((phi, ..)) =
-                            phis.find(|&(.., operand)| operand == Some(&Term::Var(var)))
-                        {
-                            let path =
-                                [path_to(entrance, start.block, &entered_by, cfg), vec![edge]]
-                                    .concat();
-                            return Why::Live { path, ending: Ending::Read(phi) };
-                        }
-                        if entered_by[next].is_none() {
-                            entered_by[next] = Some(edge);
-                            queue.push_back((Point { block: next, offset: 0 }, Some(edge)));
-                        }
-                    }
+                Some(id) => cuts.push(Cut::Write(id)),
+                None if !cfg.blocks[block].can_exit() => {}
+                None if self.at_exit.contains(var) => {
+                    return Why::Live { path: path(&entered_by), ending: Ending::Exit(block) };
+                }
+                None => cuts.push(Cut::Exit(block)),
+            }
+            // An exception can come before the write.
+            let is_open = |&edge: &EdgeId| {
+                first.is_none() || cfg.edges[edge].departure.kind == EdgeKind::Exception
+            };
+            for edge in cfg.blocks[block].outgoing.iter().copied().filter(is_open) {
+                let (next, last) = (cfg.edges[edge].to, cfg.blocks[block].last);
+                edges.push(edge);
+                let mut phis = function.phis(cfg.blocks[next].leader.statement, Some(last));
+                if let Some((phi, ..)) =
+                    phis.find(|&(.., operand)| operand == Some(&Term::Var(var)))
+                {
+                    return Why::Live {
+                        path: [path(&entered_by), vec![edge]].concat(),
+                        ending: Ending::Read(phi),
+                    };
+                } else if cfg.written_along(edge, function).contains(var) {
+                    cuts.push(Cut::Write(last));
+                } else if entered_by[next].is_none() {
+                    entered_by[next] = Some(edge);
+                    queue.push_back((Point { block: next, offset: 0 }, Some(edge)));
                 }
             }
         }
+        // The search may have come round to the block that it started in.
+        cuts.sort();
+        cuts.dedup();
         Why::Dead { cuts, edges }
     }
 }

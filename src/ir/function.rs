@@ -18,6 +18,8 @@ pub struct Function {
     pub variables: IndexVec<VarId, String>,
     /// Its statements, in source order.
     pub statements: IndexVec<StmtId, Statement>,
+    /// The variables that other code can still read once it has returned.
+    pub escaping: VarSet,
     address_taken: VarSet,
 }
 
@@ -34,7 +36,7 @@ impl Function {
             .flat_map(Statement::terms)
             .filter_map(|term| if let Term::AddressOf(var) = term { Some(*var) } else { None })
             .collect();
-        Self { name, parameters, variables, statements, address_taken }
+        Self { name, parameters, variables, statements, escaping: VarSet::new(), address_taken }
     }
 
     /// The variable called `name`.
@@ -53,6 +55,7 @@ impl Function {
         if self.statements[id].terms().any(|term| matches!(term, Term::Load(_) | Term::Call(..))) {
             reads.union_with(&self.address_taken);
         }
+        self.statements[id].effects().inspect(|effects| reads.union_with(&effects.may_read));
         reads
     }
 
@@ -62,13 +65,18 @@ impl Function {
             Term::Var(var) | Term::AddressOf(var) => Some(*var),
             _ => None,
         };
-        self.statements[id].terms().filter_map(read).collect()
+        let statement = &self.statements[id];
+        statement.effects().map_or_else(
+            || statement.terms().filter_map(read).collect(),
+            |effects| effects.reads.clone(),
+        )
     }
 
     /// What a statement is certain to write.
     pub fn writes(&self, id: StmtId) -> VarSet {
         let written = |place: &Place| if let Place::Var(var) = place { Some(*var) } else { None };
         match &self.statements[id].action {
+            Action::Effects(effects) => effects.writes.clone(),
             Action::Phi(var, _) => [*var].into_iter().collect(),
             _ => self.statements[id].places().iter().filter_map(written).collect(),
         }
@@ -77,6 +85,11 @@ impl Function {
     /// What a statement may write or may leave alone.
     pub fn possible_writes(&self, id: StmtId) -> VarSet {
         let statement = &self.statements[id];
+        if let Some(effects) = statement.effects() {
+            let mut possible = effects.may_write.clone();
+            possible.union_with(&effects.binds);
+            return possible.minus(&effects.writes);
+        }
         let stores = statement.places().iter().any(|place| matches!(place, Place::Memory(_)));
         let calls = statement.terms().any(|term| matches!(term, Term::Call(..)));
         if stores || calls { self.address_taken.minus(&self.writes(id)) } else { VarSet::new() }
@@ -95,7 +108,7 @@ impl Function {
         from: Option<StmtId>,
     ) -> impl Iterator<Item = (StmtId, VarId, Option<&Term>)> {
         let is_in_group = move |&(id, statement): &(StmtId, &Statement)| {
-            statement.tags.leads == (id == head)
+            statement.tags.leads.is_some() == (id == head)
                 && matches!(statement.action, Action::Label | Action::Phi(..))
         };
         let group = (head.index()..)
@@ -123,6 +136,7 @@ impl Function {
         let mut written: VarSet = self.parameters.iter().copied().collect();
         for id in self.statements.indices() {
             written.union_with(&self.writes(id));
+            written.union_with(&self.possible_writes(id).minus(&self.address_taken));
         }
         self.variables.indices().filter(|&var| !written.contains(var)).collect()
     }

@@ -12,7 +12,9 @@ pub use expression::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp}
 pub use function::Function;
 pub use set::BitSet;
 pub use span::Span;
-pub use statement::{Action, Condition, Flow, Place, Statement, Tags, Target, is_block_name};
+pub use statement::{
+    Action, Condition, Effects, Flow, Place, Statement, Tags, Target, is_block_name,
+};
 
 index_vec::define_index_type! {
     /// A variable of one function. Variables are numbered in order of first appearance.

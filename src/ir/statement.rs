@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Expr, Span, StmtId, Term, VarId};
+use super::{Expr, Span, StmtId, Term, VarId, VarSet};
 
 /// One statement, with the label in front of it if it has one.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +32,8 @@ pub struct Tags {
     pub number: Option<Box<str>>,
     /// A label.
     pub label: Option<Box<str>>,
-    /// Whether a block starts here under every convention, as it must above a phi.
-    pub leads: bool,
+    /// Why a block starts here under every convention, if one does.
+    pub leads: Option<&'static str>,
 }
 
 /// What a statement does before control moves on.
@@ -58,6 +58,29 @@ pub enum Action {
     Phi(VarId, Vec<(Option<StmtId>, Term)>),
     /// `read x, y`.
     Read(Vec<Place>),
+    /// Something of which only the effects are known.
+    Effects(Box<Effects>),
+}
+
+/// What a statement of a high-level language does to variables. All its reads come first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Effects {
+    /// What it reads by name.
+    pub reads: VarSet,
+    /// What the code that it runs may read.
+    pub may_read: VarSet,
+    /// What it is certain to write.
+    pub writes: VarSet,
+    /// What it may write.
+    pub may_write: VarSet,
+    /// What it writes along its true edge alone, as a `for` does its target.
+    pub binds: VarSet,
+    /// Where an exception in it can be caught.
+    pub handlers: Vec<StmtId>,
+    /// Whether writing its variables is all that it does.
+    pub only_writes: bool,
+    /// Whether it calls something or returns a value.
+    pub acts: bool,
 }
 
 /// Where a value is put.
@@ -101,7 +124,7 @@ pub enum Flow<T = Target> {
 }
 
 /// Where a jump lands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
     /// On a statement of the same function.
     Statement(StmtId),
@@ -140,6 +163,11 @@ impl Statement {
         }
     }
 
+    /// Its effects, if they are all that is known of it.
+    pub fn effects(&self) -> Option<&Effects> {
+        if let Action::Effects(effects) = &self.action { Some(effects) } else { None }
+    }
+
     /// The operands and operators that the statement evaluates.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let addresses = self.places().iter().flat_map(|place| match place {
@@ -156,7 +184,8 @@ impl Statement {
             | Action::Arrows
             | Action::Nothing
             | Action::Read(_)
-            | Action::Phi(..) => &[],
+            | Action::Phi(..)
+            | Action::Effects(_) => &[],
         };
         let tested = match &self.flow {
             Flow::Branch { condition, .. } => Some(&condition.test),

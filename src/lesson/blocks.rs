@@ -116,8 +116,10 @@ impl Blocks {
             };
             rules.push((rule, format!("it comes right after {what}")));
         }
-        if rules.is_empty() && tags.leads {
-            rules.push(("phis", "phis stand at the top of a block".into()));
+        if let Some(reason) = tags.leads.filter(|_| rules.is_empty()) {
+            rules.push(("the code's own structure", reason.into()));
+        } else if rules.is_empty() && study.options.leaders != Leaders::Statements {
+            rules.push(("test", "each test has a block of its own".into()));
         } else if rules.is_empty() {
             rules.push(("every statement", "every statement is a node of its own".into()));
         }
@@ -183,6 +185,12 @@ impl Blocks {
                     _ if last.action == Action::Arrows => {
                         ("Jump", format!("{subject} lists {to} as a successor."))
                     }
+                    (EdgeKind::Exception, _) => (
+                        "Exception",
+                        format!(
+                            "Any statement of {name} may raise an exception, and control then goes to {to}."
+                        ),
+                    ),
                     (EdgeKind::Jump, _) => {
                         ("Jump", format!("{subject} jumps to {leader}, the leader of {to}."))
                     }
@@ -215,7 +223,7 @@ impl Blocks {
                 let how = match (&last.flow, block.exits[exit].kind) {
                     (Flow::Return(_), _) => "returns",
                     (Flow::Halt, _) => "stops the program",
-                    (_, EdgeKind::Jump) => "jumps out of the function",
+                    (_, EdgeKind::Jump | EdgeKind::Exception) => "jumps out of the function",
                     (_, EdgeKind::Fallthrough) => "goes on, and there is nothing after it",
                 };
                 let text = format!(

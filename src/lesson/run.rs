@@ -13,7 +13,7 @@ use super::{
     Selection, Spotlight, Table, Tone, blocks,
 };
 use crate::cfg::{BlockId, PerBlock};
-use crate::dataflow::{Point, Side};
+use crate::dataflow::Point;
 use crate::ir::{Action, StmtId, VarId, VarSet};
 use crate::limits::{self, Exceeded};
 use crate::run::{Cause, Inputs, Machine};
@@ -228,7 +228,7 @@ impl Lesson for Run {
     fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
         let Study { function, cfg, liveness, live, .. } = &*self.study;
         let (machine, (_, point)) = (self.replay(moment), self.position(moment));
-        let live = liveness.at(function, cfg, point, live.result(point.block, Side::Out).clone());
+        let live = liveness.at(function, cfg, point, live);
         let row = |index: usize| {
             let var = VarId::new(index);
             let value = machine

@@ -4,7 +4,7 @@
 //! on fresh liveness, until one finds nothing.
 
 use crate::cfg::Cfg;
-use crate::dataflow::{self, Def, Liveness, Side, Strategy};
+use crate::dataflow::{self, Def, Liveness, Strategy};
 use crate::ir::{Action, Flow, Function, Place, Statement, StmtId, Term, VarSet};
 use crate::limits::{Budget, Exceeded};
 
@@ -38,17 +38,12 @@ impl DeadStores {
             let live = dataflow::solve(&liveness, cfg, Strategy::default(), this_round)?;
             let mut dead = Vec::new();
             for block in cfg.blocks.indices() {
-                liveness.walk_back(
-                    &function,
-                    &cfg.blocks[block],
-                    live.result(block, Side::Out).clone(),
-                    |id, writes, after| {
-                        dead.extend(
-                            (!writes.is_empty() && writes.iter().all(|var| !after.contains(var)))
-                                .then_some(id),
-                        );
-                    },
-                );
+                liveness.walk_back(&function, cfg, block, &live, |id, writes, after| {
+                    dead.extend(
+                        (!writes.is_empty() && writes.iter().all(|var| !after.contains(var)))
+                            .then_some(id),
+                    );
+                });
             }
             dead.sort();
             let (removed, kept): (Vec<_>, _) =
@@ -75,15 +70,17 @@ fn only_writes(statement: &Statement) -> bool {
         Term::Opaque(name, _) => &**name != "...",
         _ => false,
     };
-    matches!(statement.action, Action::Assign(Place::Var(_), _) | Action::Phi(..))
-        && !statement.terms().any(may_do_more)
+    statement.effects().is_some_and(|effects| effects.only_writes)
+        || matches!(statement.action, Action::Assign(Place::Var(_), _) | Action::Phi(..))
+            && !statement.terms().any(may_do_more)
 }
 
 /// Whether a function prints, returns a value or makes a call. One that does none is likely a
 /// fragment, whose results are wanted by code that is not shown.
 pub fn has_output(function: &Function) -> bool {
     function.statements.iter().any(|statement| {
-        matches!(statement.action, Action::Print(..))
+        statement.effects().is_some_and(|effects| effects.acts)
+            || matches!(statement.action, Action::Print(..))
             || matches!(statement.flow, Flow::Return(Some(_)))
             || statement.terms().any(|term| matches!(term, Term::Call(..)))
     })

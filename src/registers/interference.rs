@@ -48,16 +48,17 @@ impl Interference {
             // A block's phis all write at once.
             let phis = function.phis(block.leader.statement, None).map(|(_, var, _)| var).collect();
             outcome = outcome.and_then(|()| join(&phis, &phis));
-            liveness.walk_back(
-                function,
-                block,
-                live.result(id, Side::Out).clone(),
-                |_, writes, after| {
-                    outcome = outcome.and_then(|()| join(writes, after));
-                },
-            );
+            liveness.walk_back(function, cfg, id, live, |statement, writes, after| {
+                let possible = function.possible_writes(statement).minus(function.address_taken());
+                outcome = outcome
+                    .and_then(|()| join(writes, after))
+                    .and_then(|()| join(&possible, after));
+            });
         }
         outcome?;
+        for (edge, local) in &liveness.on_edges {
+            join(&local.defs, live.result(cfg.edges[*edge].to, Side::In))?;
+        }
 
         for var in neighbours.indices() {
             neighbours[var].difference_with(&[var].into_iter().collect());

@@ -79,7 +79,7 @@ pub struct EdgeReport<'a> {
     pub to: usize,
     /// How it is taken.
     pub kind: EdgeKind,
-    /// What holds along it, if it leaves a conditional jump.
+    /// What holds along it, if it leaves a conditional jump. In Python, `True` or `False`.
     pub condition: Option<&'a str>,
 }
 
@@ -120,7 +120,7 @@ impl<'a> Report<'a> {
                 .collect(),
             variables: function.variables.iter().map(String::as_str).collect(),
             blocks: cfg.blocks.indices().map(|id| block(study, id)).collect(),
-            edges: cfg.edges.iter().map(edge).collect(),
+            edges: cfg.edges.iter().map(|each| edge(study, each)).collect(),
             liveness: PassesReport { passes, visits: live.schedule.visits() },
             diagnostics: study
                 .notes
@@ -171,8 +171,8 @@ fn block(Study { function, cfg, liveness, .. }: &Study, id: BlockId) -> BlockRep
     }
 }
 
-fn edge(Edge { from, to, departure }: &Edge) -> EdgeReport<'_> {
-    let condition = departure.guard.as_ref().map(|guard| &*guard.holds);
+fn edge<'a>(study: &Study, Edge { from, to, departure }: &'a Edge) -> EdgeReport<'a> {
+    let condition = study.condition(departure);
     EdgeReport { from: from.index(), to: to.index(), kind: departure.kind, condition }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::cfg::Departure;
+use crate::cfg::{Departure, EdgeKind};
 use crate::study::Study;
 
 /// Writes the control-flow graph. Nodes are identified by index, so no name needs to be valid DOT.
@@ -11,11 +11,12 @@ pub fn cfg(study: &Study, entry_and_exit: bool, out: &mut dyn Write) -> io::Resu
     writeln!(out, "digraph \"{}\" {{", escape(&function.name))?;
     writeln!(out, "  node [shape=box, fontname=\"monospace\"];")?;
     writeln!(out, "  edge [fontname=\"monospace\"];")?;
+    let entry_and_exit = study.has_terminals(entry_and_exit);
     if entry_and_exit && !cfg.blocks.is_empty() {
-        writeln!(
-            out,
-            "  entry [label=\"ENTRY\", shape=oval];\n  exit [label=\"EXIT\", shape=oval];"
-        )?;
+        for (node, text) in ["entry", "exit"].into_iter().zip(study.terminals()) {
+            let shape = if text.is_empty() { "point, width=0.2" } else { "oval" };
+            writeln!(out, "  {node} [label=\"{}\", shape={shape}];", escape(&text))?;
+        }
         writeln!(out, "  entry -> b0;")?;
     }
     for (id, block) in cfg.blocks.iter_enumerated() {
@@ -29,7 +30,7 @@ pub fn cfg(study: &Study, entry_and_exit: bool, out: &mut dyn Write) -> io::Resu
         }
         writeln!(out, "\"{style}];")?;
         for exit in block.exits.iter().filter(|_| entry_and_exit) {
-            writeln!(out, "  b{} -> exit{};", id.index(), label(exit))?;
+            writeln!(out, "  b{} -> exit{};", id.index(), label(study, exit))?;
         }
     }
     for edge in &cfg.edges {
@@ -38,18 +39,20 @@ pub fn cfg(study: &Study, entry_and_exit: bool, out: &mut dyn Write) -> io::Resu
             "  b{} -> b{}{};",
             edge.from.index(),
             edge.to.index(),
-            label(&edge.departure)
+            label(study, &edge.departure)
         )?;
     }
     writeln!(out, "}}")
 }
 
-fn label(departure: &Departure) -> String {
-    departure
-        .guard
-        .as_ref()
-        .map(|guard| format!(" [label=\" {}\"]", escape(&guard.holds)))
-        .unwrap_or_default()
+fn label(study: &Study, departure: &Departure) -> String {
+    match departure.kind {
+        EdgeKind::Exception => " [style=dashed]".into(),
+        _ => study
+            .condition(departure)
+            .map(|text| format!(" [label=\" {}\"]", escape(text)))
+            .unwrap_or_default(),
+    }
 }
 
 /// Text for a quoted string. Graphviz reads backslashes and HTML entities there.

@@ -42,6 +42,7 @@ fn departure(Departure { kind, guard }: &Departure) -> String {
     let how = match kind {
         EdgeKind::Jump => "jump",
         EdgeKind::Fallthrough => "fall-through",
+        EdgeKind::Exception => "exception",
     };
     guard.as_ref().map_or(how.into(), |guard| format!("{how} if {}", guard.holds))
 }

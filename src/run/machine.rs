@@ -314,6 +314,7 @@ impl<'a> Machine<'a> {
                 let value = self.pop()?;
                 self.store(frame, place, value)?;
             }
+            Action::Effects(_) => return Err(Cause::NotModelled("this language".into())),
             Action::Evaluate(_) => drop(self.pop()?),
             Action::Argument(_) => {
                 self.memory.check_room(self.arguments.len())?;

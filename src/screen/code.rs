@@ -64,7 +64,7 @@ pub fn pieces(reading: &Reading, statement: &Statement) -> Vec<Piece> {
                 _ => pieces.push(piece(" ".into(), Role::Plain)),
             }
         }
-        let text = reading.source.slice(mark.span);
+        let text = &reading.source.slice(mark.span).replace(['\r', '\n'], " ");
         match pieces.last_mut() {
             Some(last) if (last.role, mark.role) == (Role::Plain, Role::Plain) => {
                 last.text.push_str(text)

@@ -16,6 +16,7 @@ use crate::layout::graphviz::Engine;
 use crate::layout::{self, Arrow, Layout, Size};
 use crate::lesson::{Lesson, Room, SetView};
 use crate::study::Study;
+use crate::syntax::Language;
 
 /// The sizes that the page must draw with, in pixels.
 #[derive(Clone, Copy, Debug, Serialize, Tsify)]
@@ -129,10 +130,11 @@ impl Diagram {
     pub fn of(
         study: &Study,
         lesson: &dyn Lesson,
-        Drawing { entry_and_exit: has_terminals, side_by_side }: Drawing,
+        Drawing { entry_and_exit, side_by_side }: Drawing,
         placements: &Placements,
     ) -> Result<Self, Unplaced> {
         let cfg = &study.cfg;
+        let has_terminals = study.has_terminals(entry_and_exit);
         let longest_name = cfg.blocks.iter().map(|block| block.name.width()).max().unwrap_or(0);
         let rooms: PerBlock<Room> = cfg.blocks.indices().map(|block| lesson.room(block)).collect();
         let longest = |length: fn(&Room) -> usize| rooms.iter().map(length).max().unwrap_or(0);
@@ -214,7 +216,7 @@ impl Diagram {
                 return Self::of(
                     study,
                     lesson,
-                    Drawing { entry_and_exit: has_terminals, side_by_side: false },
+                    Drawing { entry_and_exit, side_by_side: false },
                     placements,
                 );
             }
@@ -327,7 +329,7 @@ fn arcs(study: &Study, has_terminals: bool, side_by_side: bool) -> Vec<(Arc, Arr
         arcs.extend(ways.iter().enumerate().map(|(way, &(kind, to, departure))| {
             let straight = straight == Some(way);
             (
-                Arc { kind, label: label(departure, straight && !side_by_side) },
+                Arc { kind, label: label(study, departure, straight && !side_by_side) },
                 Arrow { from, to, straight, label_width: 0.0 },
             )
         }));
@@ -336,9 +338,13 @@ fn arcs(study: &Study, has_terminals: bool, side_by_side: bool) -> Vec<(Arc, Arr
 }
 
 /// `true: i ≥ n`. An arrow that runs straight down has room for the outcome alone.
-fn label(departure: &Departure, is_straight: bool) -> String {
+fn label(study: &Study, departure: &Departure, is_straight: bool) -> String {
     match &departure.guard {
+        None if departure.kind == EdgeKind::Exception => "raises".into(),
         None => String::new(),
+        Some(_) if study.reading.language == Language::Python => {
+            study.condition(departure).unwrap_or_default().into()
+        }
         Some(guard) if is_straight => guard.outcome.to_string(),
         Some(guard) => format!("{}: {}", guard.outcome, condition(&guard.holds)),
     }

@@ -170,14 +170,15 @@ impl GraphView {
             .iter()
             .zip(&diagram.layout.boxes)
             .filter(|(_, rect)| rect.overlaps(request.viewport));
+        let [entry, exit] = study.terminals();
         for (&node, &rect) in in_view {
             match node {
                 Node::Block(id) if lights.has_block(id) => {
                     view.blocks.push(painter.block(id, painter.lines_in(id, request.viewport)))
                 }
                 Node::Block(_) => {}
-                Node::Entry => view.terminals.push(("ENTRY".into(), rect)),
-                Node::Exit => view.terminals.push(("EXIT".into(), rect)),
+                Node::Entry => view.terminals.push((entry.clone(), rect)),
+                Node::Exit => view.terminals.push((exit.clone(), rect)),
             }
         }
         view.arrows = (0..diagram.arcs.len())
@@ -306,8 +307,11 @@ impl Painter<'_> {
         let cfg = &self.study.cfg;
         let way = |&id: &EdgeId| {
             let edge = &cfg.edges[id];
-            let verb =
-                if edge.departure.kind == EdgeKind::Jump { "jumps" } else { "falls through" };
+            let verb = match edge.departure.kind {
+                EdgeKind::Jump => "jumps",
+                EdgeKind::Fallthrough => "falls through",
+                EdgeKind::Exception => "may raise",
+            };
             let condition =
                 edge.departure.guard.as_ref().map(|guard| format!(" if {}", guard.holds));
             let text =
@@ -335,6 +339,9 @@ impl Painter<'_> {
             links: edge.map(|edge| edge_links(&self.study.cfg, edge)).unwrap_or_default(),
             tone,
             label: caption.flatten().unwrap_or(&arc.label).into(),
+            dashed: edge.is_some_and(|edge| {
+                self.study.cfg.edges[edge].departure.kind == EdgeKind::Exception
+            }),
             ..ArrowView::along(id, route)
         })
     }

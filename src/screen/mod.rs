@@ -28,6 +28,7 @@ use self::lights::Lights;
 use self::placements::{Placements, Unplaced};
 pub use self::status::{Edit, Status};
 use crate::edition::Edition;
+use crate::ir::Flow;
 use crate::layout::Rect;
 use crate::lesson::{
     Card, Grain, Lesson, Moment, Narration, Player, Position, Prompt, Selection, Syllabus, Table,
@@ -35,7 +36,7 @@ use crate::lesson::{
 };
 use crate::options::Options;
 use crate::study::Study;
-use crate::syntax::{self, Reading};
+use crate::syntax::{self, Language, Reading};
 
 /// What the page wants to show.
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -149,6 +150,14 @@ impl Session {
         options
             .function
             .take_if(|name| self.reading.functions.iter().all(|function| function.name != *name));
+        // A module without a branch has little to show, so the page starts on its first function.
+        if let ([module, first, ..], Language::Python, None) =
+            (&self.reading.functions[..], self.reading.language, &options.function)
+            && self.reading.functions.iter().all(|function| function.name != "main")
+            && module.statements.iter().all(|statement| statement.flow == Flow::Next)
+        {
+            options.function = Some(first.name.clone());
+        }
         let outcome = Study::of(&self.reading, &options);
         let status = Status::of(&self.reading, &outcome);
         self.is_current = outcome.is_ok();

@@ -130,7 +130,7 @@ impl Summary {
                 .collect(),
             // One rule's leaders include the other's, so the same number means the same blocks.
             other_split: other
-                .map(|rule| (rule, rule.find(function).len()))
+                .map(|rule| (rule, rule.find(function, options.separate_conditions).len()))
                 .filter(|&(_, count)| count != cfg.blocks.len()),
         }
     }

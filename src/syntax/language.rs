@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Diagnostic, Source};
+use super::Source;
 use crate::edition::Edition;
-use crate::ir::Span;
 
 /// A language that tacflow recognises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -16,8 +15,7 @@ pub enum Language {
     Tac,
     /// Bril, as text or as JSON.
     Bril,
-    /// Recognised so that it is refused, and never misread as three-address code.
-    #[cfg_attr(feature = "cli", value(skip))]
+    /// Python 3.
     Python,
 }
 
@@ -25,30 +23,22 @@ impl Language {
     /// The smallest build that reads it.
     pub fn edition(self) -> Edition {
         match self {
-            Self::Tac | Self::Python => Edition::Core,
+            Self::Tac => Edition::Core,
+            Self::Python => Edition::Python,
             Self::Bril => Edition::Full,
         }
     }
 
     /// The language that `source` appears to be in.
     pub fn of(source: &Source) -> Self {
-        if code_lines(source).any(|(_, line)| is_python(line)) {
+        if code_lines(source).any(is_python) {
             Self::Python
-        } else if is_json(source) || code_lines(source).any(|(_, line)| is_bril(line)) {
+        } else if is_json(source) || code_lines(source).any(is_bril) {
             Self::Bril
         } else {
             Self::Tac
         }
     }
-}
-
-/// The error for a text that is Python.
-pub(super) fn refuse_python(source: &Source) -> Diagnostic {
-    let evidence = code_lines(source).find(|(_, line)| is_python(line));
-    Diagnostic::error(
-        evidence.map(|(span, _)| span).unwrap_or_default(),
-        "this is Python, not three-address code: write its loops and branches with labels and goto",
-    )
 }
 
 /// Whether the text opens a JSON object that has a key.
@@ -58,7 +48,7 @@ pub(super) fn is_json(source: &Source) -> bool {
 }
 
 /// Each line that is outside `/* */`, trimmed and without a trailing comment.
-fn code_lines(source: &Source) -> impl Iterator<Item = (Span, &str)> {
+fn code_lines(source: &Source) -> impl Iterator<Item = &str> {
     let mut in_comment = false;
     source.lines().filter_map(move |span| {
         let line = source.slice(span);
@@ -68,7 +58,7 @@ fn code_lines(source: &Source) -> impl Iterator<Item = (Span, &str)> {
             (opening, closing) => opening > closing,
         };
         let code = line.split(['#', ';']).next()?.split("//").next()?;
-        (!starts_in_comment).then_some((span, code.trim()))
+        (!starts_in_comment).then_some(code.trim())
     })
 }
 

@@ -9,6 +9,8 @@ mod labels;
 mod language;
 mod marks;
 mod phis;
+#[cfg(feature = "python")]
+mod python;
 mod scope;
 mod source;
 mod split;
@@ -77,10 +79,15 @@ fn parse(source: &Source, language: Language) -> Result<Parsed, Diagnostic> {
     let parsed = match language {
         Language::Tac => tac::parse(source)?,
         Language::Bril if Edition::Full.is_here() => bril::parse(source)?,
-        Language::Bril => {
-            return Err(Diagnostic::error(Span::default(), "this build does not read Bril"));
+
+        #[cfg(feature = "python")]
+        Language::Python => python::parse(source)?,
+        _ => {
+            return Err(Diagnostic::error(
+                Span::default(),
+                format!("this build does not read {language:?}"),
+            ));
         }
-        Language::Python => return Err(language::refuse_python(source)),
     };
 
     let statements = parsed.functions.iter().flat_map(|function| &function.statements);

@@ -41,7 +41,7 @@ pub fn connect(
         if is_entered || !matches!(statements[id - 1].action, Action::Phi(..)) {
             let head =
                 if !is_entered && statements[id - 1].action == Action::Label { id - 1 } else { id };
-            statements[head].tags.leads = true;
+            statements[head].tags.leads = Some("phis stand at the top of a block");
             let from_above = if head == 0 {
                 Some(None)
             } else {

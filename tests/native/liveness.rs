@@ -187,7 +187,7 @@ proptest! {
             let point = Point { block, offset };
             let found = match offset {
                 0 => live.result(block, Side::In).clone(),
-                _ => liveness.at(function, cfg, point, live.result(block, Side::Out).clone()),
+                _ => liveness.at(function, cfg, point, live),
             };
             let statement = cfg.blocks[block].leader.statement.index() + offset;
             let starts = if offset == 0 { vec![statement] } else { program.next(statement - 1) };

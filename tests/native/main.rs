@@ -10,6 +10,7 @@ mod lessons;
 mod liveness;
 mod model;
 mod outside;
+mod python;
 mod reading;
 mod robustness;
 mod running;

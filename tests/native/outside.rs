@@ -3,7 +3,8 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
+use tacflow::report::PathsReport;
 
 use tacflow::run::Inputs;
 use tacflow::ssa::Form;
@@ -58,5 +59,71 @@ fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
         ["bril/float", "bril/mem"].into_iter().flat_map(|folder| files(&outside(folder), "bril"))
     {
         in_ssa(&read(&path), Form::Pruned);
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn python_graphs_match_pythonta_where_it_is_right() {
+    let published = read_json(&outside("python/pythonta.json"));
+    for name in [
+        "seed003",
+        "for_else",
+        "while_else_continue",
+        "raise_plain",
+        "nested",
+        "dead_if",
+        "two_loops",
+    ] {
+        for (key, separate) in [("separate_off", false), ("separate_on", true)] {
+            let source = published[name]["source"].as_str().unwrap();
+            let functions = study(source).reading.functions.clone();
+            for (theirs, function) in
+                published[name][key].as_array().unwrap().iter().zip(&functions).skip(1)
+            {
+                let study = study_with(
+                    source,
+                    &json!({ "function": function.name, "separateConditions": separate }),
+                );
+                // A block is told by its length, and the start and end nodes are not blocks.
+                let length = |id: &Value| {
+                    theirs["blocks"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .find(|block| block[0] == *id)
+                        .unwrap()[1]
+                        .as_array()
+                        .unwrap()
+                        .len()
+                };
+                let is_block = |id: &&Value| **id != theirs["start"] && **id != theirs["end"];
+                let paths = theirs["paths"].as_array().unwrap().iter();
+                let mut expected: Vec<Vec<_>> = paths
+                    .map(|path| {
+                        path.as_array().unwrap().iter().filter(is_block).map(length).collect()
+                    })
+                    .collect();
+                let paths = PathsReport::of(&study, 0).unwrap().paths;
+                let mut found: Vec<Vec<_>> = paths
+                    .iter()
+                    .map(|path| {
+                        path.blocks
+                            .iter()
+                            .map(|&id| study.cfg.blocks[id].statements().len())
+                            .collect()
+                    })
+                    .collect();
+                expected.sort();
+                found.sort();
+                assert_eq!(found, expected, "{name} {key} {}", function.name);
+                let unreachable = theirs["unreachable"].as_array().unwrap().len();
+                assert_eq!(
+                    study.cfg.blocks.len(),
+                    theirs["blocks"].as_array().unwrap().len() - 2 + unreachable,
+                    "{name} {key}"
+                );
+            }
+        }
     }
 }

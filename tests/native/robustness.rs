@@ -19,7 +19,9 @@ static SAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let json =
         r#"{"functions":[{"name":"é","instrs":[{"label":"a"},{"op":"jmp","labels":["a"]}]}]}"#;
     paths
-        .chain([root().join("www/examples/triangle.bril")])
+        .chain(
+            ["www/examples/triangle.bril", "www/examples/average.py"].map(|path| root().join(path)),
+        )
         .map(|path| read(&path))
         .chain([json.into()])
         .collect()

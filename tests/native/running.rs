@@ -7,7 +7,7 @@ use std::rc::Rc;
 use proptest::prelude::*;
 use serde_json::json;
 use tacflow::cfg::BlockId;
-use tacflow::dataflow::{Point, Side};
+use tacflow::dataflow::Point;
 use tacflow::report::{self, RegistersReport};
 use tacflow::run::{Inputs, Machine, Value};
 use tacflow::ssa::{self, Form, Input, OperationGraph, Ssa, Violation};
@@ -182,7 +182,7 @@ proptest! {
         while let Some(id) = machine.next_statement() {
             let block = cfg.block_of(id);
             let point = Point { block, offset: (id - cfg.blocks[block].leader.statement).index() };
-            let live = liveness.at(function, cfg, point, live.result(block, Side::Out).clone());
+            let live = liveness.at(function, cfg, point, live);
             function.variables.indices().filter(|&var| !live.contains(var)).for_each(|var| machine.set_variable(var, Value::Text("junk")));
             if machine.step_over().is_err() {
                 break;

@@ -33,7 +33,7 @@ test("every example opens without a problem, and loading one can be undone", asy
   await app.click("Undo");
   await expect(app.editor).toHaveText("mine = 1");
 
-  for (let index = 12; index >= 0; index--) {
+  for (let index = 13; index >= 0; index--) {
     const before = await app.blocks.allTextContents();
     await app.click("Examples");
     await page.locator(".menu-item").nth(index).click();

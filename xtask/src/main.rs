@@ -77,7 +77,7 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     let wasm = tools::WASM_TARGET;
-    cmd!(sh, "cargo clippy --locked --target {wasm} --no-default-features --features full --lib --test wasm -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --locked --target {wasm} --no-default-features --features python --lib --test wasm -- -D warnings").run()?;
     npm(sh, &["check"])?;
 
     cmd!(sh, "cargo test --locked --workspace").run()?;
@@ -85,7 +85,7 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
     cmd!(
         sh,
         "wasm-pack test --headless --chrome --chromedriver {driver} --mode no-install
-            -- --locked --no-default-features --features full --test wasm"
+            -- --locked --no-default-features --features python --test wasm"
     )
     .run()?;
     npm(sh, &["test"])

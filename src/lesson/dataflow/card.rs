@@ -59,9 +59,7 @@ impl<S: Subject> DataFlow<S> {
     }
 
     fn finally_at(&self, point: Point) -> Set<S> {
-        let entering =
-            self.subject.trace().result(point.block, self.subject.direction().meet_side());
-        self.carried_to(point, entering.clone())
+        self.carried_to(point, |block, side| self.subject.trace().result(block, side).clone())
     }
 
     /// The block's statements, with the final set between each two.

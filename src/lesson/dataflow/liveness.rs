@@ -181,7 +181,11 @@ impl Subject for LiveVariables {
                 or_none(&defs)
             ),
             unless_empty(&through_pointer, || {
-                format!("It may reach {} through a pointer.", self.list(&through_pointer))
+                format!(
+                    "It may reach {} through {}.",
+                    self.list(&through_pointer),
+                    self.indirection()
+                )
             }),
             unless_empty(&shadowed, || {
                 format!(
@@ -241,6 +245,15 @@ impl LiveVariables {
         prose::members(self, set)
     }
 
+    /// How a statement can read a variable that it does not name.
+    fn indirection(&self) -> &'static str {
+        if self.study.function.address_taken().is_empty() {
+            "other code that it runs"
+        } else {
+            "a pointer"
+        }
+    }
+
     /// `a is`, `a and b are`.
     fn are(&self, set: &VarSet) -> String {
         format!("{} {}", self.list(set), agree(set.len(), "is", "are"))
@@ -265,11 +278,16 @@ impl LiveVariables {
                 {
                     true => format!("{} reads {name}", place(study, id)),
                     false => format!(
-                        "{} may read {name} through a pointer, since its address is taken",
-                        place(study, id)
+                        "{} may read {name} through {}",
+                        place(study, id),
+                        self.indirection()
                     ),
                 }
             }
+            Ending::Exit(block) if study.function.escaping.contains(var) => format!(
+                "{} leaves the function, and another function can still read {name}",
+                called(study, block)
+            ),
             Ending::Exit(block) => format!(
                 "{} leaves the function, where {name} is set to be live",
                 called(study, block)

@@ -26,8 +26,18 @@ impl<S: Subject> DataFlow<S> {
         }
     }
 
-    /// The set at `point`, given the set at the side where facts enter its block.
-    pub(super) fn carried_to(&self, point: Point, mut set: Set<S>) -> Set<S> {
+    /// The handlers whose in sets hold throughout `block`.
+    fn handlers(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        self.study.cfg.handlers(block).filter(|_| self.subject.direction() == Direction::Backward)
+    }
+
+    /// The set at `point`, where `value` gives the sets of the blocks.
+    pub(super) fn carried_to(
+        &self,
+        point: Point,
+        value: impl Fn(BlockId, Side) -> Set<S>,
+    ) -> Set<S> {
+        let mut set = value(point.block, self.subject.direction().meet_side());
         let block = &self.study.cfg.blocks[point.block];
         let split = block.leader.statement + point.offset;
         let [generated, killed] = self.subject.locals_of(match self.subject.direction() {
@@ -36,6 +46,7 @@ impl<S: Subject> DataFlow<S> {
         });
         set.difference_with(&killed);
         set.union_with(&generated);
+        self.handlers(point.block).for_each(|handler| set.union_with(&value(handler, Side::In)));
         set
     }
 
@@ -152,6 +163,7 @@ impl<S: Subject> DataFlow<S> {
         let edge = &self.study.cfg.edges[edge];
         let to = called(&self.study, edge.to);
         match edge.departure.kind {
+            EdgeKind::Exception => format!("may raise an exception that goes to {to}"),
             EdgeKind::Fallthrough => format!("falls through to {to}"),
             EdgeKind::Jump if edge.to == edge.from => "jumps back to its own top".into(),
             EdgeKind::Jump if edge.to < edge.from => format!("jumps back to {to}"),
@@ -209,7 +221,7 @@ impl<S: Subject> DataFlow<S> {
             self.filled_in(locals, &arriving),
             Equality::new("", [passes.view(&result).into()]),
         ];
-        (text, equation)
+        self.with_handlers(visit, text, equation)
     }
 
     /// The transfer through the statement that follows `point`.
@@ -221,7 +233,8 @@ impl<S: Subject> DataFlow<S> {
             Direction::Forward => ([point, after], ["before", "after"]),
             Direction::Backward => ([after, point], ["after", "before"]),
         };
-        let entering = |visit| passes.read_by(visit, point.block, passes.direction.meet_side());
+        let passes = &passes;
+        let entering = |visit| move |block, side| passes.read_by(visit, block, side);
         let arriving = self.carried_to(from, entering(visit));
         let before =
             passes.previous_visit(visit).map(|previous| self.carried_to(to, entering(previous)));
@@ -241,10 +254,34 @@ impl<S: Subject> DataFlow<S> {
             self.filled_in([&generated, &killed], &arriving),
             Equality::new("", [passes.view(&result).into()]),
         ];
-        (
+        self.with_handlers(
+            visit,
             self.subject.about_transfer(&place(&self.study, id), [&generated, &killed], &arriving),
             equation,
         )
+    }
+
+    /// Adds what the block's handlers need to a transfer's sentence, formula and filled-in line.
+    fn with_handlers(
+        &self,
+        visit: u64,
+        mut text: String,
+        mut equation: Vec<Equality>,
+    ) -> (String, Vec<Equality>) {
+        let passes = self.passes();
+        for handler in self.handlers(passes.trace.schedule.block(visit)) {
+            let name = passes.set_name(handler, Side::In);
+            text += &format!(
+                " An exception may come before any write, so all of {name} is {} too.",
+                self.subject.adjective()
+            );
+            equation[0].right.push(format!(" ∪ {name}").into());
+            equation[1].right.extend([
+                " ∪ ".into(),
+                self.subject.view(&passes.read_by(visit, handler, Side::In), SetView::BRIEF).into(),
+            ]);
+        }
+        (text, equation)
     }
 
     /// `= {i} ∪ ({i sum} − {i})`

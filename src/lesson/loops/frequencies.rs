@@ -76,6 +76,9 @@ impl BlockFrequencies {
             format!("{rule}: {} for {}.", percent(heuristic.confidence()), self.way(way))
         };
         let conclusion = match prediction.reasons.len() {
+            0 if study.cfg.handlers(block).next().is_some() => {
+                "An exception is taken to be a hundred times less likely than going on."
+            }
             0 => "No heuristic tells its ways apart, so they are equally likely.",
             1 => "",
             _ => "The guesses combine by multiplying their odds.",

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use index_vec::{IndexVec, index_vec};
 
 use crate::allocation::Allocation;
-use crate::dataflow::Side;
 use crate::ir::{VarId, VarSet};
 use crate::lesson::prose::{self, count, estimate, opening, place, sentences};
 use crate::lesson::{
@@ -103,26 +102,18 @@ impl Colours {
         if graph.on_entry.contains(var) {
             because(format!("{name} has a value on entry"), &graph.on_entry);
         }
-        for (id, block) in cfg.blocks.iter_enumerated().filter(|&(id, _)| {
+        for id in cfg.blocks.indices().filter(|&id| {
             liveness.locals[id].defs.contains(var) || liveness.locals[id].uses.contains(var)
         }) {
-            liveness.walk_back(
-                function,
-                block,
-                live.result(id, Side::Out).clone(),
-                |statement, written, after| {
-                    if written.contains(var) {
-                        because(
-                            format!(
-                                "{} writes {name} while others are live",
-                                place(study, statement)
-                            ),
-                            after,
-                        );
-                        writes.push(statement);
-                    }
-                },
-            );
+            liveness.walk_back(function, cfg, id, live, |statement, written, after| {
+                if written.contains(var) {
+                    because(
+                        format!("{} writes {name} while others are live", place(study, statement)),
+                        after,
+                    );
+                    writes.push(statement);
+                }
+            });
         }
         let rest = graph.neighbours[var].minus(&explained);
         reasons.extend((!rest.is_empty()).then(|| {

@@ -34,17 +34,12 @@ impl Ranges {
         for (id, block) in cfg.blocks.iter_enumerated() {
             let first = block.leader.statement;
             pressure[first] = live.result(id, Side::In).len();
-            liveness.walk_back(
-                function,
-                block,
-                live.result(id, Side::Out).clone(),
-                |statement, _, after| {
-                    // What is live after one line is live before the next.
-                    for line in [statement, block.last.min(statement + 1)] {
-                        pressure[line] = pressure[line].max(after.len());
-                    }
-                },
-            );
+            liveness.walk_back(function, cfg, id, live, |statement, _, after| {
+                // What is live after one line is live before the next.
+                for line in [statement, block.last.min(statement + 1)] {
+                    pressure[line] = pressure[line].max(after.len());
+                }
+            });
         }
         Ok(Self {
             phases: Phases::default().then("Variables", function.variables.len()),
@@ -65,11 +60,11 @@ impl Ranges {
                 .last()
                 .filter(|_| id != cfg.blocks[block].last)
                 .map(|[before, _]| before.clone());
-            let after = below.unwrap_or_else(|| {
-                liveness.at(function, cfg, point, live.result(block, Side::Out).clone())
-            });
+            let after = below.unwrap_or_else(|| liveness.at(function, cfg, point, live));
             let mut before = after.clone();
             liveness.statement(function, id).carry_back(&mut before);
+            cfg.handlers(block)
+                .for_each(|handler| before.union_with(live.result(handler, Side::In)));
             sets.push([before, after]);
         }
         sets.reverse();

@@ -68,7 +68,7 @@ pub fn read(
                 heading,
                 number: entry.number.map(|n| n.value.to_string().into()),
                 label,
-                leads: false,
+                leads: None,
             },
         };
         let (text, line) =

@@ -97,7 +97,7 @@ impl Printer<'_> {
             Place::Memory(load) => value(load),
         };
         Some(match &statement.action {
-            Action::Label | Action::Arrows | Action::Phi(..) => return None,
+            Action::Label | Action::Arrows | Action::Phi(..) | Action::Effects(_) => return None,
             Action::Nothing => return (statement.flow == Flow::Next).then(|| keyword("nop")),
             Action::Assign(target, expr) => joined([place(target), plain(" = "), value(expr)]),
             Action::Evaluate(expr)

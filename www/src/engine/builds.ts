@@ -2,10 +2,11 @@
 
 import core from "#editions/core/tacflow_bg.wasm?url";
 import type { Edition } from "#wasm/tacflow.js";
-import full from "#wasm/tacflow_bg.wasm?url";
+import python from "#wasm/tacflow_bg.wasm?url";
+import full from "#editions/full/tacflow_bg.wasm?url";
 import type { Build } from "./protocol";
 
-const URLS: Record<Edition, string> = { core, full };
+const URLS: Record<Edition, string> = { core, full, python };
 
 export async function compile(edition: Edition): Promise<Build> {
   const response = await fetch(URLS[edition]);

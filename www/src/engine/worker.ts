@@ -1,10 +1,11 @@
 /** Runs the wasm off the main thread, so that no program can block typing. */
 
 import * as core from "#editions/core/tacflow.js";
-import * as full from "#wasm/tacflow.js";
+import * as python from "#wasm/tacflow.js";
+import * as full from "#editions/full/tacflow.js";
 import type { Question, Reply } from "./protocol";
 
-const LOADERS = { core, full };
+const LOADERS = { core, full, python };
 
 let session: full.Session | undefined;
 

@@ -16,6 +16,7 @@ const LANGUAGES: Alternative<Language | undefined>[] = [
   { value: undefined, label: "Recognise it" },
   { value: "tac", label: "Three-address code" },
   { value: "bril", label: "Bril" },
+  { value: "python", label: "Python" },
 ];
 
 export function SourcePane(): VNode {
@@ -67,7 +68,7 @@ function Open(): VNode {
         ref={picker}
         type="file"
         hidden
-        accept=".tac,.txt,.bril,.json,.ir,.iloc,text/*"
+        accept=".tac,.txt,.bril,.json,.ir,.iloc,.py,text/*"
         onChange={({ currentTarget }) => {
           const file = currentTarget.files?.[0];
           if (file) void openFile(file);

@@ -1,7 +1,8 @@
 /** Putting an example or a file in place of the current program, undoably. */
 
 import { MOST_TEXT_BYTES } from "./link";
-import { currentWork, notice, replaceWork } from "./store";
+import { batch } from "@preact/signals";
+import { changeOptions, currentWork, notice, replaceWork } from "./store";
 
 export function load(text: string, announcement: string, inputs: [string, string][] = []): void {
   const before = currentWork();
@@ -46,7 +47,11 @@ export function readText(file: File): Promise<string> {
 
 export async function openFile(file: File): Promise<void> {
   try {
-    load(await readText(file), `Opened ${file.name}.`);
+    const text = await readText(file);
+ batch(() => {
+load(text, `Opened ${file.name}.`);
+ if (file.name.endsWith(".py")) changeOptions({ language: "python" });
+});
   } catch (error) {
     notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
   }

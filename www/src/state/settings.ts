@@ -39,6 +39,7 @@ const schema = v.object({
   options: v.optional(
     v.object({
       leaders: oneOf("labels", "targets", "statements"),
+      separateConditions: v.optional(v.boolean(), false),
       firstBlock: oneOf(0, 1),
       order: v.optional(
         v.picklist(["backward", "forward", "postorder", "reversePostorder", "worklist"]),
@@ -49,7 +50,7 @@ const schema = v.object({
       liveOut: v.optional(v.union([v.picklist(["all", "nonTemporaries"]), names])),
       ignore: v.optional(names, []),
       function: v.optional(v.string()),
-      language: v.optional(v.picklist(["tac", "bril"])),
+      language: v.optional(v.picklist(["tac", "bril", "python"])),
     }),
     {},
   ),

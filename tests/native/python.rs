@@ -1,0 +1,259 @@
+//! Python's graphs and sets, and their proof against the real interpreter, which must be 3.11 or
+//! later and on PATH as `python3`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::process::Command;
+use std::rc::Rc;
+
+use serde_json::{Value, json};
+use tacflow::cfg::{BlockId, Cfg};
+use tacflow::dataflow::{Point, Side, Why};
+use tacflow::report::RegistersReport;
+use tacflow::syntax::{self, Language};
+use tacflow::{Options, Study};
+
+use crate::lessons::{Page, transcript};
+use crate::support::*;
+
+fn python(arguments: &[&str]) -> String {
+    let output = Command::new("python3")
+        .args(arguments)
+        .current_dir(root())
+        .output()
+        .expect("python3 is on PATH");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn function(body: &str) -> Study {
+    study_with(
+        &format!("def f(a, b):\n {}", body.replace('\n', "\n ")),
+        &json!({ "function": "f" }),
+    )
+}
+
+#[test]
+fn the_standard_library_builds_and_its_sets_agree_with_a_search() {
+    let folder =
+        PathBuf::from(python(&["-c", "import os; print(os.path.dirname(os.__file__))"]).trim());
+    for path in files(&folder, "py") {
+        let reading = syntax::read(
+            &String::from_utf8_lossy(&std::fs::read(&path).unwrap()),
+            Some(Language::Python),
+        );
+        assert_eq!(reading.diagnostics, [], "{path:?}");
+        let reading = Rc::new(reading);
+        for function in &reading.functions {
+            let study =
+                Study::of_function(&reading, function.clone(), &Options::default()).unwrap();
+            for var in function.variables.indices().take(8).filter(|_| !study.cfg.blocks.is_empty())
+            {
+                let why = study.liveness.why(
+                    function,
+                    &study.cfg,
+                    var,
+                    Point { block: Cfg::ENTRY, offset: 0 },
+                );
+                assert_eq!(
+                    matches!(why, Why::Live { .. }),
+                    study.live.result(Cfg::ENTRY, Side::In).contains(var),
+                    "{path:?} {}",
+                    function.name
+                );
+            }
+        }
+    }
+}
+
+/// Every line that Python runs and that has a statement of ours is reached by one edge, or by
+/// going on within a block, from the one before.
+#[test]
+fn every_move_that_python_makes_is_in_the_graph() {
+    let text = read(&root().join("tests/python/traced.py"));
+    let traces: Value = serde_json::from_str(&python(&["tests/python/traced.py"])).unwrap();
+    for (name, runs) in traces.as_object().unwrap() {
+        let Study { function, cfg, .. } =
+            study_with(&text, &json!({ "function": name, "leaders": "statements" }));
+        let line = |block: BlockId| function.statements[cfg.blocks[block].last].line as u64;
+        let moves: BTreeSet<_> =
+            cfg.edges.iter().map(|edge| (line(edge.from), line(edge.to))).collect();
+        for run in runs.as_array().unwrap() {
+            let mut lines: Vec<_> =
+                run.as_array().unwrap().iter().filter_map(Value::as_u64).collect();
+            lines.retain(|&seen| cfg.blocks.indices().any(|block| line(block) == seen));
+            // Python goes back to a `with` line to leave it, and ends `except*` on an earlier line.
+            let is_bookkeeping = |&(at, &seen): &(usize, &u64)| {
+                let source = text.lines().nth(seen as usize - 1).unwrap().trim();
+                lines[..at].contains(&seen) && (source.starts_with("with ") || name == "groups")
+            };
+            let lines: Vec<_> = lines
+                .iter()
+                .enumerate()
+                .filter(|each| !is_bookkeeping(each))
+                .map(|(_, &seen)| seen)
+                .collect();
+            assert_eq!(lines[0], line(Cfg::ENTRY));
+            for pair in lines.windows(2).filter(|pair| pair[0] != pair[1]) {
+                assert!(
+                    moves.contains(&(pair[0], pair[1])),
+                    "{name} went from line {} to {}: {lines:?}",
+                    pair[0],
+                    pair[1]
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn what_is_live_on_entry_follows_pythons_scoping() {
+    let bodies = [
+        ("a += 1", "a"),
+        ("a, *b = g()\nreturn a, b, len, GLOBAL", ""),
+        ("x, b[x] = a\nreturn x", "a b"),
+        ("a: int\nb: int = 1\nreturn a + b", "a"),
+        ("if (a := g()) and a > 0: return a", ""),
+        ("g() and (a := 1) and a\nreturn b", "b"),
+        ("g() or (a := 1)\nreturn a", "a"),
+        ("x = (a := 1) if g() else 0\nreturn a", "a"),
+        ("[(b := i) for i in a]\nreturn b", "a b"),
+        ("import a.path, x as b\nreturn a, b", ""),
+        ("del a\nb = 1", "a"),
+        ("return [a for a in range(3)], {b: 1 for b in b}", "b"),
+        ("return lambda a, k=b: a + k", "b"),
+        ("return f'{a:{b}}'", "a b"),
+        ("global x\nx = a\nreturn x", "a"),
+        ("return locals()", "a b"),
+        ("return super().m()", "a"),
+        ("class C(a):\n b = 1\nreturn C, b", "a b"),
+        // Closures.
+        ("def g(): return a\nreturn g", "a"),
+        ("def g(a): return a\nreturn g", ""),
+        ("print()\na = 1\ndef g(): return a\nreturn g", ""),
+        ("def g(): return a\nh()\na = 1", "a"),
+        ("def g():\n global a\n return a\nreturn g", ""),
+        // Control flow.
+        ("for a in b: pass\nreturn a", "a b"),
+        ("for a in b: print(a)", "b"),
+        ("while True:\n a = g()\n if a: break\nreturn a", ""),
+        ("try:\n g()\n a = 1\nexcept E:\n return a", "a"),
+        ("try:\n return g()\nexcept E:\n return a", "a"),
+        ("try:\n a = g()\nfinally:\n print(a, b)", "a b"),
+        ("try:\n raise A()\nexcept B:\n a = 1\nreturn a", ""),
+        ("try:\n g()\nexcept E as a:\n return a", ""),
+        ("try:\n g()\nexcept* E:\n a = 1\nexcept* F:\n print(a)", "a"),
+        ("with suppress(E):\n a = g()\nreturn a", "a"),
+        ("with open(b) as h:\n a = h.read()\nreturn a", "b"),
+        ("match g():\n case [a]: return a\n case _: b = 1\nreturn b", ""),
+        ("match g():\n case [a]: pass\nreturn a", "a"),
+        ("assert g(), a", "a"),
+    ];
+    for (body, expected) in bodies {
+        let study = function(body);
+        assert_eq!(
+            study.function.names(study.live.result(Cfg::ENTRY, Side::In)).join(" "),
+            expected,
+            "\n{body}"
+        );
+    }
+}
+
+#[test]
+fn no_store_is_called_dead_that_is_not() {
+    let bodies: [(&str, &[usize]); 6] = [
+        ("x = 1\ndef g(): return x\nx = 2\nreturn g()", &[2]),
+        ("x = 0\ntry:\n g()\n x = 1\nexcept E:\n print(x)", &[]),
+        ("it = (x for _ in a)\nx = 1\nfor v in it: print(v)\nx = 2", &[]),
+        ("for i in a:\n x = 1\n b()\n x = 2\n b = lambda: x\nreturn 0", &[]),
+        ("global y\nx = y = 1\na += [1]\nreturn 0", &[]),
+        ("x = 1\ndel x\ny = a\nreturn 0", &[4]),
+    ];
+    for (body, expected) in bodies {
+        assert_eq!(
+            RegistersReport::of(&function(body).into(), 2).unwrap().dead_stores,
+            expected,
+            "\n{body}"
+        );
+    }
+    let counter =
+        "def outer():\n n = 0\n def bump():\n  nonlocal n\n  n = 1\n  return 0\n return bump";
+    let inner = study_with(counter, &json!({ "function": "outer.bump" })).into();
+    assert!(RegistersReport::of(&inner, 2).unwrap().dead_stores.is_empty());
+}
+
+#[test]
+fn every_function_has_a_graph_under_its_full_name() {
+    let text = "class C:\n  @property\n  def m(self):\n    async def inner(): return self\n  @m.setter\n  def m(self, v): pass\nprint(C, n)";
+    let module = report(text);
+    assert_eq!(module["functions"], json!(["<module>", "C.m", "C.m.inner", "C.m:6"]));
+    assert_eq!((&module["language"], &module["variables"]), (&json!("python"), &json!(["C", "n"])));
+    let edges = &report_with("x = 1\nif (x):\n  y = 2", &json!({ "separateConditions": true }));
+    assert_eq!(pluck(&edges["edges"], "condition"), json!([null, "True"]));
+    assert_eq!(edges["blocks"][1]["statements"][0]["text"], "if (x)");
+}
+
+#[test]
+fn pasted_code_may_be_indented_or_fenced_and_errors_have_places() {
+    let text = read(&root().join("www/examples/average.py"));
+    let indented: String = text.lines().map(|line| format!("    {line}\r\n")).collect();
+    let options = json!({ "function": "average" });
+    for pasted in [indented, format!("\u{FEFF}```python\n{text}```\n")] {
+        assert_eq!(
+            essence(&report_with(&pasted, &options)),
+            essence(&report_with(&text, &options))
+        );
+    }
+    let found = errors("def f():\n  x = = 1\n  return 1 +\n");
+    assert_eq!(
+        found.iter().map(|error| (error.line, error.column)).collect::<Vec<_>>(),
+        [(2, 7), (3, 13)]
+    );
+    assert_eq!(errors("import os\nbreak")[0].line, 2);
+}
+
+#[test]
+fn deep_nesting_is_refused_before_anything_recurses() {
+    let many = |piece: &str| piece.repeat(100_000);
+    let indented: String = (0..300).map(|depth| format!("{}if x:\n", " ".repeat(depth))).collect();
+    let texts = [
+        many("("),
+        many("-") + "x",
+        "x".to_owned() + &many("+x"),
+        "x".to_owned() + &many(".a()"),
+        many("lambda a, b: ") + "0",
+        many("1 if x or y else ") + "0",
+        many("f'{"),
+        many("yield 1, "),
+        indented,
+    ];
+    for text in texts {
+        let error = errors(&format!("import os\n{text}")).remove(0);
+        assert!(error.message.contains("limit of 200") && error.line > 1, "{error:?}");
+    }
+}
+
+#[test]
+fn the_lessons_work_on_python_or_say_why_not() {
+    let text = read(&root().join("www/examples/average.py"));
+    insta::assert_snapshot!(transcript(
+        &Page::open(&text, &json!({}), "liveness", "block").play()[9..17]
+    ));
+    for topic in [
+        "blocks",
+        "dominators",
+        "frontiers",
+        "postDominators",
+        "loops",
+        "criticalEdges",
+        "frequencies",
+        "paths",
+        "deadStores",
+        "liveRanges",
+        "colouring",
+    ] {
+        assert!(Page::open(&text, &json!({}), topic, "statement").play().len() > 1);
+    }
+    let refusal = tacflow::report::ssa::text(&study(&text).into(), Default::default()).unwrap_err();
+    assert!(refusal.to_string().starts_with("SSA form is for three-address code and Bril"));
+}
