@@ -18,13 +18,16 @@
 //! | [`ir`] | Functions, statements, variables and sets: what every language becomes |
 //! | [`syntax`] | Text to `ir`, with diagnostics |
 //! | [`cfg`](mod@cfg) | Leaders, blocks and edges |
+//! | [`run`] | The interpreter |
 //! | [`dataflow`] | One solver and its trace, and a small file for each analysis |
-//! | [`ssa`], [`registers`], [`run`] | SSA form; dead stores and colouring; the interpreter |
-//! | [`options`], [`study`], [`shape`], [`renamed`], [`allocation`] | The conventions, and one function analysed under them |
+//! | [`ssa`], [`registers`] | SSA form; dead stores and colouring |
+//! | [`options`], [`study`], [`solved`], [`shape`], [`renamed`], [`allocation`] | The conventions, and one function analysed under them |
 //! | [`layout`] | Box sizes to positions and edge routes |
 //! | [`lesson`] | Traces to narrated steps |
-//! | [`report`] | The result of `analyze`; text and DOT |
+//! | [`marking`] | Checking a student's answers |
+//! | [`report`] | The result of `analyze` and the other commands, as data and as text |
 //! | [`screen`] | Exactly what the page draws |
+//! | [`export`] | SVG, DOT, LaTeX, Markdown, CSV and worksheets |
 //!
 //! The wasm-bindgen boundary, `wasm.rs`, and the command, `cli/`, sit on top.
 
@@ -32,10 +35,12 @@ pub mod allocation;
 pub mod cfg;
 pub mod dataflow;
 pub mod edition;
+pub mod export;
 pub mod ir;
 pub mod layout;
 pub mod lesson;
 pub mod limits;
+pub mod marking;
 pub mod options;
 pub mod registers;
 pub mod renamed;
@@ -43,6 +48,7 @@ pub mod report;
 pub mod run;
 pub mod screen;
 pub mod shape;
+pub mod solved;
 pub mod ssa;
 pub mod study;
 pub mod syntax;

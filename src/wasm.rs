@@ -44,6 +44,17 @@ impl Session {
         self.0.place(question, answer);
     }
 
+    /// Makes a file, an exercise or a set of marks. It throws a sentence if it cannot.
+    #[cfg(feature = "full")]
+    pub fn perform(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Task")] task: JsValue,
+    ) -> Result<String, JsValue> {
+        crate::export::perform(&mut self.0, &from_value(request)?, &from_value(task)?)
+            .map_err(|refusal| refusal.to_string().into())
+    }
+
     /// Describes what is in view.
     #[wasm_bindgen(unchecked_return_type = "Response")]
     pub fn respond(

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tacflow::cfg::Leaders;
 use tacflow::dataflow::{Def, Order, Stop, Update};
 use tacflow::options::{LiveOut, VariableKind};
+use tacflow::solved::AnalysisName;
 use tacflow::ssa::Form;
 use tacflow::syntax::Language;
 use tacflow::{Options, limits};
@@ -27,25 +28,49 @@ pub enum Command {
     },
     /// Print each block's use, def, in and out
     Liveness {
-        /// Print every pass first
-        #[arg(long)]
-        trace: bool,
+        #[command(flatten)]
+        output: SetsOutput,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Print the sets of another analysis, as liveness does
+    Dataflow {
+        /// Which analysis
+        #[arg(long, value_name = "NAME")]
+        analysis: AnalysisName,
+        #[command(flatten)]
+        output: SetsOutput,
         #[command(flatten)]
         program: Program,
     },
     /// Print the control-flow graph
     Cfg {
-        /// How to write it
-        #[arg(long, value_enum, default_value_t)]
-        format: GraphFormat,
+        #[command(flatten)]
+        output: GraphOutput,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Print a liveness worksheet, as a web page
+    Worksheet {
+        /// Fill in the answers
+        #[arg(long)]
+        key: bool,
         /// Draw ENTRY and EXIT nodes
         #[arg(long)]
         entry_exit: bool,
-        /// Open each block into its data-flow graph (with --format dot)
-        #[arg(long, conflicts_with = "entry_exit")]
-        dataflow: bool,
         #[command(flatten)]
         program: Program,
+    },
+    /// Mark answer files, written as liveness prints; exit with 1 if any set is wrong
+    Check {
+        /// How to write the marks
+        #[arg(long, value_enum, default_value_t)]
+        format: MarksFormat,
+        #[command(flatten)]
+        program: Program,
+        /// The answer files
+        #[arg(required = true)]
+        answers: Vec<PathBuf>,
     },
     /// Print dominators, frontiers, loops, critical edges and frequencies
     Structure {
@@ -106,6 +131,9 @@ impl Command {
         match self {
             Self::Analyze { program }
             | Self::Liveness { program, .. }
+            | Self::Dataflow { program, .. }
+            | Self::Worksheet { program, .. }
+            | Self::Check { program, .. }
             | Self::Cfg { program, .. }
             | Self::Structure { program, .. }
             | Self::Ssa { program, .. }
@@ -121,6 +149,51 @@ pub enum GraphFormat {
     #[default]
     Text,
     Dot,
+    Svg,
+    Tikz,
+}
+
+#[derive(Debug, Args)]
+pub struct GraphOutput {
+    /// How to write it
+    #[arg(long, value_enum, default_value_t)]
+    pub format: GraphFormat,
+    /// Draw ENTRY and EXIT nodes
+    #[arg(long)]
+    pub entry_exit: bool,
+    /// Open each block into its data-flow graph (with --format dot)
+    #[arg(long, conflicts_with_all = ["entry_exit", "step"])]
+    pub dataflow: bool,
+    /// Show the live sets at this step of the Data flow lesson; past the last step is the answer
+    #[arg(long, value_name = "N")]
+    pub step: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum SetsFormat {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+    Latex,
+    Csv,
+}
+
+#[derive(Debug, Args)]
+pub struct SetsOutput {
+    /// Print every pass first, as the other formats always do
+    #[arg(long)]
+    pub trace: bool,
+    /// How to write them
+    #[arg(long, value_enum, default_value_t)]
+    pub format: SetsFormat,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum MarksFormat {
+    #[default]
+    Text,
+    Csv,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]

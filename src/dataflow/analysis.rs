@@ -121,7 +121,7 @@ impl Direction {
 }
 
 /// The top or the bottom of a block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
     /// Before its first statement.
     In,

@@ -10,7 +10,7 @@ use std::mem;
 use index_vec::index_vec;
 
 use super::{Analysis, Direction, Order, Schedule, Side, Sides, Stop, Strategy, Trace, Update};
-use crate::cfg::{BlockId, Cfg, PerBlock};
+use crate::cfg::{BlockId, Cfg, EdgeKind, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// Solves `analysis` on `cfg`, and returns every step that it took.
@@ -59,7 +59,7 @@ impl<'a, A: Analysis> Solver<'a, A> {
             while let Some(turn) = due.pop_first() {
                 let changed =
                     self.visit(order[turn], count as u64 * order.len() as u64 + turn as u64)?;
-                go_on |= changed[A::DIRECTION.transfer_side()]
+                go_on |= self.is_passed_on(order[turn], &changed)
                     || changed[A::DIRECTION.meet_side()] && self.strategy.stop == Stop::AnyChange;
                 for block in self.affected(order[turn], &changed) {
                     let pass = if turn_of[block] > turn { &mut due } else { &mut due_next };
@@ -111,6 +111,11 @@ impl<'a, A: Analysis> Solver<'a, A> {
         for (edge, source) in A::DIRECTION.sources(self.cfg, block) {
             let arriving = self.trace.result(source, A::DIRECTION.transfer_side());
             self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
+            if A::DIRECTION == Direction::Forward
+                && self.cfg.edges[edge].departure.kind == EdgeKind::Exception
+            {
+                self.analysis.meet(&mut fact, self.trace.result(source, Side::In));
+            }
         }
         fact
     }
@@ -127,6 +132,12 @@ impl<'a, A: Analysis> Solver<'a, A> {
         fact
     }
 
+    /// Whether a visit changed a set that other blocks read. A handler reads both of a block's.
+    fn is_passed_on(&self, block: BlockId, changed: &Sides<bool>) -> bool {
+        changed[A::DIRECTION.transfer_side()]
+            || changed[Side::In] && self.cfg.handlers(block).next().is_some()
+    }
+
     /// The blocks whose inputs a visit to `block` has changed.
     fn affected(
         &self,
@@ -134,7 +145,7 @@ impl<'a, A: Analysis> Solver<'a, A> {
         changed: &Sides<bool>,
     ) -> impl Iterator<Item = BlockId> + use<'a, A> {
         let neighbours =
-            changed[A::DIRECTION.transfer_side()].then(|| A::DIRECTION.dependents(self.cfg, block));
+            self.is_passed_on(block, changed).then(|| A::DIRECTION.dependents(self.cfg, block));
         // When the transfer comes first, it has not yet seen the new meet.
         let itself = changed[A::DIRECTION.meet_side()] && self.strategy.update == Update::InFirst;
         neighbours.into_iter().flatten().chain(itself.then_some(block))

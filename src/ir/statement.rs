@@ -155,6 +155,11 @@ impl Statement {
         self.tags.label.as_deref().filter(|_| self.action != Action::Label)
     }
 
+    /// The number by which the user knows it: the listing's own if it has one, and else its line.
+    pub fn known_as(&self) -> String {
+        self.tags.number.as_deref().map_or_else(|| self.line.to_string(), String::from)
+    }
+
     /// The text with its label in front.
     pub fn labelled_text(&self) -> String {
         match self.label_in_front() {

@@ -4,10 +4,12 @@
 //! to tell, what to light up, what each block holds and how far the table is filled in. It keeps
 //! no state, so going back is no different from going forward.
 
+mod bare;
 mod blocks;
 mod dataflow;
 mod figure;
 mod loops;
+mod next_use;
 mod passes;
 mod paths;
 mod player;
@@ -22,6 +24,7 @@ mod view;
 
 use std::ops::Range;
 
+pub use self::bare::Stage;
 pub use self::dataflow::Words;
 pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
@@ -79,6 +82,16 @@ pub trait Lesson {
     /// A block's line number `row`, where [`Room::code`] says that the lesson writes the lines.
     fn line(&self, _moment: &Moment, _block: BlockId, _row: usize) -> Option<Line> {
         None
+    }
+
+    /// What to ask a class before a moment is shown. It gives nothing away.
+    fn question(&self, _moment: &Moment) -> Narration {
+        Narration::new("What comes next?", "Think first; the next click shows it.")
+    }
+
+    /// What each visiting order costs, for a lesson that is solved in passes.
+    fn compare_orders(&self) -> Vec<OrderCost> {
+        Vec::new()
     }
 
     /// What the lesson needs the user to say.

@@ -12,12 +12,13 @@ const MOST_SEGMENTS: u64 = 6;
 const MOST_TICKS: u64 = 24;
 
 /// How far one step goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Grain {
     /// A whole phase, such as a pass.
     Pass,
     /// One block or edge.
+    #[default]
     Block,
     /// One statement.
     Statement,

@@ -105,8 +105,7 @@ pub fn path(study: &Study, blocks: &[BlockId]) -> String {
 
 /// The number by which the user knows a statement: the listing's own if it has one.
 pub fn number(study: &Study, id: StmtId) -> String {
-    let statement = &study.function.statements[id];
-    statement.tags.number.as_deref().map_or_else(|| statement.line.to_string(), String::from)
+    study.function.statements[id].known_as()
 }
 
 /// `line 3`, or `statement 103` where the listing has other numbers than the editor.

@@ -5,9 +5,12 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Lesson, Words, blocks, dataflow, loops, paths, registers, run, ssa};
+use super::{
+    Lesson, Stage, Words, bare, blocks, dataflow, loops, next_use, paths, registers, run, ssa,
+};
 use crate::edition::Edition;
 use crate::limits::Exceeded;
+use crate::solved::{AnalysisName, Solved};
 use crate::ssa::Form;
 use crate::study::{Refusal, Study};
 
@@ -19,6 +22,11 @@ pub enum Topic {
     Blocks,
     #[default]
     Liveness,
+    Reaching,
+    Available,
+    Busy,
+    Constants,
+    NextUse,
     Dominators,
     Frontiers,
     PostDominators,
@@ -35,6 +43,19 @@ pub enum Topic {
     Run,
 }
 
+impl Topic {
+    /// Its analysis, if that is one besides liveness.
+    pub fn analysis(self) -> Option<AnalysisName> {
+        Some(match self {
+            Self::Reaching => AnalysisName::Reaching,
+            Self::Available => AnalysisName::Available,
+            Self::Busy => AnalysisName::Busy,
+            Self::Constants => AnalysisName::Constants,
+            _ => return None,
+        })
+    }
+}
+
 /// Everything that decides what the steps are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
@@ -47,6 +68,12 @@ pub struct Syllabus {
     pub skip: usize,
     /// How many registers there are. By default, 3.
     pub registers: Option<usize>,
+    /// The block to find next uses in. By default, the longest.
+    pub block: Option<usize>,
+    /// Whether next uses start from "temporaries dead, all others live", and not from the out set.
+    pub temporaries_dead: bool,
+    /// In practice, what is being asked. The topic then does not matter.
+    pub stage: Option<Stage>,
     /// The inputs of a run: each name, and what was typed for it.
     pub inputs: Vec<(String, String)>,
 }
@@ -70,7 +97,7 @@ impl From<Refusal> for Unavailable {
 impl Syllabus {
     /// The smallest build that has the topic.
     pub fn edition(&self) -> Edition {
-        if matches!(self.topic, Topic::Blocks | Topic::Liveness) {
+        if matches!(self.topic, Topic::Blocks | Topic::Liveness) && self.stage.is_none() {
             Edition::Core
         } else {
             Edition::Full
@@ -80,10 +107,21 @@ impl Syllabus {
     /// The lesson about `study`, whose function must have a statement.
     pub fn open(&self, study: &Rc<Study>) -> Result<Box<dyn Lesson>, Unavailable> {
         Ok(match self.topic {
+            _ if let Some(stage) = self.stage
+                && Edition::Full.is_here() =>
+            {
+                Box::new(bare::Bare::of(study, stage)?)
+            }
             Topic::Blocks => Box::new(blocks::Blocks::of(study)),
             Topic::Liveness => dataflow::liveness(study, self.words),
             _ if !Edition::Full.is_here() => {
                 return Err(Unavailable("This build does not have that lesson.".into()));
+            }
+            Topic::Reaching | Topic::Available | Topic::Busy | Topic::Constants => {
+                dataflow::other(Solved::of(study, self.topic.analysis().unwrap_or_default())?)
+            }
+            Topic::NextUse => {
+                Box::new(next_use::NextUse::of(study, self.block, self.temporaries_dead))
             }
             Topic::Dominators => Box::new(loops::DominatorSets::of(study)?),
             Topic::Frontiers => Box::new(loops::Frontiers::of(study)?),

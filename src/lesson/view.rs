@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::SetView;
 use crate::cfg::{BlockId, BlockSet, Cfg, EdgeId};
-use crate::dataflow::Point;
+use crate::dataflow::{Order, Point};
 use crate::ir::{BitSet, StmtId};
 use crate::syntax::print::Code;
 
@@ -289,6 +289,21 @@ pub enum Prompt {
     Registers,
     /// Values for these variables.
     Inputs(Vec<String>),
+    /// One of these blocks. The second field is the one that is shown.
+    Block(Vec<String>, usize),
+}
+
+/// What one visiting order costs.
+#[derive(Debug, Serialize, Tsify)]
+pub struct OrderCost {
+    /// The order.
+    pub order: Order,
+    /// Its passes. The worklist has none.
+    pub passes: Option<usize>,
+    /// Its visits to blocks.
+    pub visits: u64,
+    /// Whether it was seen to reach the same sets as the order in use.
+    pub same: bool,
 }
 
 /// Blocks that belong together, as a loop's do.

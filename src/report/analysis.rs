@@ -3,11 +3,11 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::DiagnosticReport;
+use super::sets::PassesReport;
+use super::{DiagnosticReport, Sets};
 use crate::cfg::{BlockId, Edge, EdgeKind};
-use crate::dataflow::Side;
 use crate::ir::StmtId;
-use crate::limits::{self, Exceeded};
+use crate::limits::Exceeded;
 use crate::study::Study;
 use crate::syntax::Language;
 
@@ -83,32 +83,11 @@ pub struct EdgeReport<'a> {
     pub condition: Option<&'a str>,
 }
 
-/// The solver's progress.
-#[derive(Debug, Serialize, Tsify)]
-pub struct PassesReport<'a> {
-    /// The sets after each pass. The worklist has no passes, and gives the final sets alone.
-    pub passes: Vec<PassReport<'a>>,
-    /// How many times a block was visited.
-    pub visits: u64,
-}
-
-/// Every block's sets after one pass.
-#[derive(Debug, Serialize, Tsify)]
-pub struct PassReport<'a> {
-    /// The set at the top of each block.
-    pub r#in: Vec<Vec<&'a str>>,
-    /// The set at the bottom of each block.
-    pub out: Vec<Vec<&'a str>>,
-    /// The blocks whose in or out this pass changed.
-    pub changed: Vec<usize>,
-}
-
 impl<'a> Report<'a> {
     /// Writes out `study` in full, unless its snapshots are past the limit.
     pub fn of(study: &'a Study) -> Result<Self, Exceeded> {
-        let Study { reading, function, cfg, live, .. } = study;
-        Self::check_size(study)?;
-        let passes = (0..live.schedule.rounds()).map(|round| pass(study, round)).collect();
+        let Study { reading, function, cfg, .. } = study;
+        let liveness = Sets::live(study).passes()?;
         Ok(Self {
             language: reading.language,
             functions: reading.functions.iter().map(|function| function.name.as_str()).collect(),
@@ -121,34 +100,13 @@ impl<'a> Report<'a> {
             variables: function.variables.iter().map(String::as_str).collect(),
             blocks: cfg.blocks.indices().map(|id| block(study, id)).collect(),
             edges: cfg.edges.iter().map(|each| edge(study, each)).collect(),
-            liveness: PassesReport { passes, visits: live.schedule.visits() },
+            liveness,
             diagnostics: study
                 .notes
                 .iter()
                 .map(|note| DiagnosticReport::of(note, &reading.source))
                 .collect(),
         })
-    }
-
-    /// Counts the members of every pass's sets, and gives up as soon as there are too many.
-    pub fn check_size(Study { cfg, live, .. }: &Study) -> Result<(), Exceeded> {
-        let rounds = live.schedule.rounds();
-        // Even an empty set takes room.
-        let mut members = 2 * rounds as u64 * cfg.blocks.len() as u64;
-        for round in (0..rounds).rev() {
-            for block in cfg.blocks.indices() {
-                for side in [Side::In, Side::Out] {
-                    members += live
-                        .after(live.schedule.round(round).end, block, side)
-                        .len()
-                        .saturating_sub(1) as u64;
-                }
-                if members > limits::SNAPSHOT_MEMBERS {
-                    return Err(Exceeded::Snapshots);
-                }
-            }
-        }
-        Ok(())
     }
 }
 
@@ -174,13 +132,4 @@ fn block(Study { function, cfg, liveness, .. }: &Study, id: BlockId) -> BlockRep
 fn edge<'a>(study: &Study, Edge { from, to, departure }: &'a Edge) -> EdgeReport<'a> {
     let condition = study.condition(departure);
     EdgeReport { from: from.index(), to: to.index(), kind: departure.kind, condition }
-}
-
-fn pass(Study { function, cfg, live, .. }: &Study, round: usize) -> PassReport<'_> {
-    let end = live.schedule.round(round).end;
-    let sets = |side| {
-        cfg.blocks.indices().map(|block| function.names(&live.after(end, block, side))).collect()
-    };
-    let changed = live.changed_in(round).into_iter().map(BlockId::index).collect();
-    PassReport { r#in: sets(Side::In), out: sets(Side::Out), changed }
 }

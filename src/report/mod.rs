@@ -2,10 +2,10 @@
 
 mod analysis;
 mod diagnostics;
-pub mod dot;
 mod paths;
 mod registers;
 mod run;
+mod sets;
 pub mod ssa;
 mod structure;
 pub mod text;
@@ -15,4 +15,6 @@ pub use diagnostics::DiagnosticReport;
 pub use paths::PathsReport;
 pub use registers::RegistersReport;
 pub use run::run;
+pub use sets::Sets;
 pub use structure::StructureReport;
+pub use text::dot_text;

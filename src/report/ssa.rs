@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use super::dot::escape;
+use super::dot_text as escape;
 use crate::renamed::{ENTRY, Renamed};
 use crate::ssa::{Form, Input, OperationGraph, Site, Ssa, ValueId};
 use crate::study::{Refusal, Study};

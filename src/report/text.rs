@@ -4,9 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::cfg::{BlockId, Departure, EdgeKind};
-use crate::dataflow::Side;
-use crate::ir::VarSet;
+use crate::cfg::{Departure, EdgeKind};
 use crate::study::Study;
 
 /// Each block with its statements and edges, and then the totals.
@@ -47,48 +45,6 @@ fn departure(Departure { kind, guard }: &Departure) -> String {
     guard.as_ref().map_or(how.into(), |guard| format!("{how} if {}", guard.holds))
 }
 
-/// Each block's four sets, and then the number of passes.
-pub fn liveness(study: &Study, out: &mut dyn Write) -> io::Result<()> {
-    let Study { cfg, liveness, live, .. } = study;
-    for (block, local) in liveness.locals.iter_enumerated() {
-        let [uses, defs, live_in, live_out] =
-            [&local.uses, &local.defs, live.result(block, Side::In), live.result(block, Side::Out)]
-                .map(|s| set(study, s));
-        writeln!(
-            out,
-            "{}: use={uses} def={defs} in={live_in} out={live_out}",
-            cfg.blocks[block].name
-        )?;
-    }
-    match live.schedule.passes() {
-        Some(passes) => writeln!(out, "passes: {passes}"),
-        None => writeln!(out, "visits: {}", live.schedule.visits()),
-    }
-}
-
-/// Every visit in order, with the sets that it left. A star marks a visit that changed one.
-pub fn liveness_trace(study: &Study, out: &mut dyn Write) -> io::Result<()> {
-    let live = &study.live;
-    for round in 0..live.schedule.rounds() {
-        match live.schedule.passes() {
-            Some(_) => writeln!(out, "pass {}", round + 1)?,
-            None => writeln!(out, "worklist")?,
-        }
-        for visit in live.schedule.round(round) {
-            let block: BlockId = live.schedule.block(visit);
-            let [live_in, live_out] =
-                [Side::In, Side::Out].map(|side| set(study, &live.after(visit + 1, block, side)));
-            let star = if live.changing(visit..visit + 1).is_empty() { "" } else { " *" };
-            writeln!(out, "  {}: in={live_in} out={live_out}{star}", study.name(block))?;
-        }
-    }
-    Ok(())
-}
-
-fn set(study: &Study, set: &VarSet) -> String {
-    format!("{{{}}}", study.function.names(set).join(" "))
-}
-
 /// Rows under their headings, with the columns lined up.
 pub(super) fn columns(
     headings: &[&str],
@@ -111,4 +67,12 @@ pub(super) fn columns(
         writeln!(out, "{}", row[widths.len()])?;
     }
     Ok(())
+}
+
+/// Text for a quoted string of DOT. Graphviz reads backslashes and HTML entities there.
+pub fn dot_text(text: &str) -> String {
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace(char::is_control, " ")
 }

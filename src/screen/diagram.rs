@@ -120,7 +120,8 @@ impl Metrics {
         if rows == 0 { 0.0 } else { rows as f64 * self.chip_row + 2.0 * self.pad }
     }
 
-    fn small_text(&self, characters: usize) -> f64 {
+    /// The width of a label or a note of so many characters.
+    pub fn small_text(&self, characters: usize) -> f64 {
         characters as f64 * ADVANCE * self.small_font
     }
 }

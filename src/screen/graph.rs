@@ -15,7 +15,7 @@ use crate::study::Study;
 
 /// However far the view is zoomed out, it holds no more arrows than this, and a block in a list
 /// no more statements or edges.
-const MOST_DRAWN: usize = 1000;
+pub const MOST_DRAWN: usize = 1000;
 
 /// What to draw of the graph.
 #[derive(Debug, Serialize, Tsify)]
@@ -70,6 +70,7 @@ pub struct BlockView {
 
 /// The part of a block above or below its statements.
 #[derive(Debug, Serialize, Tsify)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub struct Band {
     pub height: f64,
     pub name: String,

@@ -13,9 +13,10 @@ use wasm_bindgen::prelude::*;
 use super::to_js;
 use crate::limits::{self, Exceeded};
 use crate::report::{
-    self, DiagnosticReport, PathsReport, RegistersReport, Report, StructureReport,
+    self, DiagnosticReport, PathsReport, RegistersReport, Report, Sets, StructureReport,
 };
 use crate::run::Inputs;
+use crate::solved::Solved;
 use crate::{Options, Refusal, Study, syntax};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -31,6 +32,17 @@ pub fn analyze(
     #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
 ) -> Result<JsValue, JsValue> {
     with_study(src, options, |study| Ok(to_js(&Report::of(study)?)))
+}
+
+/// Solves one of the analyses besides liveness. By default it is reaching definitions.
+#[wasm_bindgen(unchecked_return_type = "DataflowReport")]
+pub fn dataflow(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "AnalysisName")] analysis: &JsValue,
+) -> Result<JsValue, JsValue> {
+    let analysis = from_js(analysis)?;
+    with_study(src, options, |study| Ok(to_js(&Sets::of(&Solved::of(study, analysis)?).report()?)))
 }
 
 /// Finds a program's dominators, frontiers, loops, critical edges and block frequencies.

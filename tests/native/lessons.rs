@@ -27,6 +27,11 @@ const LESSONS: &[&str] = &[
     "liveRanges",
     "colouring",
     "run",
+    "reaching",
+    "available",
+    "busy",
+    "constants",
+    "nextUse",
 ];
 const GRAINS: [&str; 3] = ["pass", "block", "statement"];
 
@@ -127,6 +132,10 @@ fn what_the_steps_say() {
         ("never-live", "deadStores", "block", json!({})),
         ("straight", "liveRanges", "block", json!({})),
         ("largest", "colouring", "block", json!({})),
+        ("branch", "reaching", "block", json!({})),
+        ("two-edges", "busy", "statement", json!({})),
+        ("array-store", "constants", "block", json!({})),
+        ("straight", "nextUse", "block", json!({})),
         ("numbered", "liveness", "pass", json!({ "leaders": "statements", "stop": "inChange" })),
     ];
     for (example, lesson, grain, options) in shown {

@@ -2,11 +2,15 @@
 
 #![cfg(not(target_arch = "wasm32"))]
 
+mod analyses;
 mod cases;
+mod classroom;
 mod command;
 mod docs;
 mod layout;
 mod lessons;
+#[cfg(target_os = "linux")]
+mod limits;
 mod liveness;
 mod model;
 mod outside;

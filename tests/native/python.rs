@@ -241,6 +241,8 @@ fn the_lessons_work_on_python_or_say_why_not() {
     ));
     for topic in [
         "blocks",
+        "reaching",
+        "nextUse",
         "dominators",
         "frontiers",
         "postDominators",

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { App } from "./frame/App";
-import { startKeepingWork } from "./state/draft";
+import { showEmbeddedWork, startKeepingWork } from "./state/draft";
+import { isEmbedded } from "./state/modes";
 import { startPointing } from "./state/pointing";
 import "./styles/index.css";
 
@@ -8,4 +9,4 @@ const root = document.getElementById("app");
 if (!root) throw new Error("the page has no #app");
 
 startPointing();
-void startKeepingWork().then(() => render(<App />, root));
+void (isEmbedded ? showEmbeddedWork() : startKeepingWork()).then(() => render(<App />, root));

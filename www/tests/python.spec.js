@@ -1,7 +1,15 @@
 import { expect, file, test } from "./app.js";
 
-test("Python is recognised, fetches its own wasm, and has a graph for each function", async ({ app, page }) => {
-  const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".wasm")).length);
+test("Python is recognised, fetches its own wasm, and has a graph for each function", async ({
+  app,
+  page,
+}) => {
+  const fetched = () =>
+    page.evaluate(
+      () =>
+        performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".wasm"))
+          .length,
+    );
   expect(await fetched()).toBe(1);
   await app.paste(file("www/examples/average.py"));
   await expect(app.button("Read as Python")).toBeVisible();

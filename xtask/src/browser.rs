@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use xshell::{Shell, cmd};
+use anyhow::{Context, Result};
+use xshell::Shell;
+
+use crate::tools;
 
 const NAMES: [&str; 5] = [
     "chromium",
@@ -24,17 +26,11 @@ impl Browser {
         if let Some(browser) = Self::find() {
             return Ok(browser);
         }
-        let is_root = cmd!(sh, "id -u").read().is_ok_and(|user| user == "0");
-        if !is_root || which::which("apt-get").is_err() {
-            bail!(
-                "the tests need Chrome or Chromium, and chromedriver, on PATH. On Debian, run:\n\n    \
-                 sudo apt-get install chromium chromium-driver"
-            );
-        }
-        cmd!(sh, "apt-get update").run()?;
-        cmd!(sh, "apt-get install --yes chromium chromium-driver")
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .run()?;
+        tools::system_packages(
+            sh,
+            "Chrome or Chromium, and chromedriver,",
+            &["chromium", "chromium-driver"],
+        )?;
         Self::find().context("Chromium was installed, but is not on PATH")
     }
 

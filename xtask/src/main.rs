@@ -24,7 +24,7 @@ enum Task {
     },
     /// Run every check and every test
     Test,
-    /// Write the site to dist/site/ and the wasm package to dist/pkg/
+    /// Write dist/site/, the same page as one file, dist/tacflow.html, and the wasm package dist/pkg/
     Dist,
     /// Measure speed and size
     Bench,
@@ -42,11 +42,7 @@ fn main() -> Result<()> {
         }
         Task::Test => test(&sh, &config),
         Task::Dist => dist(&sh, &config),
-        Task::Bench => {
-            Browser::find_or_install(&sh)?.offer_to(&sh);
-            dist(&sh, &config)?;
-            npm(&sh, &["bench"])
-        }
+        Task::Bench => bench(&sh, &config),
     }
 }
 
@@ -65,13 +61,15 @@ fn dist(sh: &Shell, config: &Config) -> Result<()> {
         )
         .run()?;
     }
-    npm(sh, &["build"])
+    npm(sh, &["build"])?;
+    Ok(sh.copy_file("target/single/index.html", "dist/tacflow.html")?)
 }
 
 fn test(sh: &Shell, config: &Config) -> Result<()> {
     // First, so that a missing browser is reported before the long steps and not after them.
     let browser = Browser::find_or_install(sh)?;
     browser.offer_to(sh);
+    tools::references(sh)?;
     dist(sh, config)?;
 
     cmd!(sh, "cargo fmt --all --check").run()?;
@@ -89,6 +87,21 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
     )
     .run()?;
     npm(sh, &["test"])
+}
+
+fn bench(sh: &Shell, config: &Config) -> Result<()> {
+    Browser::find_or_install(sh)?.offer_to(sh);
+    dist(sh, config)?;
+    let wasm = tools::WASM_TARGET;
+    cmd!(sh, "cargo build --locked --release --bin tacflow --bench dominators").run()?;
+    cmd!(
+        sh,
+        "cargo build --locked --release --target {wasm} --no-default-features --example solver"
+    )
+    .run()?;
+    cmd!(sh, "wasm-bindgen --target web --out-dir target/bench target/{wasm}/release/examples/solver.wasm").run()?;
+    cmd!(sh, "python3 -m pip install --quiet --target target/bench/python python-ta").run()?;
+    npm(sh, &["bench"])
 }
 
 /// Runs one of the page's npm scripts.

@@ -5,7 +5,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use xshell::{Shell, cmd};
 
@@ -29,6 +29,31 @@ pub fn install(sh: &Shell, config: &Config) -> Result<()> {
     let path = sh.var_os("PATH").unwrap_or_default();
     sh.set_var("PATH", env::join_paths(ours.into_iter().chain(env::split_paths(&path)))?);
     Ok(())
+}
+
+/// The programs that tests check our work against: Graphviz, and Python with its own library.
+pub fn references(sh: &Shell) -> Result<()> {
+    for (program, package) in [("dot", "graphviz"), ("python3", "python3")] {
+        if which::which(program).is_err() {
+            system_packages(sh, program, &[package])?;
+        }
+    }
+    Ok(())
+}
+
+/// Installs Debian packages as root. Anyone else is told what to install.
+pub fn system_packages(sh: &Shell, needed: &str, packages: &[&str]) -> Result<()> {
+    let is_root = cmd!(sh, "id -u").read().is_ok_and(|user| user == "0");
+    if !is_root || which::which("apt-get").is_err() {
+        let packages = packages.join(" ");
+        bail!(
+            "the tests need {needed} on PATH. On Debian, run:\n\n    sudo apt-get install {packages}"
+        );
+    }
+    cmd!(sh, "apt-get update").run()?;
+    Ok(cmd!(sh, "apt-get install --yes {packages...}")
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()?)
 }
 
 pub fn npm() -> Result<PathBuf> {

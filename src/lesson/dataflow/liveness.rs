@@ -8,10 +8,13 @@ use tsify::Tsify;
 
 use super::subject::Subject;
 use crate::cfg::{BlockId, EdgeId};
-use crate::dataflow::{Analysis, Cut, Def, Direction, Ending, Local, Point, Side, Trace, Why};
+use crate::dataflow::{
+    self, Analysis, Cut, Def, Direction, Ending, Local, Point, Side, Strategy, Trace, Why,
+};
 use crate::ir::{StmtId, VarId, VarSet};
 use crate::lesson::prose::{self, agree, called, opening, place, sentences};
 use crate::lesson::{Card, Link, Naming, Spotlight, Tone};
+use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
 
 /// What a course calls a block's two local sets.
@@ -25,6 +28,17 @@ pub enum Words {
     GenKill,
     /// `UEVar` and `VarKill`.
     UeVar,
+}
+
+impl Words {
+    /// The two words.
+    pub fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::UseDef => ["use", "def"],
+            Self::GenKill => ["gen", "kill"],
+            Self::UeVar => ["UEVar", "VarKill"],
+        }
+    }
 }
 
 pub struct LiveVariables {
@@ -53,6 +67,10 @@ impl Subject for LiveVariables {
         &self.study.live
     }
 
+    fn solve(&self, strategy: Strategy) -> Result<Trace<VarSet>, Exceeded> {
+        dataflow::solve(&self.study.liveness, &self.study.cfg, strategy, &mut Budget::default())
+    }
+
     fn universe(&self) -> VarSet {
         self.study
             .function
@@ -70,8 +88,8 @@ impl Subject for LiveVariables {
         self.study.liveness.cross(edge, &set).into_owned()
     }
 
-    fn largest(&self, block: BlockId, side: Side) -> &VarSet {
-        self.study.live.result(block, side)
+    fn largest(&self, block: BlockId, side: Side) -> VarSet {
+        self.study.live.result(block, side).clone()
     }
 
     fn locals(&self, block: BlockId) -> [&VarSet; 2] {
@@ -95,11 +113,7 @@ impl Subject for LiveVariables {
     }
 
     fn local_names(&self) -> [&'static str; 2] {
-        match self.words {
-            Words::UseDef => ["use", "def"],
-            Words::GenKill => ["gen", "kill"],
-            Words::UeVar => ["UEVar", "VarKill"],
-        }
+        self.words.names()
     }
 
     fn meet_sign(&self) -> &'static str {
@@ -197,7 +211,12 @@ impl Subject for LiveVariables {
         ])
     }
 
-    fn about_transfer(&self, who: &str, [uses, defs]: [&VarSet; 2], after: &VarSet) -> String {
+    fn about_transfer(
+        &self,
+        who: &str,
+        [uses, defs]: [&VarSet; 2],
+        [after, _]: [&VarSet; 2],
+    ) -> String {
         let surviving = after.minus(defs).minus(uses);
         let stopped = after.minus(&surviving).minus(uses);
         let deeds = [

@@ -3,6 +3,7 @@
 //! The steps are the same for every analysis. A [`Subject`] supplies the sets and the words.
 
 mod card;
+mod facts;
 mod liveness;
 mod local;
 mod subject;
@@ -17,16 +18,22 @@ use super::passes::Passes;
 use super::prose::sentences;
 use super::table::Extent;
 use super::{
-    Card, Cell, Column, Content, Equality, Item, Lesson, Moment, Narration, Phases, Room, Row,
-    Selection, SetView, Table,
+    Card, Cell, Column, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases,
+    Room, Row, Selection, SetView, Table,
 };
 use crate::cfg::BlockId;
-use crate::dataflow::{Direction, Point, Side};
+use crate::dataflow::{Direction, Order, Point, Side, Strategy};
+use crate::solved::Solved;
 use crate::study::Study;
 
 /// The lesson on live variables.
 pub fn liveness(study: &Rc<Study>, words: Words) -> Box<dyn Lesson> {
     Box::new(DataFlow::on(study, liveness::LiveVariables { study: Rc::clone(study), words }))
+}
+
+/// The lesson on another analysis.
+pub fn other(solved: Solved) -> Box<dyn Lesson> {
+    Box::new(DataFlow::on(&Rc::clone(&solved.study), solved))
 }
 
 struct DataFlow<S> {
@@ -44,7 +51,7 @@ impl<S: Subject> DataFlow<S> {
             Extent::of(blocks().map(|block| subject.widths(subject.locals(block)[which])))
         };
         let solved = blocks().flat_map(|block| {
-            [Side::In, Side::Out].map(|side| subject.widths(subject.largest(block, side)))
+            [Side::In, Side::Out].map(|side| subject.widths(&subject.largest(block, side)))
         });
         let extents = [local(0), local(1), Extent::of(solved)];
 
@@ -97,7 +104,8 @@ impl<S: Subject> DataFlow<S> {
     fn transfer_formula(&self, block: &str) -> Item {
         let [generated, killed] = self.subject.local_names();
         let from = self.subject.direction().meet_side().name();
-        format!("{generated}({block}) ∪ ({from}({block}) − {killed}({block}))").into()
+        let folded = if self.subject.folds() { "what folds ∪ " } else { "" };
+        format!("{folded}{generated}({block}) ∪ ({from}({block}) − {killed}({block}))").into()
     }
 
     fn start(&self) -> Narration {
@@ -185,7 +193,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
     fn room(&self, block: BlockId) -> Room {
         let [generated, killed] = self.subject.locals(block);
         let widths = |local, side| {
-            [local, self.subject.largest(block, side)].map(|set| self.subject.widths(set)).into()
+            [local, &self.subject.largest(block, side)].map(|set| self.subject.widths(set)).into()
         };
         Room {
             top: widths(generated, Side::In),
@@ -255,6 +263,50 @@ impl<S: Subject> Lesson for DataFlow<S> {
         let table =
             Table::new(self.subject.title(), columns, self.study.cfg.blocks.len(), rows, row);
         Table { current_row, ..table.wrapped(generated.lines.max(killed.lines).max(solved.lines)) }
+    }
+
+    fn question(&self, moment: &Moment) -> Narration {
+        let Narration { title, equation, spotlight, .. } = self.narrate(moment);
+        let Moment::Step(..) = moment else {
+            return Narration::new("What comes next?", "Will anything change?");
+        };
+        let asked = equation.into_iter().filter(|line| !line.left.is_empty());
+        asked
+            .fold(Narration::new(title, "What are these now?"), |question, line| {
+                question.with(line.left, "?")
+            })
+            .lighting(spotlight)
+    }
+
+    fn compare_orders(&self) -> Vec<OrderCost> {
+        let (blocks, own) = (&self.study.cfg.blocks, self.subject.trace());
+        let cost = |order| {
+            let trace = self
+                .subject
+                .solve(Strategy { order: Some(order), ..self.study.options.strategy() })
+                .ok()?;
+            let same = blocks.indices().all(|block| {
+                [Side::In, Side::Out]
+                    .iter()
+                    .all(|&side| trace.result(block, side) == own.result(block, side))
+            });
+            Some(OrderCost {
+                order,
+                passes: trace.schedule.passes(),
+                visits: trace.schedule.visits(),
+                same,
+            })
+        };
+        [
+            Order::Backward,
+            Order::Forward,
+            Order::Postorder,
+            Order::ReversePostorder,
+            Order::Worklist,
+        ]
+        .into_iter()
+        .filter_map(cost)
+        .collect()
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use index_vec::Idx;
 
 use crate::cfg::{BlockId, EdgeId};
-use crate::dataflow::{Direction, Point, Side, Trace};
+use crate::dataflow::{Direction, Point, Side, Strategy, Trace};
 use crate::ir::{BitSet, StmtId};
 use crate::lesson::{Card, Naming};
+use crate::limits::Exceeded;
 
 pub type Set<S> = BitSet<<S as Subject>::Member>;
 
@@ -19,6 +20,9 @@ pub trait Subject: Naming<Self::Member> {
     fn direction(&self) -> Direction;
 
     fn trace(&self) -> &Trace<Set<Self>>;
+
+    /// Solves it again in another way.
+    fn solve(&self, strategy: Strategy) -> Result<Trace<Set<Self>>, Exceeded>;
 
     /// Everything that a set could hold.
     fn universe(&self) -> Set<Self>;
@@ -32,13 +36,25 @@ pub trait Subject: Naming<Self::Member> {
     }
 
     /// A set that is never smaller than this one is during the passes.
-    fn largest(&self, block: BlockId, side: Side) -> &Set<Self>;
+    fn largest(&self, block: BlockId, side: Side) -> Set<Self>;
 
     /// A block's gen and kill.
     fn locals(&self, block: BlockId) -> [&Set<Self>; 2];
 
     /// The gen and kill of a run of statements.
     fn locals_of(&self, statements: Range<StmtId>) -> [Set<Self>; 2];
+
+    /// Carries a set through a run of statements.
+    fn carry(&self, statements: Range<StmtId>, set: &mut Set<Self>) {
+        let [generated, killed] = self.locals_of(statements);
+        set.difference_with(&killed);
+        set.union_with(&generated);
+    }
+
+    /// Whether a transfer can find more than gen, by folding constants.
+    fn folds(&self) -> bool {
+        false
+    }
 
     /// `Live variables`
     fn title(&self) -> &'static str;
@@ -67,8 +83,8 @@ pub trait Subject: Naming<Self::Member> {
     /// What a statement adds to the gen and kill of the statements before it in its block.
     fn about_statement(&self, statement: StmtId, before: &[Set<Self>; 2]) -> String;
 
-    /// What some statements, called `who`, do to the facts that arrive.
-    fn about_transfer(&self, who: &str, locals: [&Set<Self>; 2], arriving: &Set<Self>) -> String;
+    /// What some statements, called `who`, do to the facts that arrive, given with those that leave.
+    fn about_transfer(&self, who: &str, locals: [&Set<Self>; 2], facts: [&Set<Self>; 2]) -> String;
 
     /// Why the final set at `point` has or lacks `member`. The lesson adds the title.
     fn why(&self, member: Self::Member, point: Point) -> Card;

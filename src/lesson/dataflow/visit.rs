@@ -40,12 +40,11 @@ impl<S: Subject> DataFlow<S> {
         let mut set = value(point.block, self.subject.direction().meet_side());
         let block = &self.study.cfg.blocks[point.block];
         let split = block.leader.statement + point.offset;
-        let [generated, killed] = self.subject.locals_of(match self.subject.direction() {
+        let statements = match self.subject.direction() {
             Direction::Forward => block.leader.statement..split,
             Direction::Backward => split..block.last + 1,
-        });
-        set.difference_with(&killed);
-        set.union_with(&generated);
+        };
+        self.subject.carry(statements, &mut set);
         self.handlers(point.block).for_each(|handler| set.union_with(&value(handler, Side::In)));
         set
     }
@@ -86,7 +85,12 @@ impl<S: Subject> DataFlow<S> {
         let arriving = |(edge, source)| {
             let side = direction.transfer_side();
             let sent = passes.read_by(visit, source, side);
-            let arrived = self.subject.cross(edge, sent.clone());
+            let mut arrived = self.subject.cross(edge, sent.clone());
+            if direction == Direction::Forward
+                && cfg.edges[edge].departure.kind == EdgeKind::Exception
+            {
+                arrived.union_with(&passes.read_by(visit, source, Side::In));
+            }
             (
                 passes.set_name(source, side)
                     + if arrived == sent { "" } else { " with the edge's own effect" },
@@ -206,7 +210,11 @@ impl<S: Subject> DataFlow<S> {
         let (own, locals) = (passes.set_name(block, side), self.subject.locals(block));
 
         let text = match passes.previous_visit(visit) {
-            None => self.subject.about_transfer(&called(&self.study, block), locals, &arriving),
+            None => self.subject.about_transfer(
+                &called(&self.study, block),
+                locals,
+                [&arriving, &result.now],
+            ),
             Some(_) if result.now == result.before => format!("{own} stays as it was."),
             Some(_) => {
                 let (gained, lost) =
@@ -256,7 +264,11 @@ impl<S: Subject> DataFlow<S> {
         ];
         self.with_handlers(
             visit,
-            self.subject.about_transfer(&place(&self.study, id), [&generated, &killed], &arriving),
+            self.subject.about_transfer(
+                &place(&self.study, id),
+                [&generated, &killed],
+                [&arriving, &result.now],
+            ),
             equation,
         )
     }
@@ -287,9 +299,18 @@ impl<S: Subject> DataFlow<S> {
     /// `= {i} ∪ ({i sum} − {i})`
     fn filled_in(&self, [generated, killed]: [&Set<S>; 2], arriving: &Set<S>) -> Equality {
         let set = |set| Item::from(self.subject.view(set, SetView::BRIEF));
+        let folded = if self.subject.folds() { "what folds ∪ " } else { "" };
         Equality::new(
             "",
-            [set(generated), " ∪ (".into(), set(arriving), " − ".into(), set(killed), ")".into()],
+            [
+                folded.into(),
+                set(generated),
+                " ∪ (".into(),
+                set(arriving),
+                " − ".into(),
+                set(killed),
+                ")".into(),
+            ],
         )
     }
 }

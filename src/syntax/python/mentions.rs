@@ -228,7 +228,9 @@ impl<'a> Visitor<'a> for Mentions<'a> {
                 // A read of the class's own attribute does not call for a variable outside it.
                 let attributes = body.locals(None);
                 let outward = |mention: Mention<'a>| match mention.kind {
-                    Kind::Read if attributes.contains(mention.name) => Mention { kind: Kind::Reread, ..mention },
+                    Kind::Read if attributes.contains(mention.name) => {
+                        Mention { kind: Kind::Reread, ..mention }
+                    }
                     _ => mention,
                 };
                 self.found.extend(body.in_class(&declared).found.into_iter().map(outward));

@@ -1,9 +1,9 @@
 /** Where each edition of the wasm is. Only the smallest is part of the first load. */
 
 import core from "#editions/core/tacflow_bg.wasm?url";
+import full from "#editions/full/tacflow_bg.wasm?url";
 import type { Edition } from "#wasm/tacflow.js";
 import python from "#wasm/tacflow_bg.wasm?url";
-import full from "#editions/full/tacflow_bg.wasm?url";
 import type { Build } from "./protocol";
 
 const URLS: Record<Edition, string> = { core, full, python };

@@ -13,8 +13,7 @@ export class Graphviz {
     const { worker } = this;
     return new Promise((resolve) => {
       const timer = setTimeout(() => {
-        worker.terminate();
-        this.worker = undefined;
+        this.stop();
         resolve("");
       }, GIVE_UP_MS);
       worker.onmessage = ({ data }: MessageEvent<string>) => {
@@ -23,5 +22,10 @@ export class Graphviz {
       };
       worker.postMessage(dot);
     });
+  }
+
+  stop(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
   }
 }

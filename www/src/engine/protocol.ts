@@ -1,6 +1,6 @@
 /** The messages between the page and the worker that runs the wasm. */
 
-import type { Edition, Options, Request, Response, Status } from "#wasm/tacflow.js";
+import type { Edition, Options, Request, Response, Status, Task } from "#wasm/tacflow.js";
 
 /** A program, and how to read it. */
 export interface Program {
@@ -21,6 +21,8 @@ export interface Question {
   /** A question that the wasm had for Graphviz, and the answer. */
   placement?: [string, string];
   request: Request;
+  /** Something to make, once the request can be answered. */
+  task?: Task;
 }
 
-export type Reply = { status?: Status; response: Response } | { trap: string };
+export type Reply = { status?: Status; response: Response; made?: string } | { trap: string };

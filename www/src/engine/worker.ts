@@ -1,15 +1,15 @@
 /** Runs the wasm off the main thread, so that no program can block typing. */
 
 import * as core from "#editions/core/tacflow.js";
-import * as python from "#wasm/tacflow.js";
 import * as full from "#editions/full/tacflow.js";
+import * as python from "#wasm/tacflow.js";
 import type { Question, Reply } from "./protocol";
 
 const LOADERS = { core, full, python };
 
-let session: full.Session | undefined;
+let session: core.Session | full.Session | undefined;
 
-function answer({ build, program, placement, request }: Question): Reply {
+function answer({ build, program, placement, request, task }: Question): Reply {
   if (build) {
     const { initSync, Session } = LOADERS[build.edition];
     initSync({ module: build.module });
@@ -18,7 +18,10 @@ function answer({ build, program, placement, request }: Question): Reply {
   if (!session) throw new Error("the worker was given no wasm");
   if (placement) session.place(...placement);
   const status = program && session.edit(program.text, program.options);
-  return { status, response: session.respond(request) };
+  const response = session.respond(request);
+  if (task && "screen" in response && "perform" in session)
+    return { response, made: session.perform(request, task) };
+  return { status, response };
 }
 
 self.onmessage = ({ data }: MessageEvent<Question>): void => {

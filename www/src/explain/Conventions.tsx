@@ -97,7 +97,11 @@ function AllConventions(): VNode {
           alternatives={LEADERS}
           onChange={(leaders) => changeOptions({ leaders })}
         />
-        <Switch name="Each test in a block of its own" value={!!options.value.separateConditions} onChange={(separateConditions) => changeOptions({ separateConditions })} />
+        <Switch
+          name="Each test in a block of its own"
+          value={!!options.value.separateConditions}
+          onChange={(separateConditions) => changeOptions({ separateConditions })}
+        />
         <FirstBlock />
         <Switch
           name="Draw ENTRY and EXIT"

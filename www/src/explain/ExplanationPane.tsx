@@ -1,10 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import type { Order } from "#wasm/tacflow.js";
+import { Practice } from "../classroom/Practice";
 import { Choice } from "../controls/Menu";
 import { Figure } from "../graph/Figure";
+import { seek } from "../state/moves";
 import {
   changeOptions,
   changeSyllabus,
+  isComparing,
   isOutOfDate,
   lesson,
   options,
@@ -13,19 +17,29 @@ import {
 import { lessonOf, topicOf } from "../state/topics";
 import { Card } from "./Card";
 import { Conventions } from "./Conventions";
+import { Orders } from "./Orders";
 import { Prompt } from "./Prompt";
 import { ORDERS } from "./presets";
 import { Story } from "./Story";
 import { Table } from "./Table";
 
 export function ExplanationPane(): VNode {
-  const { figure, table, card, prompt } = lesson.value ?? {};
-  const prefersTable = useSignal(false);
+  const { stage } = syllabus.value;
   return (
     <section
       class={isOutOfDate.value ? "explanation out-of-date" : "explanation"}
       aria-label="Explanation"
     >
+      {stage ? <Practice stage={stage} /> : <Lesson />}
+    </section>
+  );
+}
+
+function Lesson(): VNode {
+  const { figure, table, card, prompt } = lesson.value ?? {};
+  const prefersTable = useSignal(false);
+  return (
+    <>
       <LessonControls />
       <Story />
       {prompt && <Prompt prompt={prompt} />}
@@ -53,32 +67,50 @@ export function ExplanationPane(): VNode {
         )}
       </div>
       {card && <Card card={card} />}
-    </section>
+    </>
   );
 }
 
 function LessonControls(): VNode {
   const { topic } = syllabus.value;
   const [{ topics }, { flows }] = [lessonOf(topic), topicOf(topic)];
+  const order = options.value.order ?? flows;
+  const costs = lesson.value?.orders ?? [];
+  const pick = (order: Order): void =>
+    changeOptions({ order: order === flows ? undefined : order });
+  const stepThrough = (order: Order): void => {
+    pick(order);
+    seek(0);
+  };
   return (
-    <div class="toolbar lesson-controls">
-      {topics.length > 1 && (
-        <Choice
-          name="Topic"
-          value={topic}
-          alternatives={topics}
-          onChange={(topic) => changeSyllabus({ topic })}
-        />
-      )}
-      {flows && (
-        <Choice
-          name="Visiting order"
-          value={options.value.order ?? flows}
-          alternatives={ORDERS}
-          onChange={(order) => changeOptions({ order: order === flows ? undefined : order })}
-        />
-      )}
-      <Conventions />
-    </div>
+    <>
+      <div class="toolbar lesson-controls">
+        {topics.length > 1 && (
+          <Choice
+            name="Topic"
+            value={topic}
+            alternatives={topics}
+            onChange={(topic) => changeSyllabus({ topic })}
+          />
+        )}
+        {flows && order && (
+          <>
+            <Choice name="Visiting order" value={order} alternatives={ORDERS} onChange={pick} />
+            <button
+              type="button"
+              aria-pressed={isComparing.value}
+              aria-label="Compare orders"
+              onClick={() => {
+                isComparing.value = !isComparing.value;
+              }}
+            >
+              Compare
+            </button>
+          </>
+        )}
+        <Conventions />
+      </div>
+      {order && costs.length > 0 && <Orders costs={costs} current={order} onPick={stepThrough} />}
+    </>
   );
 }

@@ -1,18 +1,20 @@
 import type { VNode } from "preact";
 import type { Prompt as Wanted } from "#wasm/tacflow.js";
-import { VERBATIM } from "../controls/fields";
+import { Select, Switch, VERBATIM } from "../controls/fields";
 import { changeOptions, changeSyllabus, options, syllabus } from "../state/store";
 import { LiveAtExit } from "./Conventions";
 
 /** Asks for what the lesson needs to know besides the program. */
 export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
-  if (typeof prompt === "object" && prompt.inputs.length === 0) return null;
+  if (typeof prompt === "object" && "inputs" in prompt && prompt.inputs.length === 0) return null;
   return (
     <div class="prompt">
       {prompt === "liveAtExit" ? (
         <Results />
       ) : prompt === "registers" ? (
         <Registers />
+      ) : "block" in prompt ? (
+        <OneBlock names={prompt.block[0]} chosen={prompt.block[1]} />
       ) : (
         <Inputs names={prompt.inputs} />
       )}
@@ -48,6 +50,24 @@ function Registers(): VNode {
         }
       />
     </label>
+  );
+}
+
+function OneBlock({ names, chosen }: { names: string[]; chosen: number }): VNode {
+  return (
+    <>
+      <Select
+        name="Block"
+        value={chosen}
+        alternatives={names.map((label, value) => ({ label, value }))}
+        onChange={(block) => changeSyllabus({ block })}
+      />
+      <Switch
+        name="Start with temporaries dead, all others live"
+        value={syllabus.value.temporariesDead}
+        onChange={(temporariesDead) => changeSyllabus({ temporariesDead })}
+      />
+    </>
   );
 }
 

@@ -1,12 +1,15 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { areAnswers, Marks, mark } from "../classroom/Marks";
 import { ExplanationPane } from "../explain/ExplanationPane";
 import { GraphPane } from "../graph/GraphPane";
 import { PlayerBar } from "../player/PlayerBar";
 import { SourcePane } from "../source/SourcePane";
 import { openFile } from "../state/loading";
+import { isEmbedded } from "../state/modes";
 import { explanationWidth, sourceWidth, theme } from "../state/preferences";
+import { isPresenting, syllabus } from "../state/store";
 import { Header } from "./Header";
 import { Keys } from "./Keys";
 import { Notices } from "./Notices";
@@ -22,6 +25,10 @@ export function App(): VNode {
   });
   useEffect(acceptDroppedFiles, []);
 
+  const mode = isPresenting.value ? "presenting" : isEmbedded ? "embedded" : undefined;
+  const panes = Object.entries(PANES).filter(([value]) => !mode || value !== "source");
+  const shown = mode && pane.value === "source" ? "graph" : pane.value;
+  const { stage } = syllabus.value;
   const widths = {
     "--source-width": `${sourceWidth.value}%`,
     "--explanation-width": `${explanationWidth.value}%`,
@@ -29,19 +36,19 @@ export function App(): VNode {
   return (
     <>
       <Header />
-      <main data-pane={pane.value} style={widths}>
+      <main class={mode} data-pane={shown} style={widths}>
         <Notices />
         <nav class="tabs pane-tabs" aria-label="Panes">
-          {Object.entries(PANES).map(([value, label]) => (
+          {panes.map(([value, label]) => (
             <button
               key={value}
               type="button"
-              aria-current={pane.value === value || undefined}
+              aria-current={shown === value || undefined}
               onClick={() => {
                 pane.value = value;
               }}
             >
-              {label}
+              {stage && value === "details" ? "Questions" : label}
             </button>
           ))}
         </nav>
@@ -61,21 +68,24 @@ export function App(): VNode {
         />
         <ExplanationPane />
       </main>
-      <PlayerBar />
+      {!stage && <PlayerBar />}
+      <Marks />
       <Keys />
     </>
   );
 }
 
-/** A file dropped anywhere is opened. This runs before the editor would insert it instead. */
+/** A file dropped anywhere is opened or marked, before the editor would insert it instead. */
 function acceptDroppedFiles(): () => void {
   const listening = new AbortController();
   const accept = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
-    const [file] = event.dataTransfer.files;
-    if (file && event.type === "drop") void openFile(file);
+    const files = [...event.dataTransfer.files];
+    if (event.type !== "drop" || !files[0]) return;
+    if (areAnswers(files)) mark(files);
+    else void openFile(files[0]);
   };
   for (const type of ["dragover", "drop"] as const) {
     addEventListener(type, accept, { capture: true, signal: listening.signal });

@@ -1,7 +1,10 @@
 import type { VNode } from "preact";
-import { Menu, MenuItem } from "../controls/Menu";
-import { theme } from "../state/preferences";
-import { changeSyllabus, syllabus } from "../state/store";
+import { Export } from "../classroom/Export";
+import { Switch } from "../controls/fields";
+import { Choice, Menu, MenuItem } from "../controls/Menu";
+import { isEmbedded, startPresenting, stopPresenting } from "../state/modes";
+import { asksFirst, theme } from "../state/preferences";
+import { changeSyllabus, isPresenting, syllabus } from "../state/store";
 import { LESSONS, lessonOf } from "../state/topics";
 import { showKeys } from "./Keys";
 import { Share } from "./Share";
@@ -13,6 +16,16 @@ const THEMES = [
 ] as const;
 
 export function Header(): VNode {
+  if (isEmbedded) {
+    return (
+      <header class="slim">
+        <a href={location.pathname + location.hash} target="_blank" rel="noopener">
+          Open in tacflow
+        </a>
+      </header>
+    );
+  }
+  const { topic, stage } = syllabus.value;
   return (
     <header>
       <h1>tacflow</h1>
@@ -21,34 +34,86 @@ export function Header(): VNode {
           <button
             key={lesson.name}
             type="button"
-            aria-current={lessonOf(syllabus.value.topic) === lesson || undefined}
+            aria-current={(!stage && lessonOf(topic) === lesson) || undefined}
+            disabled={!!stage}
             onClick={() => changeSyllabus({ topic: lesson.topics[0].value })}
           >
             {lesson.name}
           </button>
         ))}
       </nav>
-      <div class="toolbar">
-        <button type="button" class="quiet wide-only" onClick={showKeys}>
-          Keys
-        </button>
-        <Menu label="Theme" class="dropdown quiet">
-          {(close) =>
-            THEMES.map(([value, label]) => (
-              <MenuItem
-                key={value}
-                label={label}
-                chosen={theme.value === value}
-                onClick={() => {
-                  close();
-                  theme.value = value;
-                }}
-              />
-            ))
-          }
-        </Menu>
-        <Share />
-      </div>
+      <div class="toolbar">{isPresenting.value ? <LectureTools /> : <DeskTools />}</div>
     </header>
+  );
+}
+
+function DeskTools(): VNode {
+  const { stage } = syllabus.value;
+  return (
+    <>
+      <button type="button" class="quiet wide-only" onClick={showKeys}>
+        Keys
+      </button>
+      <Theme />
+      <button
+        type="button"
+        aria-pressed={!!stage}
+        onClick={() => changeSyllabus({ stage: stage ? undefined : "leaders" })}
+      >
+        Practice
+      </button>
+      <button type="button" class="wide-only" onClick={startPresenting}>
+        Present
+      </button>
+      <Export />
+      <Share />
+    </>
+  );
+}
+
+function LectureTools(): VNode {
+  const { topic } = syllabus.value;
+  const { topics } = lessonOf(topic);
+  return (
+    <>
+      {topics.length > 1 && (
+        <Choice
+          name="Topic"
+          value={topic}
+          alternatives={topics}
+          onChange={(topic) => changeSyllabus({ topic })}
+        />
+      )}
+      <Switch
+        name="Ask, then reveal"
+        value={asksFirst.value}
+        onChange={(asks) => {
+          asksFirst.value = asks;
+        }}
+      />
+      <button type="button" onClick={stopPresenting}>
+        Leave
+      </button>
+    </>
+  );
+}
+
+function Theme(): VNode {
+  return (
+    <Menu label="Theme" class="dropdown quiet">
+      {(close) =>
+        THEMES.map(([value, label]) => (
+          <MenuItem
+            key={value}
+            label={label}
+            chosen={theme.value === value}
+            onClick={() => {
+              close();
+              theme.value = value;
+            }}
+          />
+        ))
+      }
+    </Menu>
   );
 }

@@ -34,7 +34,7 @@ function Link(): VNode {
     <div class="menu-form">
       <p role="status">
         <strong>{outcome}</strong> The link holds this program, its conventions and this step.
-        Nothing is uploaded.
+        Nothing is uploaded. For an iframe, put ?embed before its #.
       </p>
       {link.value && (
         <input

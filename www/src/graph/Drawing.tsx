@@ -1,7 +1,7 @@
 import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GraphView, Rect } from "#wasm/tacflow.js";
-import { answer, arrivals, inView, text } from "../state/store";
+import { answer, arrivals, inView, isPresenting, text } from "../state/store";
 import { Arrows } from "./Arrows";
 import { Block, metricVariables, placed } from "./Block";
 import { Camera } from "./camera";
@@ -31,6 +31,7 @@ function useSubject(): string {
   if (program?.text === text.peek() && status?.summary) arrival.current = arrivals.peek();
   return JSON.stringify([
     arrival.current,
+    isPresenting.value,
     request?.syllabus,
     request?.drawing,
     program?.options.leaders,
@@ -47,7 +48,7 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
 
   const open = (): void => {
     const { start, focus } = latest.current;
-    camera.current?.open(start);
+    camera.current?.open(start, isPresenting.peek());
     if (focus) camera.current?.reveal(focus);
   };
   useLayoutEffect(() => {

@@ -8,11 +8,14 @@ const PADDING = 20;
 const SCALES: [number, number] = [0.15, 3];
 /** A picture is fitted whole if it stays this large. Otherwise its top is shown. */
 const LEAST_READABLE = 0.66;
+/** The same for the back of a lecture hall, and the scale to aim for there. */
+const LEAST_PROJECTED = 1.35;
+const PROJECTED = 1.7;
 const WHEEL_LINE = 20;
 
 export class Camera {
   /** The largest scale that fitting may choose. */
-  fullSize = 1;
+  private fullSize = 1;
   private bounds: Rect = { x: 0, y: 0, width: 0, height: 0 };
   private readonly surface: Selection<HTMLElement, unknown, null, undefined>;
   private readonly behaviour = zoom<HTMLElement, unknown>()
@@ -53,10 +56,11 @@ export class Camera {
   }
 
   /** Shows the whole picture if that leaves it readable, and otherwise `start` at the top. */
-  open(start: Rect): void {
+  open(start: Rect, isProjected: boolean): void {
+    this.fullSize = isProjected ? PROJECTED : 1;
     const whole = this.scaleFor(this.bounds);
     const across = this.scaleFor({ ...this.bounds, height: 0 });
-    const least = LEAST_READABLE * this.fullSize;
+    const least = isProjected ? LEAST_PROJECTED : LEAST_READABLE;
     if (across >= least) this.frameAt(whole >= least ? whole : across, this.bounds);
     else this.frameAt(Math.min(least, this.scaleFor({ ...start, height: 0 })), start);
   }

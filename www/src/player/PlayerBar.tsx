@@ -3,7 +3,7 @@ import type { Grain } from "#wasm/tacflow.js";
 import { type Alternative, Choice } from "../controls/Menu";
 import { destination, go, isPlaying, type Move, togglePlaying } from "../state/moves";
 import { stepsPerSecond } from "../state/preferences";
-import { change, lesson, settings, syllabus } from "../state/store";
+import { change, isAsking, lesson, settings, syllabus } from "../state/store";
 import { topicOf } from "../state/topics";
 import { Timeline } from "./Timeline";
 
@@ -41,7 +41,7 @@ export function PlayerBar(): VNode {
           Back
         </button>
         <button type="button" class="primary forward" {...moves("forward")}>
-          Step
+          {isAsking.value ? "Reveal" : "Step"}
         </button>
         <button type="button" class="next-phase" {...moves("nextPhase")}>
           Next {phase}

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import type { Leaders, Problem } from "#wasm/tacflow.js";
 import { Menu, MenuItem } from "../controls/Menu";
-import { changeOptions, options, status } from "../state/store";
+import { changeOptions, options, status, syllabus } from "../state/store";
 import { applyEdits, reveal } from "./Editor";
 
 export function Problems(): VNode {
@@ -46,7 +46,8 @@ function ProblemItem({ problem }: { problem: Problem }): VNode {
 }
 
 export function Findings(): VNode {
-  const summary = status.value?.summary;
+  // The totals and the inputs are answers to questions of practice.
+  const summary = syllabus.value.stage ? undefined : status.value?.summary;
   const { ignore } = options.value;
   return (
     <>

@@ -16,6 +16,11 @@ const SAVE_AFTER_MS = 250;
 const TEXT = `v${FORMAT_VERSION}.text`;
 const SETTINGS = `v${FORMAT_VERSION}.settings`;
 
+const FIRST_WORK: Work = {
+  text: FIRST_EXAMPLE.text,
+  settings: parseSettings({ syllabus: { inputs: FIRST_EXAMPLE.inputs } }),
+};
+
 /** Whether the work on show came from a link. */
 export const isFromLink = signal(false);
 
@@ -24,10 +29,9 @@ let saved: Partial<Work> = {};
 
 function stored(shelf: Shelf): Work {
   return {
-    text: recall(shelf, TEXT, String) ?? FIRST_EXAMPLE.text,
+    text: recall(shelf, TEXT, String) ?? FIRST_WORK.text,
     settings:
-      recall(shelf, SETTINGS, (json) => parseSettings(JSON.parse(json))) ??
-      parseSettings({ syllabus: { inputs: FIRST_EXAMPLE.inputs } }),
+      recall(shelf, SETTINGS, (json) => parseSettings(JSON.parse(json))) ?? FIRST_WORK.settings,
   };
 }
 
@@ -93,6 +97,16 @@ async function followAddress(): Promise<void> {
     if (!(error instanceof LinkError)) throw error;
     show(stored("localStorage"), false);
     notice.value = { text: `${error.message} Your own draft is shown instead.`, isError: true };
+  }
+}
+
+/** Inside another page, the address alone says what to show, and nothing is stored. */
+export async function showEmbeddedWork(): Promise<void> {
+  try {
+    replaceWork(location.hash ? await workIn(location.hash) : FIRST_WORK);
+  } catch (error) {
+    if (!(error instanceof LinkError)) throw error;
+    notice.value = { text: error.message, isError: true };
   }
 }
 

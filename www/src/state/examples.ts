@@ -101,5 +101,9 @@ export const EXAMPLES: Example[] = [
     "The IR of Cornell's compiler course is recognised, as text or JSON.",
     "n=4",
   ),
-example("average.py", "Python", "What a handler needs is live throughout the code that it protects."),
+  example(
+    "average.py",
+    "Python",
+    "What a handler needs is live throughout the code that it protects.",
+  ),
 ];

@@ -10,7 +10,8 @@ const MOST_JSON_BYTES = 3 * MOST_TEXT_BYTES;
 /** A link that cannot be opened. Its message says why. */
 export class LinkError extends Error {}
 
-export async function fragmentFor(work: Work): Promise<string> {
+export async function fragmentFor({ text, settings }: Work): Promise<string> {
+  const work: Work = { text, settings: { ...settings, attempts: [] } };
   const json = new Blob([JSON.stringify(work)]).stream();
   const bytes = await new Response(json.pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const base64 = btoa(

@@ -1,8 +1,8 @@
 /** Putting an example or a file in place of the current program, undoably. */
 
-import { MOST_TEXT_BYTES } from "./link";
 import { batch } from "@preact/signals";
-import { changeOptions, currentWork, notice, replaceWork } from "./store";
+import { MOST_TEXT_BYTES } from "./link";
+import { changeOptions, currentWork, notice, openingPosition, replaceWork } from "./store";
 
 export function load(text: string, announcement: string, inputs: [string, string][] = []): void {
   const before = currentWork();
@@ -18,8 +18,9 @@ export function load(text: string, announcement: string, inputs: [string, string
     settings: {
       ...before.settings,
       options,
-      syllabus: { ...before.settings.syllabus, skip: 0, inputs },
-      position: undefined,
+      syllabus: { ...before.settings.syllabus, skip: 0, block: undefined, inputs },
+      attempts: [],
+      position: openingPosition(),
     },
   });
   notice.value = {
@@ -48,10 +49,10 @@ export function readText(file: File): Promise<string> {
 export async function openFile(file: File): Promise<void> {
   try {
     const text = await readText(file);
- batch(() => {
-load(text, `Opened ${file.name}.`);
- if (file.name.endsWith(".py")) changeOptions({ language: "python" });
-});
+    batch(() => {
+      load(text, `Opened ${file.name}.`);
+      if (file.name.endsWith(".py")) changeOptions({ language: "python" });
+    });
   } catch (error) {
     notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
   }

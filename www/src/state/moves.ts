@@ -2,8 +2,8 @@
 
 import { effect, signal } from "@preact/signals";
 import type { Player, Position } from "#wasm/tacflow.js";
-import { stepsPerSecond } from "./preferences";
-import { change, client, lesson, settings } from "./store";
+import { asksFirst, stepsPerSecond } from "./preferences";
+import { askedAt, change, client, isAsking, isPresenting, lesson, settings } from "./store";
 
 export type Move = "start" | "previousPhase" | "back" | "forward" | "nextPhase" | "end";
 
@@ -24,7 +24,10 @@ function enqueue(move: Move): void {
     await client.idle();
     const player = lesson.peek()?.player;
     const position = player && destination(player, move);
-    if (position) change({ position });
+    const mayAsk = isPresenting.peek() && asksFirst.peek() && !isAsking.peek();
+    if (move === "back" && isAsking.peek()) askedAt.value = undefined;
+    else if (position && move === "forward" && mayAsk) askedAt.value = settings.peek().position;
+    else if (position) change({ position });
   });
 }
 

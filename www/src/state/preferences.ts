@@ -16,6 +16,8 @@ const share = v.pipe(v.number(), v.minValue(10), v.maxValue(60));
 
 export const theme = preference("theme", v.picklist(["system", "light", "dark"]), "system");
 export const stepsPerSecond = preference("speed", v.picklist([0.5, 1, 2, 5]), 1);
+/** Whether, in a presentation, one click asks and the next reveals. */
+export const asksFirst = preference("ask", v.boolean(), false);
 export const graphView = preference("graph", v.picklist(["column", "side", "list"]), "column");
 /** The side panes' widths, in percent of the window's. */
 export const sourceWidth = preference("source-width", share, 25);

@@ -6,7 +6,7 @@
  */
 
 import * as v from "valibot";
-import type { Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
+import type { Attempt, Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
 
 import { TOPIC_NAMES } from "./topics";
 
@@ -14,11 +14,13 @@ export const FORMAT_VERSION = 1;
 
 export interface Settings {
   options: Options & { ignore: string[] };
-  syllabus: Required<Syllabus>;
+  syllabus: Syllabus & Required<Omit<Syllabus, "block" | "stage">>;
   grain: Grain;
   /** With none, the player is at the answer. */
   position?: Position;
   entryAndExit: boolean;
+  /** What has been answered in practice, by question. A share link leaves it out. */
+  attempts: [string, Required<Attempt>][];
 }
 
 /** A program and everything about how it is shown. */
@@ -34,6 +36,11 @@ function oneOf<const T extends readonly [string | number, ...(string | number)[]
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const names = v.array(v.string());
+const attempt = v.object({
+  text: v.string(),
+  checked: v.boolean(),
+  hints: v.pipe(count, v.maxValue(1e6)),
+});
 
 const schema = v.object({
   options: v.optional(
@@ -61,12 +68,16 @@ const schema = v.object({
       registers: v.optional(v.pipe(count, v.minValue(1), v.maxValue(999)), 3),
       inputs: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
       words: oneOf("useDef", "genKill", "ueVar"),
+      block: v.optional(v.pipe(count, v.maxValue(1e9))),
+      temporariesDead: v.optional(v.boolean(), false),
+      stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),
     }),
     {},
   ),
   grain: oneOf("block", "pass", "statement"),
   position: v.optional(v.object({ step: count, part: v.pipe(count, v.maxValue(1e6)) })),
   entryAndExit: v.optional(v.boolean(), false),
+  attempts: v.optional(v.array(v.tuple([v.string(), attempt])), []),
 });
 
 /** Checks stored settings, and fills in what they leave out. Throws if they are damaged. */

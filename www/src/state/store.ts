@@ -4,6 +4,7 @@ import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/si
 import type {
   LessonView,
   Options,
+  Position,
   Rect,
   Request,
   Selection,
@@ -32,6 +33,10 @@ export const settings = signal<Settings>(DEFAULT_SETTINGS);
 export const selection = signal<Selection | undefined>(undefined);
 export const notice = signal<Notice | undefined>(undefined);
 export const showsEffects = signal(false);
+export const isComparing = signal(false);
+export const isPresenting = signal(false);
+/** In a presentation, the position whose next step has been asked and is not yet revealed. */
+export const askedAt = signal<Position | undefined>(undefined);
 /** Goes up when one program replaces another, as opposed to being edited. */
 export const arrivals = signal(0);
 
@@ -60,15 +65,25 @@ export const isOutOfDate: ReadonlySignal<boolean> = computed(
   () => !!failure.value || !status.value?.summary,
 );
 
-const program = computed<Program>(() => ({ text: text.value, options: options.value }));
+export const isAsking: ReadonlySignal<boolean> = computed(
+  () => isPresenting.value && !!askedAt.value && askedAt.value === settings.value.position,
+);
 
-const request = computed<Request>(() => ({
+export const program: ReadonlySignal<Program> = computed(() => ({
+  text: text.value,
+  options: options.value,
+}));
+
+export const request: ReadonlySignal<Request> = computed(() => ({
   syllabus: syllabus.value,
   grain: settings.value.grain,
   position: settings.value.position,
   drawing: { entryAndExit: settings.value.entryAndExit, sideBySide: graphView.value === "side" },
   selection: selection.value,
-  effects: showsEffects.value,
+  effects: showsEffects.value && !syllabus.value.stage,
+  asking: isAsking.value,
+  comparing: isComparing.value && !isPresenting.value,
+  attempts: syllabus.value.stage ? settings.value.attempts : [],
   viewport: inView.graph.value,
   listed: inView.listed.value,
   rows: inView.rows.value,
@@ -97,10 +112,15 @@ export function change(changes: Partial<Settings>): void {
   settings.value = { ...settings.value, ...changes };
 }
 
-/** A change that gives the lesson other steps, and so shows its answer. */
+/** A lesson opens on its answer, except in front of a class. */
+export function openingPosition(): Position | undefined {
+  return isPresenting.value ? { step: 0, part: 0 } : undefined;
+}
+
+/** A change that gives the lesson other steps. */
 function startOver(changes: Partial<Settings>): void {
   batch(() => {
-    change({ ...changes, position: undefined });
+    change({ ...changes, position: openingPosition() });
     selection.value = undefined;
   });
 }

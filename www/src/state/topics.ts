@@ -16,7 +16,14 @@ export interface LessonEntry {
 
 const DATA_FLOW: LessonEntry = {
   name: "Data flow",
-  topics: [{ value: "liveness", label: "Live variables", flows: "backward" }],
+  topics: [
+    { value: "liveness", label: "Live variables", flows: "backward" },
+    { value: "reaching", label: "Reaching definitions", flows: "forward" },
+    { value: "available", label: "Available expressions", flows: "forward" },
+    { value: "busy", label: "Very busy expressions", flows: "backward" },
+    { value: "constants", label: "Constant propagation", flows: "forward" },
+    { value: "nextUse", label: "Next use" },
+  ],
 };
 
 export const LESSONS: LessonEntry[] = [

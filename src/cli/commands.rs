@@ -1,0 +1,163 @@
+//! What each command prints.
+
+use std::io::{self, Write};
+use std::rc::Rc;
+
+use index_vec::Idx;
+use tacflow::export::table::TableFormat;
+use tacflow::export::{self, Gradebook, PictureFormat};
+use tacflow::lesson::{Position, Topic, Words};
+use tacflow::limits::Exceeded;
+use tacflow::report::{
+    self, PathsReport, RegistersReport, Report, Sets, StructureReport, ssa, text,
+};
+use tacflow::run::Inputs;
+use tacflow::screen::{Request, Session};
+use tacflow::solved::Solved;
+use tacflow::{Refusal, Study};
+
+use crate::arguments::{
+    Command, Format, GraphFormat, GraphOutput, MarksFormat, SetsFormat, SetsOutput,
+};
+use crate::input;
+
+/// Why a command did not succeed.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("some answers are not right")]
+    WrongAnswers,
+}
+
+impl From<Exceeded> for Failure {
+    fn from(limit: Exceeded) -> Self {
+        Self::Refused(limit.into())
+    }
+}
+
+pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<(), Failure> {
+    match *command {
+        Command::Analyze { .. } => json(&Report::of(study)?, out)?,
+        Command::Liveness { ref output, .. } => sets(&Sets::live(study), output, out)?,
+        Command::Dataflow { analysis, ref output, .. } => {
+            sets(&Sets::of(&Solved::of(study, analysis)?), output, out)?
+        }
+        Command::Cfg { ref output, .. } => graph(study, output, out)?,
+        Command::Structure { format: Format::Text, .. } => {
+            StructureReport::of(study)?.write_table(study, out)?
+        }
+        Command::Structure { format: Format::Json, .. } => json(&StructureReport::of(study)?, out)?,
+        Command::Paths { format: Format::Text, skip, .. } => {
+            PathsReport::of(study, skip)?.write_list(study, skip, out)?
+        }
+        Command::Paths { format: Format::Json, skip, .. } => {
+            json(&PathsReport::of(study, skip)?, out)?
+        }
+        Command::Ssa { form, .. } => out.write_all(ssa::text(study, form)?.as_bytes())?,
+        Command::Registers { k, format: Format::Text, .. } => {
+            RegistersReport::of(study, k as usize)?.write_table(study, out)?
+        }
+        Command::Registers { k, format: Format::Json, .. } => {
+            json(&RegistersReport::of(study, k as usize)?, out)?
+        }
+        Command::Run { ref set, ref arguments, max_steps, .. } => {
+            let inputs = inputs(set, arguments).map_err(Failure::Usage)?;
+            report::run(study, &inputs, max_steps, |line| {
+                writeln!(out, "{line}").map_err(Failure::from)
+            })?;
+        }
+        Command::Worksheet { key, entry_exit, .. } => {
+            out.write_all(export::worksheet(study, Words::UseDef, entry_exit, key)?.as_bytes())?
+        }
+        Command::Check { ref answers, format, .. } => {
+            let book = Gradebook::of(
+                study,
+                answers.iter().map(|path| {
+                    (
+                        path.display().to_string(),
+                        input::read_text(path).map_err(|error| error.to_string()),
+                    )
+                }),
+            );
+            out.write_all(
+                if format == MarksFormat::Csv { book.csv() } else { book.text() }.as_bytes(),
+            )?;
+            if !book.is_all_right() {
+                return Err(Failure::WrongAnswers);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn sets<I: Idx>(
+    sets: &Sets<I>,
+    &SetsOutput { trace, format }: &SetsOutput,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let table = match format {
+        SetsFormat::Json => return Ok(json(&sets.report()?, out)?),
+        SetsFormat::Text => {
+            if trace {
+                sets.check_trace()?;
+                sets.write_trace(out)?;
+            }
+            return Ok(sets.write_result(out)?);
+        }
+        SetsFormat::Markdown => TableFormat::Markdown,
+        SetsFormat::Latex => TableFormat::Latex,
+        SetsFormat::Csv => TableFormat::Csv,
+    };
+    Ok(out.write_all(table.write(&sets.table(true)?).as_bytes())?)
+}
+
+fn graph(
+    study: &Rc<Study>,
+    &GraphOutput { format, entry_exit, dataflow, step }: &GraphOutput,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let format = match format {
+        GraphFormat::Dot if dataflow => {
+            return Ok(out.write_all(ssa::dataflow_dot(study)?.as_bytes())?);
+        }
+        _ if dataflow => return Err(Failure::Usage("--dataflow needs --format dot".into())),
+        GraphFormat::Text if step.is_some() => {
+            return Err(Failure::Usage("--step needs --format dot, svg or tikz".into()));
+        }
+        GraphFormat::Text => return Ok(text::cfg(study, entry_exit, out)?),
+        GraphFormat::Dot => PictureFormat::Dot,
+        GraphFormat::Svg => PictureFormat::Svg,
+        GraphFormat::Tikz => PictureFormat::Tikz,
+    };
+    let mut request =
+        Request { position: step.map(|step| Position { step, part: 0 }), ..Request::default() };
+    request.syllabus.topic = if step.is_some() { Topic::Liveness } else { Topic::Blocks };
+    request.drawing.entry_and_exit = entry_exit;
+    let picture = match Session::on(study).snapshot(&request) {
+        Some(snapshot) => export::graph(&snapshot, format)?,
+        None => export::empty_graph(format),
+    };
+    Ok(out.write_all(picture.as_bytes())?)
+}
+
+fn inputs(settings: &[String], arguments: &[String]) -> Result<Inputs, String> {
+    let mut inputs = Inputs::default();
+    for setting in settings {
+        let (name, value) = setting
+            .split_once('=')
+            .ok_or_else(|| format!("--set takes NAME=VALUE, not {setting}"))?;
+        inputs.set(name.trim(), value)?;
+    }
+    arguments.iter().try_for_each(|argument| inputs.push(argument))?;
+    Ok(inputs)
+}
+
+fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}

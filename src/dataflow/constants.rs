@@ -1,0 +1,132 @@
+//! Constant propagation. A fact says that a variable has one value on every path; a variable with
+//! no fact is not constant. Nothing is constant on entry, since any variable can be an input.
+//!
+//! Arithmetic is the interpreter's own. Both ways of every branch count as possible.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{Direction, Effect, FactId, FactSet, Rules};
+use crate::ir::{Action, Constant, Expr, Function, Place, StmtId, Term, VarId, VarSet};
+use crate::run::Value;
+
+/// The rules, for one function. Facts are numbered as they are found.
+pub struct Constants {
+    function: Rc<Function>,
+    ignored: VarSet,
+    found: RefCell<Found>,
+}
+
+struct Found {
+    facts: IndexVec<FactId, Option<(VarId, Value<'static>)>>,
+    ids: HashMap<(VarId, String), FactId>,
+    of_variable: IndexVec<VarId, FactSet>,
+}
+
+impl Constants {
+    /// The only member of ⊤, the set of a block that no path has reached yet.
+    pub const UNREACHED: FactId = FactId::from_raw_unchecked(0);
+
+    /// The rules for every variable that is not `ignored`.
+    pub fn of(function: &Rc<Function>, ignored: &VarSet) -> Self {
+        let found = Found {
+            facts: index_vec![None],
+            ids: HashMap::new(),
+            of_variable: index_vec![FactSet::new(); function.variables.len()],
+        };
+        Self { function: Rc::clone(function), ignored: ignored.clone(), found: found.into() }
+    }
+
+    /// Every fact found so far.
+    pub fn facts(&self) -> IndexVec<FactId, Option<(VarId, Value<'static>)>> {
+        self.found.borrow().facts.clone()
+    }
+
+    fn value(&self, expr: &Expr, facts: &FactSet) -> Option<Value<'static>> {
+        let found = self.found.borrow();
+        let mut stack: Vec<Value> = Vec::new();
+        for term in &expr.terms {
+            let value = match term {
+                Term::Var(var) => {
+                    let mut known = facts.clone();
+                    known.intersect_with(&found.of_variable[*var]);
+                    found.facts[known.iter().next()?]?.1
+                }
+                Term::Constant(Constant::Integer(value)) => Value::Integer(*value),
+                Term::Constant(Constant::Float(value)) => Value::Float(*value),
+                Term::Constant(Constant::Boolean(value)) => Value::Boolean(*value),
+                Term::Unary(op) => stack.pop()?.unary(*op).ok()?,
+                Term::Binary(op) => {
+                    let right = stack.pop()?;
+                    stack.pop()?.binary(*op, right).ok()?
+                }
+                _ => return None,
+            };
+            stack.push(value);
+        }
+        stack.pop()
+    }
+
+    /// What a statement does when `facts` hold before it.
+    fn given(&self, id: StmtId, facts: &FactSet) -> Effect {
+        let assigned = match &self.function.statements[id].action {
+            Action::Assign(Place::Var(var), expr) if !self.ignored.contains(*var) => {
+                self.value(expr, facts).map(|value| (*var, value))
+            }
+            _ => None,
+        };
+        let Found { facts, ids, of_variable } = &mut *self.found.borrow_mut();
+        let mut effect = Effect::default();
+        if let Some((var, value)) = assigned {
+            let fact =
+                *ids.entry((var, format!("{value:?}"))).or_insert_with(|| facts.push(assigned));
+            of_variable[var].insert(fact);
+            effect.generated.insert(fact);
+        }
+        for var in self.function.writes(id).iter().chain(self.function.possible_writes(id).iter()) {
+            effect.killed.union_with(&of_variable[var]);
+        }
+        effect
+    }
+}
+
+impl Rules for Constants {
+    fn direction(&self) -> Direction {
+        Direction::Forward
+    }
+
+    fn needs_every_path(&self) -> bool {
+        true
+    }
+
+    fn initial(&self) -> FactSet {
+        [Self::UNREACHED].into_iter().collect()
+    }
+
+    /// What it generates whatever holds before it. Given more, [`Self::carry`] can find more.
+    fn effect(&self, statement: StmtId) -> Effect {
+        self.given(statement, &FactSet::new())
+    }
+
+    fn meet(&self, facts: &mut FactSet, other: &FactSet) {
+        if facts.contains(Self::UNREACHED) {
+            facts.clone_from(other);
+        } else if !other.contains(Self::UNREACHED) {
+            facts.intersect_with(other);
+        }
+    }
+
+    fn carry(
+        &self,
+        statements: &mut dyn Iterator<Item = StmtId>,
+        _effect: &Effect,
+        facts: &mut FactSet,
+    ) {
+        if !facts.contains(Self::UNREACHED) {
+            statements.for_each(|id| self.given(id, facts).apply(facts));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Why a numbered fact holds at a point or does not: a search against the flow of facts, for the
+//! statements that last decided it.
+
+use std::collections::VecDeque;
+
+use index_vec::index_vec;
+
+use super::{Direction, Point};
+use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind, PerBlock};
+use crate::ir::StmtId;
+
+/// What decides a fact along one path.
+#[derive(Debug)]
+pub struct Decision {
+    /// The statement, or none for the function's entry or exit.
+    pub statement: Option<StmtId>,
+    /// Whether the fact holds because of it.
+    pub holds: bool,
+    /// The edges between there and the point, in the order in which control takes them.
+    pub path: Vec<EdgeId>,
+}
+
+/// How one fact is decided.
+pub struct Question<'a> {
+    /// Which way facts travel.
+    pub direction: Direction,
+    /// Whether a statement makes the fact hold, makes it not hold, or leaves it alone.
+    pub by_statement: &'a dyn Fn(StmtId) -> Option<bool>,
+    /// The same for an edge.
+    pub by_edge: &'a dyn Fn(EdgeId) -> Option<bool>,
+    /// Whether it holds at the boundary.
+    pub at_boundary: bool,
+    /// Whether facts from a block count.
+    pub counts: &'a dyn Fn(BlockId) -> bool,
+}
+
+impl Question<'_> {
+    /// The decisions on all paths, nearest first. Only the first for and the first against have
+    /// their path filled in.
+    pub fn decisions(&self, cfg: &Cfg, start: Point) -> Vec<Decision> {
+        let is_forward = self.direction == Direction::Forward;
+        // Each step of the search: its edge, and the step before it.
+        let mut steps: Vec<(EdgeId, Option<usize>)> = Vec::new();
+        let mut seen: PerBlock<[bool; 2]> = index_vec![[false; 2]; cfg.blocks.len()];
+        let mut decisions: Vec<Decision> = Vec::new();
+        let mut has_path = [false; 2];
+        let mut queue = VecDeque::from([(start, None)]);
+        while let Some((Point { block, offset }, step)) = queue.pop_front() {
+            let mut decide =
+                |steps: &[(EdgeId, Option<usize>)], step: Option<usize>, statement, holds: bool| {
+                    let first = step.filter(|_| !has_path[usize::from(holds)]);
+                    has_path[usize::from(holds)] = true;
+                    let mut path: Vec<_> = std::iter::successors(first, |&at| steps[at].1)
+                        .map(|at| steps[at].0)
+                        .collect();
+                    if !is_forward {
+                        path.reverse();
+                    }
+                    decisions.push(Decision { statement, holds, path });
+                };
+            let statements = cfg.blocks[block].statements();
+            let decider = |id| Some((id, (self.by_statement)(id)?));
+            let found = if is_forward {
+                statements.take(offset).rev().find_map(decider)
+            } else {
+                statements.skip(offset).find_map(decider)
+            };
+            if let Some((id, holds)) = found {
+                decide(&steps, step, Some(id), holds);
+                continue;
+            }
+            if self.direction.is_boundary(cfg, block) {
+                decide(&steps, step, None, self.at_boundary);
+            }
+            for (edge, source) in
+                self.direction.sources(cfg, block).filter(|&(_, source)| (self.counts)(source))
+            {
+                steps.push((edge, step));
+                // An exception can leave a block before any of its statements.
+                let is_raised = cfg.edges[edge].departure.kind == EdgeKind::Exception;
+                let offset = if is_forward && !is_raised {
+                    cfg.blocks[source].statements().len()
+                } else {
+                    0
+                };
+                if let Some(holds) = (self.by_edge)(edge) {
+                    let maker = cfg.blocks[source]
+                        .statements()
+                        .find(|&id| is_raised && (self.by_statement)(id) == Some(true));
+                    decide(
+                        &steps,
+                        Some(steps.len() - 1),
+                        maker.or(Some(cfg.blocks[source].last)),
+                        holds,
+                    );
+                } else if !std::mem::replace(&mut seen[source][usize::from(is_raised)], true) {
+                    queue.push_back((Point { block: source, offset }, Some(steps.len() - 1)));
+                }
+            }
+        }
+        decisions
+    }
+}

@@ -1,0 +1,176 @@
+//! Next-use information: a walk backward through one block, with a table of what each name needs.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::prose::{self, called, opening, place, sentences};
+use super::{
+    Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Row, Selection, Spotlight,
+    Table, blocks,
+};
+use crate::cfg::BlockId;
+use crate::dataflow::Side;
+use crate::ir::{StmtId, VarId, VarSet};
+use crate::options::is_temporary;
+use crate::study::Study;
+
+/// What is known of a name at a point.
+#[derive(Clone, Copy)]
+enum Status {
+    Dead,
+    /// With its next use in the block, if it has one.
+    Live(Option<StmtId>),
+}
+
+pub struct NextUse {
+    study: Rc<Study>,
+    block: BlockId,
+    phases: Phases,
+    assumes_temporaries_dead: bool,
+    /// For each statement, last first, the status of its operands just after it.
+    attached: Vec<Vec<(VarId, Status)>>,
+}
+
+impl NextUse {
+    /// `block` is by default the longest.
+    pub fn of(study: &Rc<Study>, block: Option<usize>, assumes_temporaries_dead: bool) -> Self {
+        let Study { function, cfg, liveness, live, .. } = &**study;
+        let longest =
+            || cfg.blocks.indices().rev().max_by_key(|&block| cfg.blocks[block].statements().len());
+        let block = block
+            .and_then(|block| cfg.blocks.indices().nth(block))
+            .or_else(longest)
+            .unwrap_or(BlockId::new(0));
+        let at_end = |var: VarId| {
+            let is_live = if assumes_temporaries_dead {
+                !is_temporary(&function.variables[var])
+            } else {
+                live.result(block, Side::Out).contains(var)
+            };
+            if is_live { Status::Live(None) } else { Status::Dead }
+        };
+        let mut protected = VarSet::new();
+        cfg.handlers(block)
+            .for_each(|handler| protected.union_with(live.result(handler, Side::In)));
+
+        let mut table: HashMap<VarId, Status> = HashMap::new();
+        let attach = |id: StmtId| {
+            let local = liveness.statement(function, id);
+            let named = function.named_reads(id).minus(&local.defs).minus(&liveness.ignored);
+            let attached = local
+                .defs
+                .iter()
+                .chain(named.iter())
+                .map(|var| (var, table.get(&var).copied().unwrap_or(at_end(var))))
+                .collect();
+            table.extend(local.defs.iter().map(|var| {
+                (var, if protected.contains(var) { Status::Live(None) } else { Status::Dead })
+            }));
+            table.extend(local.uses.iter().map(|var| (var, Status::Live(Some(id)))));
+            attached
+        };
+        let attached: Vec<_> = cfg.blocks[block].statements().rev().map(attach).collect();
+        Self {
+            study: Rc::clone(study),
+            block,
+            phases: Phases::default().then("Backward", attached.len()),
+            assumes_temporaries_dead,
+            attached,
+        }
+    }
+
+    fn status(&self, status: Status) -> String {
+        match status {
+            Status::Dead => "dead".into(),
+            Status::Live(None) => "live, no next use".into(),
+            Status::Live(Some(id)) => format!("live, next use {}", prose::number(&self.study, id)),
+        }
+    }
+}
+
+impl Lesson for NextUse {
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        let (study, function) = (&*self.study, &*self.study.function);
+        let Some(step) = moment.step() else {
+            let start = if self.assumes_temporaries_dead {
+                "temporaries are dead and all other names live"
+            } else {
+                "the names in its out set are live"
+            };
+            let text = format!(
+                "A code generator can free a register once its value has no next use. Walk backward through the block, at whose end {start}."
+            );
+            return Narration::new(format!("Next uses in {}", called(study, self.block)), text)
+                .lighting(Spotlight::on(self.block));
+        };
+        let id = study.cfg.blocks[self.block].last - step;
+        let local = study.liveness.statement(function, id);
+        let then = |set: &VarSet, change: String| {
+            if set.is_empty() {
+                String::new()
+            } else {
+                format!("Then it marks {} {change}.", prose::members(function, set))
+            }
+        };
+        let text = sentences([
+            "The statement takes what the table now says of its operands.".into(),
+            then(&local.defs, "dead, with no next use".into()),
+            then(&local.uses, format!("live, with next use {}", prose::number(study, id))),
+        ]);
+        let narration = Narration::new(opening(&place(study, id)), text)
+            .lighting(Spotlight { statements: vec![id], ..Spotlight::on(self.block) });
+        self.attached[step].iter().take(8).fold(narration, |narration, &(var, status)| {
+            narration.with(&function.variables[var], self.status(status))
+        })
+    }
+
+    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+        let (function, count) = (&self.study.function, self.attached.len());
+        let row = |index: usize| {
+            let (id, step) =
+                (self.study.cfg.blocks[self.block].leader.statement + index, count - 1 - index);
+            let operand = |at: usize| {
+                self.attached[step].get(at).filter(|_| step < moment.done(&self.phases))
+            };
+            let cell = |at| {
+                operand(at).map(|&(var, status)| {
+                    format!(
+                        "{}: {}",
+                        function.variables[var],
+                        self.status(status).replace("next use ", "").replace(", no next use", "")
+                    )
+                })
+            };
+            let cells = [
+                Some(function.statements[id].text.to_string()),
+                cell(0),
+                cell(1),
+                cell(2),
+                cell(3),
+            ];
+            Row {
+                link: Link::Statement(id).to_string(),
+                seeks: Some(step as u64 + 1),
+                ..Row::named(prose::number(&self.study, id), cells.map(Into::into))
+            }
+        };
+        let columns = ["statement", "operands", "", "", ""].map(Column::titled).into();
+        Table::new("Next uses", columns, count, rows, row)
+            .by("Line")
+            .at(moment.step().map(|step| count - 1 - step))
+    }
+
+    fn inspect(&self, selection: Selection) -> Option<Card> {
+        Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        let names = self.study.cfg.blocks.iter().take(500).map(|block| block.name.clone());
+        Some(Prompt::Block(names.collect(), self.block.index()))
+    }
+}

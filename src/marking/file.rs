@@ -1,0 +1,183 @@
+//! Answer files, in the form that `tacflow liveness` prints. Order, commas, spacing and the case
+//! of everything but variables' names do not matter.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Write;
+
+use super::{Answers, Key, Names, Slot};
+use crate::dataflow::Side;
+use crate::syntax::fold_name;
+
+/// An answer file, not yet tied to any graph.
+#[derive(Debug, Default)]
+pub struct AnswerFile {
+    sets: Vec<Entry>,
+    /// The number of passes that it states.
+    pub passes: Option<usize>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    pass: Option<usize>,
+    block: String,
+    word: &'static str,
+    members: Names,
+}
+
+/// The members of a set typed in any order, with commas, spaces or braces.
+pub fn members(text: &str) -> Names {
+    let names = text.split(|c: char| c.is_whitespace() || ",;{}[]\"".contains(c));
+    names
+        .filter(|name| !["", "∅", "Ø", "-", "–"].contains(name))
+        .map(|name| fold_name(name).into())
+        .collect()
+}
+
+fn word(written: &str) -> Option<&'static str> {
+    Some(match written.to_lowercase().as_str() {
+        "use" | "gen" | "uevar" => "use",
+        "def" | "kill" | "varkill" => "def",
+        "in" | "livein" => "in",
+        "out" | "liveout" => "out",
+        "dom" => "dom",
+        _ => return None,
+    })
+}
+
+impl AnswerFile {
+    /// Reads a file. Lines without any set, such as a student's name, are passed over.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.contains('\0') {
+            return Err("this is not a text file".into());
+        }
+        let (mut file, mut pass, mut block) = (Self::default(), None, None);
+        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+            let line = line.split('#').next().unwrap_or("").trim().trim_end_matches(" *");
+            let (head, rest) = line.split_once([':', '=']).unwrap_or((line, ""));
+            let head = head.trim().to_lowercase();
+            if let Some(count) =
+                head.strip_prefix("pass").and_then(|count| count.trim().parse::<usize>().ok())
+            {
+                pass = Some(count.saturating_sub(1));
+            } else if head == "passes" || head == "final" {
+                (file.passes, pass) = (rest.trim().parse().ok().or(file.passes), None);
+            } else if head == "leaders" {
+                file.sets.push(Entry {
+                    pass: None,
+                    block: String::new(),
+                    word: "leaders",
+                    members: members(rest),
+                });
+            } else {
+                file.read_sets(line, pass, &mut block)
+                    .map_err(|cause| format!("line {number}: {cause}"))?;
+            }
+        }
+        if file.sets.is_empty() {
+            Err("it has no line such as B0: use={a} def={b} in={a} out={}".into())
+        } else {
+            Ok(file)
+        }
+    }
+
+    /// `B0: use={a} def={b}`. A line that names no block goes on with the one before.
+    fn read_sets(
+        &mut self,
+        line: &str,
+        pass: Option<usize>,
+        block: &mut Option<String>,
+    ) -> Result<(), String> {
+        // Between two signs stand one set's members and the next set's word.
+        let pieces: Vec<_> = line.split('=').map(str::trim_end).collect();
+        let last_word = |piece: &str| {
+            piece
+                .rfind(|c: char| !c.is_alphabetic())
+                .map_or(0, |at| piece.ceil_char_boundary(at + 1))
+        };
+        let name = pieces[0]
+            [..if pieces.len() > 1 { last_word(pieces[0]) } else { pieces[0].len() }]
+            .trim();
+        if pieces.len() > 1 && !name.is_empty() || name.ends_with(':') {
+            *block = Some(name.trim_end_matches([':', ',', ' ']).to_lowercase());
+        }
+        let words: Option<Vec<_>> = pieces[..pieces.len() - 1]
+            .iter()
+            .map(|piece| word(&piece[last_word(piece)..]))
+            .collect();
+        let Some(words) = words else {
+            return if line.contains('{') {
+                Err("each set is written use=, def=, in= or out=".into())
+            } else {
+                Ok(())
+            };
+        };
+        // The final sets are on the lines that have use or def.
+        let pass = pass.filter(|_| words.iter().all(|word| ["in", "out"].contains(word)));
+        for (at, word) in (1..).zip(words) {
+            let end = if at + 1 == pieces.len() { pieces[at].len() } else { last_word(pieces[at]) };
+            let block = block.clone().ok_or("this set has no block's name before it")?;
+            self.sets.push(Entry { pass, block, word, members: members(&pieces[at][..end]) });
+        }
+        Ok(())
+    }
+
+    /// Its sets for the blocks of `key`, and remarks on those that fit none or come twice.
+    pub fn answers(&self, key: &Key) -> (Answers, Vec<String>) {
+        let blocks: HashMap<_, _> = key
+            .study
+            .cfg
+            .blocks
+            .iter_enumerated()
+            .map(|(id, block)| (block.name.to_lowercase(), id))
+            .collect();
+        let (mut answers, mut remarks) = (Answers::new(), Vec::new());
+        for Entry { pass, block, word, members } in &self.sets {
+            let slot = match (*word, blocks.get(block)) {
+                ("leaders", _) => Slot::Leaders,
+                (_, None) => {
+                    remarks.push(format!("this program has no block {}", block.to_uppercase()));
+                    continue;
+                }
+                ("use", Some(&block)) => Slot::Use(block),
+                ("def", Some(&block)) => Slot::Def(block),
+                ("dom", Some(&block)) => Slot::Dominators(block),
+                (side, Some(&block)) => Slot::Live(
+                    pass.map(|pass| pass.min(1 << 20)),
+                    block,
+                    if side == "in" { Side::In } else { Side::Out },
+                ),
+            };
+            if answers.insert(slot, members.clone()).is_some_and(|earlier| earlier != *members) {
+                remarks
+                    .push(format!("{} is given twice, and the later one counts", key.name(slot)));
+            }
+        }
+        remarks.dedup();
+        (answers, remarks)
+    }
+
+    /// The file to hand in.
+    pub fn write(answers: &Answers, key: &Key) -> String {
+        let mut lines: BTreeMap<_, String> = BTreeMap::new();
+        for (&slot, members) in answers {
+            let pass = if let Slot::Live(Some(pass), ..) = slot { pass } else { usize::MAX };
+            let set = members.iter().map(String::as_str).collect::<Vec<_>>().join(" ");
+            write!(lines.entry((pass, slot.block())).or_default(), " {}={{{set}}}", slot.word())
+                .expect("a string takes any text");
+        }
+        let (mut text, mut section) = (String::new(), usize::MAX);
+        for ((pass, block), sets) in lines {
+            if std::mem::replace(&mut section, pass) != pass {
+                text += &if pass == usize::MAX {
+                    "final\n".into()
+                } else {
+                    format!("pass {}\n", pass + 1)
+                };
+            }
+            text += &block.map_or(format!("{}\n", sets.trim()), |block| {
+                format!("{}:{sets}\n", key.study.name(block))
+            });
+        }
+        text
+    }
+}

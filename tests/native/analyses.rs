@@ -1,0 +1,142 @@
+//! The analyses besides liveness, against their definitions by paths and against the interpreter.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use serde_json::json;
+use tacflow::Study;
+use tacflow::dataflow::Side;
+use tacflow::run::Machine;
+use tacflow::solved::{AnalysisName, Solved};
+
+use crate::lessons::{Page, written};
+use crate::model::{ARRAY, Op, Program, Value, conventions, programs};
+use crate::running::{given, values};
+use crate::support::*;
+
+fn sets(study: &Rc<Study>, analysis: AnalysisName, side: Side) -> Vec<BTreeSet<String>> {
+    let solved = Solved::of(study, analysis).unwrap();
+    study
+        .cfg
+        .blocks
+        .indices()
+        .map(|block| {
+            solved
+                .trace
+                .result(block, side)
+                .iter()
+                .map(|fact| solved.facts[fact].name.clone())
+                .collect()
+        })
+        .collect()
+}
+
+/// The points that control gets to from `starts`, going through only the statements that `passes`.
+fn reach(program: &Program, starts: Vec<usize>, passes: impl Fn(Op) -> bool) -> BTreeSet<usize> {
+    let (mut seen, mut stack) = (BTreeSet::new(), starts);
+    while let Some(at) = stack.pop() {
+        if seen.insert(at) && program.0.get(at).is_some_and(|&op| passes(op)) {
+            stack.extend(program.next(at));
+        }
+    }
+    seen
+}
+
+fn expression(op: Op) -> Option<String> {
+    match op {
+        Op::Binary(_, Value::Int(_), _, Value::Int(_)) => None,
+        Op::Binary(_, a, sign, b) => Some(format!("{a}{sign}{b}")),
+        Op::Load(_, index) => Some(format!("{ARRAY}[{index}]")),
+        _ => None,
+    }
+}
+
+/// Whether `op` may change the value of what `source` computes.
+fn changes(op: Op, source: Op) -> bool {
+    op.writes().is_some_and(|var| source.reads().contains(var))
+        || matches!((op, source), (Op::Store(..), Op::Load(..)))
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn each_analysis_meets_its_path_definition(program in programs(), options in conventions()) {
+        let study: Rc<_> = study_with(&program.to_string(), &options).into();
+        let [reaching, available, busy] = [AnalysisName::Reaching, AnalysisName::Available, AnalysisName::Busy].map(|name| sets(&study, name, Side::In));
+        let (ops, end) = (&program.0, program.0.len());
+        for (block, point) in study.cfg.blocks.iter().map(|block| block.leader.statement.index()).enumerate() {
+            let reaches = |(at, op): (usize, &Op)| {
+                let var = op.writes()?;
+                reach(&program, program.next(at), |other| other.writes() != Some(var)).contains(&point).then(|| format!("{var}@{}", at + 1))
+            };
+            prop_assert_eq!(&reaching[block], &ops.iter().enumerate().filter_map(reaches).collect());
+
+            for (source, name) in ops.iter().filter_map(|&op| Some((op, expression(op)?))) {
+                let computes = |op| expression(op).as_ref() == Some(&name);
+                let spoilers = (0..end).filter(|&at| changes(ops[at], source)).flat_map(|at| program.next(at)).chain([0]).collect();
+                prop_assert_eq!(available[block].contains(&name), !reach(&program, spoilers, |op| !computes(op)).contains(&point), "{}", name);
+                let escapes = reach(&program, vec![point], |op| !computes(op)).into_iter().any(|at| at == end || changes(ops[at], source) && !computes(ops[at]));
+                prop_assert_eq!(busy[block].contains(&name), !escapes, "{}", name);
+            }
+        }
+    }
+
+    #[test]
+    fn every_constant_is_the_value_in_a_run(program in programs(), options in conventions(), values in values()) {
+        let (study, inputs): (Rc<_>, _) = (study_with(&program.to_string(), &options).into(), given(&values));
+        let known = sets(&study, AnalysisName::Constants, Side::In);
+        prop_assert_eq!(&known, &sets(&study_with(&program.to_string(), &json!({ "leaders": options["leaders"] })).into(), AnalysisName::Constants, Side::In));
+        let mut machine = Machine::new(&study.reading.functions, &study.function, &inputs, 200).unwrap();
+        while let Some(id) = machine.next_statement() {
+            let block = study.cfg.block_of(id);
+            for fact in known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id) {
+                let (name, value) = fact.split_once('=').unwrap();
+                prop_assert_eq!(machine.describe(study.function.variable(name).unwrap()), Some(value.into()));
+            }
+            if machine.step_over().is_err() {
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn folding_pointers_calls_and_exceptions_give_the_right_sets() {
+    use AnalysisName::*;
+    let cases = [
+        (
+            Constants,
+            "a = 2\nif c goto L\nb = a * 3\nd = 1\ngoto M\nL: b = 6\nd = 2\nM: e = b + 1",
+            "a=2 b=6 e=7",
+        ),
+        (Constants, "p = &x\nx = 1\ny = 2\n*p = 3\nz = y / 0", "y=2"),
+        (Available, "p = &x\nt = x + 1\nu = m[i]\nv = y + 1\nf()", "y+1"),
+        (Available, "p = &x\nu = *p\nx = 1\nif a + 1 < b goto end", "a+1"),
+        (Reaching, "func f(n):\np = &x\nx = 1\n*p = 2", "n@entry p@2 x@3 x@4"),
+        (Reaching, "import g\nx = 0\ntry:\n x = 1\n x = 2\nexcept E:\n pass", "g@1 x@2 x@4 x@5"),
+        (Reaching, "import g\nx = 0\nfor x in g:\n y = x\npass", "g@1 x@2 x@3 y@4"),
+    ];
+    for (analysis, text, expected) in cases {
+        let last = sets(&study(text).into(), analysis, Side::Out).pop().unwrap();
+        assert_eq!(last.into_iter().collect::<Vec<_>>().join(" "), expected, "\n{text}");
+    }
+}
+
+#[test]
+fn each_analysis_has_its_own_why() {
+    let text = "t = a + b\nk = 1\nif c goto L\na = 0\nk = 1\nL: u = a + b";
+    let asked = [
+        ("reaching", 2, 0),
+        ("reaching", 1, 2),
+        ("available", 2, 0),
+        ("busy", 0, 1),
+        ("constants", 2, 0),
+    ];
+    let answers = asked.map(|(topic, block, offset)| {
+        let card = Page::open(text, &json!({}), topic, "block").card(json!({ "block": block, "offset": offset, "member": usize::from(!["available", "busy"].contains(&topic)) }));
+        format!("{} {}", written(&card["title"]), written(&card["text"]))
+    });
+    insta::assert_snapshot!(answers.join("\n"));
+}

@@ -1,0 +1,122 @@
+//! The worst shapes of input. Under a cap on memory and processor time, every command ends in an
+//! answer or in a refusal that names its limit.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::command::TACFLOW;
+
+const COMMANDS: [&str; 14] = [
+    "analyze",
+    "cfg",
+    "cfg --format svg",
+    "cfg --format dot",
+    "structure",
+    "paths",
+    "ssa",
+    "registers -k 4",
+    "run --max-steps 100000",
+    "worksheet",
+    "dataflow --analysis reaching",
+    "dataflow --analysis available",
+    "dataflow --analysis busy",
+    "dataflow --analysis constants",
+];
+
+/// What a command prints, or its refusal. The caps are 2 GB of address space and a minute.
+fn capped(arguments: &str, program: &str) -> Result<String, String> {
+    let script = format!("ulimit -v 2000000 -t 60; exec \"$0\" {arguments} -");
+    let mut shell = assert_cmd::Command::new("bash");
+    let output = shell.args(["-c", &script, TACFLOW]).write_stdin(program).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    match output.status.code() {
+        Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
+        Some(1) => Err(errors.chars().take(400).collect()),
+        _ => panic!("{arguments}: {}: {errors:.400}", output.status),
+    }
+}
+
+/// Checks every command, and gives what `liveness` prints.
+fn survive(program: &str) -> Result<String, String> {
+    for command in COMMANDS {
+        if let Err(refusal) = capped(command, program) {
+            assert!(
+                refusal.contains("limit") || command.starts_with("run"),
+                "{command}: {refusal}"
+            );
+        }
+    }
+    capped("liveness", program)
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+#[test]
+fn past_a_limit_of_reading() {
+    for (program, limit) in [
+        ("x".repeat((8 << 20) + 1), "8 MB"),
+        ("x = 1\n".repeat(250_001), "250,000 statements"),
+        (format!("x = {}1{}", "(".repeat(100_000), ")".repeat(100_000)), "200 levels"),
+    ] {
+        assert!(survive(&program).unwrap_err().contains(limit), "{limit}");
+    }
+}
+
+#[test]
+fn one_line_of_8_megabytes() {
+    let sets = survive(&format!("print x, \"{}\"", "a".repeat((8 << 20) - 20))).unwrap();
+    assert!(sets.starts_with("B0: use={x} def={} in={x} out={}"));
+}
+
+#[test]
+fn a_hundred_thousand_labels() {
+    let sets = survive(&(lines(100_000, |n| format!("L{n}: x = 1")) + "return y")).unwrap();
+    assert!(sets.starts_with("B0: use={} def={x} in={y} out={y}"));
+}
+
+#[test]
+fn backward_jumps_that_need_a_pass_each() {
+    let chain = lines(20_000, |n| format!("L{}: goto L{n}", n + 1));
+    let sets = survive(&format!("goto L20000\nL0: return x\n{chain}")).unwrap();
+    assert!(sets.starts_with("B0: use={} def={} in={x} out={x}"));
+    assert!(sets.ends_with("passes: 20002\n"));
+}
+
+#[test]
+fn thousands_of_variables_live_at_once() {
+    let program =
+        lines(3000, |n| format!("v{n} = {n}")) + "L:" + &lines(3000, |n| format!("print v{n}"));
+    let sets = survive(&program).unwrap();
+    let all: Vec<_> = (0..3000).map(|n| format!("v{n}")).collect();
+    assert!(sets.contains(&format!("in={{}} out={{{}}}", all.join(" "))));
+}
+
+#[test]
+fn loops_nested_five_thousand_deep() {
+    let program = lines(5000, |n| format!("L{n}: i = i + 1"))
+        + &lines(5000, |n| format!("if i goto L{}", 4999 - n));
+    assert!(survive(&program).unwrap().starts_with("B0: use={i} def={i} in={i} out={i}"));
+}
+
+#[test]
+fn every_block_jumping_to_one_label() {
+    let sets = survive(&(lines(50_000, |_| "if c goto end".into()) + "end: return r")).unwrap();
+    assert!(sets.starts_with("B0: use={c} def={} in={c r} out={c r}"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let mut command = Command::new(TACFLOW);
+    command
+        .args(["liveness", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"return x").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}

@@ -1,0 +1,9 @@
+/** Prints the table in docs/performance.md. `cargo xtask bench` builds what this needs. */
+
+import { commands, dominators, python } from "./native.js";
+import { inBrowser } from "./page.js";
+import { layout, solving } from "./wasm.js";
+
+console.log("| What | Measured | Target | |\n|---|---|---|---|");
+for (const benchmark of [layout, solving, dominators, commands, python, inBrowser])
+  await benchmark();
