@@ -183,7 +183,7 @@ fn look_up<'a>(function: &Function, names: &'a [String]) -> (VarSet, Vec<&'a str
     let found =
         variables.filter_map(|(var, name)| unknown.remove(name.as_str()).map(|_| var)).collect();
     let mut unknown: Vec<_> = unknown.into_values().collect();
-    unknown.sort();
+    unknown.sort_unstable();
     (found, unknown)
 }
 

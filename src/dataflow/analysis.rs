@@ -49,8 +49,8 @@ pub trait Fact: Clone + PartialEq {
 /// A set's change is the members that came or went.
 impl<I: Idx> Fact for BitSet<I> {
     fn change_from(&self, earlier: &Self) -> Self {
-        let mut change = self.minus(earlier);
-        change.union_with(&earlier.minus(self));
+        let mut change = self.clone();
+        change.toggle(earlier);
         change.shrink_to_fit();
         change
     }

@@ -128,7 +128,7 @@ impl<F: Fact> Trace<F> {
     pub fn changed_in(&self, round: usize) -> Vec<BlockId> {
         let visits = self.changing(self.schedule.round(round));
         let mut blocks: Vec<_> = visits.iter().map(|&visit| self.schedule.block(visit)).collect();
-        blocks.sort();
+        blocks.sort_unstable();
         blocks.dedup();
         blocks
     }

@@ -95,7 +95,7 @@ impl Liveness {
             }
         }
         // The search may have come round to the block that it started in.
-        cuts.sort();
+        cuts.sort_unstable();
         cuts.dedup();
         Why::Dead { cuts, edges }
     }

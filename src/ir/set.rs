@@ -6,6 +6,7 @@
 use std::{fmt, iter, marker::PhantomData};
 
 use index_vec::Idx;
+use smallvec::SmallVec;
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -23,17 +24,25 @@ impl Word {
 }
 
 /// A set of typed indices, which iterates in ascending order.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct BitSet<I> {
     /// Sorted by position, and never zero, so equal sets have equal words.
-    words: Vec<Word>,
+    /// Most sets have one word, which then takes no allocation.
+    words: SmallVec<[Word; 1]>,
     members: PhantomData<I>,
+}
+
+impl<I> Clone for BitSet<I> {
+    /// One copy of memory, where a derived clone would go word by word.
+    fn clone(&self) -> Self {
+        Self { words: SmallVec::from_slice(&self.words), members: PhantomData }
+    }
 }
 
 impl<I: Idx> BitSet<I> {
     /// The empty set.
     pub fn new() -> Self {
-        Self { words: Vec::new(), members: PhantomData }
+        Self { words: SmallVec::new(), members: PhantomData }
     }
 
     /// Whether the set has no members.
@@ -48,7 +57,7 @@ impl<I: Idx> BitSet<I> {
 
     /// The memory that the members take.
     pub fn heap_bytes(&self) -> usize {
-        self.words.capacity() * size_of::<Word>()
+        if self.words.spilled() { self.words.capacity() * size_of::<Word>() } else { 0 }
     }
 
     /// Gives back the memory that removed members took.
@@ -117,8 +126,11 @@ impl<I: Idx> BitSet<I> {
         self.find(position).map_or(0, |at| self.words[at].bits)
     }
 
-    /// Applies an operation that leaves a word alone where `other` has none.
+    /// Applies an operation that leaves a word of either set alone where the other has none.
     fn merge(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
+        if self.is_empty() {
+            return self.clone_from(other);
+        }
         let mut missing = Vec::new();
         let mut emptied = false;
         for &word in &other.words {

@@ -188,7 +188,8 @@ impl GraphView {
             .collect();
         view.regions = painter.regions().filter(|rect| rect.overlaps(request.viewport)).collect();
         // What stands out is drawn last, and so on top.
-        view.arrows.sort_by_key(|arrow| arrow.tone.is_some());
+        let lit: Vec<_> = view.arrows.extract_if(.., |arrow| arrow.tone.is_some()).collect();
+        view.arrows.extend(lit);
         view
     }
 }

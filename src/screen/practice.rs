@@ -71,8 +71,13 @@ impl PracticeView {
             .filter_map(given)
             .collect();
 
+        let asked = slots(study, stage, &is_done);
+        // To diagnose every box that is still blank would give the answers away.
+        let is_wrong =
+            |slot| attempt(slot).is_some_and(|attempt| attempt.checked) && !is_done(slot);
+        let first_wrong = asked.iter().copied().find(|&slot| is_wrong(slot));
         let question = |slot: Slot| {
-            let Attempt { checked, hints, .. } = attempt(slot).cloned().unwrap_or_default();
+            let Attempt { text, checked, hints } = attempt(slot).cloned().unwrap_or_default();
             let (is_right, answer) = (checked.then(|| is_done(slot)), key.answer(slot));
             let all_hints = [
                 rule(slot).into(),
@@ -84,7 +89,7 @@ impl PracticeView {
                 link: slot.block().map(|block| Link::Block(block).to_string()).unwrap_or_default(),
                 given: answers.get(&slot).into_iter().flatten().cloned().collect(),
                 is_right,
-                remarks: (is_right == Some(false))
+                remarks: (is_wrong(slot) && (!text.is_empty() || first_wrong == Some(slot)))
                     .then(|| key.diagnose(slot, &answers))
                     .into_iter()
                     .chain(all_hints.into_iter().take(hints))
@@ -115,7 +120,7 @@ impl PracticeView {
         };
         choices.dedup();
         Self {
-            questions: slots(study, stage, &is_done).into_iter().map(question).collect(),
+            questions: asked.into_iter().map(question).collect(),
             choices,
             file: AnswerFile::write(&answers, &key),
         }

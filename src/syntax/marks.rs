@@ -36,3 +36,10 @@ pub enum Role {
     /// Text that is not part of the program, such as a title.
     Skipped,
 }
+
+impl Mark {
+    /// Marks are kept in the order of this.
+    pub(super) fn start(&self) -> usize {
+        self.span.start()
+    }
+}

@@ -62,7 +62,7 @@ pub fn read(text: &str, language: Option<Language>) -> Reading {
         parsed.unwrap_or_else(|error| Parsed { diagnostics: vec![error], ..Parsed::default() });
 
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start());
-    marks.sort_by_key(|mark| mark.span.start());
+    marks.sort_by_key(Mark::start);
     if diagnostics.iter().any(Diagnostic::is_error) {
         functions.clear();
     }

@@ -55,7 +55,7 @@ pub fn connect(
                 .map(Some)
                 .chain(from_above)
                 .collect();
-            sources.sort();
+            sources.sort_unstable();
         }
         let names = |source: Option<StmtId>| {
             let tags = source

@@ -41,21 +41,21 @@ test("practice hides the answers, diagnoses, hints, and makes a file", async ({ 
   await box(page, "leaders").fill("{9, 1 3,4 6 7}");
   await app.click("Check", "Next: use and def");
 
-  await box(page, "use[B4]").press("Enter");
-  const question = page.getByRole("listitem").filter({ has: box(page, "use[B4]") });
+  await box(page, "use(B4)").press("Enter");
+  const question = page.getByRole("listitem").filter({ has: box(page, "use(B4)") });
   await expect(question).toContainText("Not yet");
-  await expect(question).toContainText("i = i + 1");
+  await expect(question).toContainText("k = k + 1");
   await question.getByRole("button", { name: "Hint" }).click();
   await expect(question).toContainText("A right side is read first");
   await expect(question).not.toContainText("The answer is");
   await app.expectAccessible();
-  await question.getByRole("button", { name: "i", exact: true }).click();
-  await box(page, "use[B4]").press("Enter");
+  await question.getByRole("button", { name: "k", exact: true }).click();
+  await box(page, "use(B4)").press("Enter");
   await expect(question.locator("strong")).toHaveText("Right");
-  expect(String(await app.download("Download my answers"))).toContain("B4: use={i}");
+  expect(String(await app.download("Download my answers"))).toContain("B4: use={k}");
 
   await page.reload();
-  await expect(box(page, "use[B4]")).toHaveValue("i");
+  await expect(box(page, "use(B4)")).toHaveValue("k");
 });
 
 test("an exercise's link gives everyone the same one, unanswered", async ({
@@ -114,7 +114,7 @@ test("every format can be exported", async ({ app }) => {
     LaTeX: "\\begin{tabular}",
     CSV: "\nB0,",
     Blank: "<table",
-    "With its key": "i sum n a",
+    "With its key": "{best k len xs}",
   };
   for (const [format, part] of Object.entries(starts))
     expect(String(await app.download("Export", format))).toContain(part);
@@ -147,7 +147,7 @@ test("the single file works from a disk, with no network", async ({ app, context
   expect(String(await app.download("Export", "SVG"))).toContain("<svg");
   await app.click("Column", /^Side by side/);
   await app.click("Loops");
-  await expect(app.title).toContainText(/dominator/i);
+  await expect(app.story).toContainText(/dominat/i);
   await app.paste("def f(a):\n    return a");
   await expect(app.button("Read as Python")).toBeVisible();
 });

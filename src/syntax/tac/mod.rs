@@ -62,7 +62,7 @@ pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
     read_functions(&outline::divide(cutter.all(lines)?), source, &mut parsed);
 
     // What was skipped is marked as a whole, and not token by token.
-    parsed.marks.sort_by_key(|mark| mark.span.start());
+    parsed.marks.sort_by_key(Mark::start);
     let skipped = parsed.marks.clone();
     let is_skipped = |mark: &Mark| {
         let next = skipped.partition_point(|whole| whole.span.start() <= mark.span.start());

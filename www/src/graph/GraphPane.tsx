@@ -70,7 +70,7 @@ function Remark(): VNode | null {
   }
   if (graph)
     return graph.blockCount === 0 ? (
-      <p class="remark">The blocks appear here as their leaders are found.</p>
+      <p class="remark">The blocks appear here once their leaders are known.</p>
     ) : null;
   if (failure.value) return null;
   if (!status.value) return <p class="remark">Loading…</p>;
