@@ -11,7 +11,7 @@ use crate::cfg::PerBlock;
 use crate::dataflow::{
     Available, Busy, Constants, Effect, Expressions, FactId, FactSet, Reaching, Rules, Trace,
 };
-use crate::ir::{StmtId, VarId};
+use crate::ir::{StmtId, VarId, VarSet};
 use crate::limits::Budget;
 use crate::run::Value;
 use crate::study::{Refusal, Study};
@@ -95,7 +95,34 @@ impl Solved {
             }
         };
         let (locals, trace) = rules.solve(cfg, strategy, budget)?;
-        Ok(Self { study: Rc::clone(study), analysis, rules, facts, locals, trace })
+        let mut this = Self { study: Rc::clone(study), analysis, rules, facts, locals, trace };
+        if analysis == AnalysisName::Constants {
+            this.locals =
+                cfg.blocks.iter().map(|block| this.effect_of(block.statements())).collect();
+        }
+        Ok(this)
+    }
+
+    /// The gen and kill to show for a run of statements.
+    pub fn effect_of(&self, statements: impl DoubleEndedIterator<Item = StmtId>) -> Effect {
+        if self.analysis != AnalysisName::Constants {
+            return self.rules.summary(statements);
+        }
+        // Which constants are killed depends on what enters, so kill names whole variables.
+        let (function, mut written) = (&self.study.function, VarSet::new());
+        let first = self.facts.len() - function.variables.len();
+        let generated = self
+            .rules
+            .summary(statements.inspect(|&id| {
+                written.union_with(&function.writes(id));
+                written.union_with(&function.possible_writes(id));
+            }))
+            .generated;
+        written.difference_with(&self.study.liveness.ignored);
+        Effect {
+            generated,
+            killed: written.iter().map(|var| FactId::new(first + var.index())).collect(),
+        }
     }
 }
 
@@ -128,6 +155,7 @@ fn expressions(Study { function, .. }: &Study, found: &Expressions) -> IndexVec<
     found.all.iter().map(|terms| Named { name: name(terms), ..Named::default() }).collect()
 }
 
+/// The facts that were found, and then one that stands for all the facts about each variable.
 fn constants(Study { function, .. }: &Study, rules: &Constants) -> IndexVec<FactId, Named> {
     let named = |fact: Option<(VarId, Value)>| {
         let name = match fact {
@@ -139,5 +167,11 @@ fn constants(Study { function, .. }: &Study, rules: &Constants) -> IndexVec<Fact
         };
         Named { name, var: fact.map(|(var, _)| var), statement: None }
     };
-    rules.facts().into_iter().map(named).collect()
+    let any = |(var, name)| Named { name: format!("{name}=*"), var: Some(var), statement: None };
+    rules
+        .facts()
+        .into_iter()
+        .map(named)
+        .chain(function.variables.iter_enumerated().map(any))
+        .collect()
 }

@@ -20,9 +20,10 @@ jobs:
         with:
           path: ~/.cache/tacflow
           key: tools-${{ hashFiles('Cargo.lock', 'wasm-pack.toml') }}
-      # The runner has Chrome and its driver already.
+      # The runner has Chrome, Firefox and their drivers already.
       - run: sudo apt-get update && sudo apt-get install --yes graphviz
       - run: cargo xtask test
+      - run: cargo xtask firefox
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist/site

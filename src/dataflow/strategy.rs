@@ -54,7 +54,7 @@ pub enum Stop {
     /// A pass that changes no in and no out.
     #[default]
     AnyChange,
-    /// A pass that changes no in.
+    /// A pass that changes no in or, in a forward analysis, no out.
     InChange,
 }
 

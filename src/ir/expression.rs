@@ -24,6 +24,8 @@ pub enum Term {
     Binary(BinaryOp),
     /// A load from memory.
     Load(Access),
+    /// A constant whose value is not given, such as the offset `@x`.
+    Symbol(Box<str>),
     /// A call of the named function.
     Call(Box<str>, Arguments),
     /// A named operation on so many operands, of which nothing more is known: `...`, `new T`.
@@ -109,6 +111,7 @@ impl Term {
             Self::Var(_)
             | Self::AddressOf(_)
             | Self::Constant(_)
+            | Self::Symbol(_)
             | Self::Call(_, Arguments::Pushed { .. }) => 0,
             Self::Unary(_) | Self::Load(Access::Pointer | Access::Field(_)) => 1,
             Self::Binary(_) | Self::Load(Access::Index) => 2,

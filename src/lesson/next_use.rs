@@ -146,13 +146,7 @@ impl Lesson for NextUse {
                     )
                 })
             };
-            let cells = [
-                Some(function.statements[id].text.to_string()),
-                cell(0),
-                cell(1),
-                cell(2),
-                cell(3),
-            ];
+            let cells = [Some(prose::quoted(&self.study, id)), cell(0), cell(1), cell(2), cell(3)];
             Row {
                 link: Link::Statement(id).to_string(),
                 seeks: Some(step as u64 + 1),

@@ -146,3 +146,12 @@ pub fn edge(study: &Study, edge: EdgeId) -> String {
 pub fn or_none(list: String) -> String {
     if list.is_empty() { "none".into() } else { list }
 }
+
+/// A statement's text, cut short if it is longer than a table can show.
+pub fn quoted(study: &Study, id: StmtId) -> String {
+    const MOST_CHARACTERS: usize = 120;
+    let text = &study.function.statements[id].text;
+    text.char_indices()
+        .nth(MOST_CHARACTERS)
+        .map_or_else(|| text.to_string(), |(end, _)| format!("{}…", &text[..end]))
+}

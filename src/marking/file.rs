@@ -44,6 +44,41 @@ fn word(written: &str) -> Option<&'static str> {
     })
 }
 
+/// The file's lines, numbered and without comments. A set that is wrapped stays on its first line.
+fn lines(text: &str) -> Vec<(usize, String)> {
+    let mut lines: Vec<(usize, String)> = Vec::new();
+    let mut is_open = false;
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+        let line = line.split('#').flat_map(|code| code.split("//")).next().unwrap_or("").trim();
+        let goes_on = line.find(['=', ':', '}']).is_none_or(|at| line[at..].starts_with('}'));
+        match lines.last_mut() {
+            Some((_, earlier)) if is_open && goes_on => *earlier += &format!(" {line}"),
+            _ => lines.push((number, line.trim_end_matches(" *").into())),
+        }
+        is_open = line.rfind(['{', '}']).map_or(is_open, |at| line[at..].starts_with('{'));
+    }
+    lines
+}
+
+/// The first set in `text`: what stands before its word, the word, and what follows its sign.
+fn next_set(text: &str) -> Option<(&str, &'static str, &str)> {
+    text.match_indices(['=', ':']).find_map(|(at, sign)| {
+        let (head, rest) = (text[..at].trim_end(), text[at + 1..].trim_start());
+        let before = head.trim_end_matches(|c: char| c.is_alphabetic() || "-_".contains(c));
+        let word = word(&head[before.len()..].replace(['-', '_'], ""))?;
+        (sign == "=" || rest.starts_with(['{', '∅'])).then_some((before, word, rest))
+    })
+}
+
+/// The block that `B1`, `- B1:` or `Block B1` names.
+fn block_in(text: &str) -> Option<String> {
+    let words = text.split_whitespace().map(|word| word.trim_matches(|c| ":,;.-*".contains(c)));
+    words
+        .rev()
+        .find(|word| !word.is_empty() && !word.eq_ignore_ascii_case("live"))
+        .map(str::to_lowercase)
+}
+
 impl AnswerFile {
     /// Reads a file. Lines without any set, such as a student's name, are passed over.
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -51,8 +86,7 @@ impl AnswerFile {
             return Err("this is not a text file".into());
         }
         let (mut file, mut pass, mut block) = (Self::default(), None, None);
-        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
-            let line = line.split('#').next().unwrap_or("").trim().trim_end_matches(" *");
+        for (number, line) in &lines(text) {
             let (head, rest) = line.split_once([':', '=']).unwrap_or((line, ""));
             let head = head.trim().to_lowercase();
             if let Some(count) =
@@ -87,36 +121,36 @@ impl AnswerFile {
         pass: Option<usize>,
         block: &mut Option<String>,
     ) -> Result<(), String> {
-        // Between two signs stand one set's members and the next set's word.
-        let pieces: Vec<_> = line.split('=').map(str::trim_end).collect();
-        let last_word = |piece: &str| {
-            piece
-                .rfind(|c: char| !c.is_alphabetic())
-                .map_or(0, |at| piece.ceil_char_boundary(at + 1))
-        };
-        let name = pieces[0]
-            [..if pieces.len() > 1 { last_word(pieces[0]) } else { pieces[0].len() }]
-            .trim();
-        if pieces.len() > 1 && !name.is_empty() || name.ends_with(':') {
-            *block = Some(name.trim_end_matches([':', ',', ' ']).to_lowercase());
-        }
-        let words: Option<Vec<_>> = pieces[..pieces.len() - 1]
-            .iter()
-            .map(|piece| word(&piece[last_word(piece)..]))
-            .collect();
-        let Some(words) = words else {
-            return if line.contains('{') {
-                Err("each set is written use=, def=, in= or out=".into())
+        let (mut rest, first) = (line, self.sets.len());
+        let check = |text: &str| {
+            if text.contains('{') {
+                Err("each set is written use=, def=, in= or out=")
             } else {
                 Ok(())
-            };
+            }
         };
+        while let Some((before, word, after)) = next_set(rest) {
+            check(before)?;
+            *block = block_in(before).or(block.take());
+            let next = next_set(after).map_or(after.len(), |(before, ..)| before.len());
+            let end = after[..next].find('}').map_or(next, |at| at + 1);
+            let (set, block) =
+                (&after[..end], block.clone().ok_or("this set has no block's name before it")?);
+            // With nothing after its sign, a set has not been answered.
+            if !set.trim().is_empty() {
+                self.sets.push(Entry { pass, block, word, members: members(set) });
+            }
+            rest = &after[end..];
+        }
+        check(rest)?;
+        let is_heading = line.ends_with(|c: char| c == ':' || c.is_ascii_digit());
+        if rest == line && is_heading {
+            *block = block_in(line);
+        }
         // The final sets are on the lines that have use or def.
-        let pass = pass.filter(|_| words.iter().all(|word| ["in", "out"].contains(word)));
-        for (at, word) in (1..).zip(words) {
-            let end = if at + 1 == pieces.len() { pieces[at].len() } else { last_word(pieces[at]) };
-            let block = block.clone().ok_or("this set has no block's name before it")?;
-            self.sets.push(Entry { pass, block, word, members: members(&pieces[at][..end]) });
+        let sets = &mut self.sets[first..];
+        if sets.iter().any(|set| !["in", "out"].contains(&set.word)) {
+            sets.iter_mut().for_each(|set| set.pass = None);
         }
         Ok(())
     }
@@ -132,7 +166,8 @@ impl AnswerFile {
             .collect();
         let (mut answers, mut remarks) = (Answers::new(), Vec::new());
         for Entry { pass, block, word, members } in &self.sets {
-            let slot = match (*word, blocks.get(block)) {
+            let slot = match (*word, blocks.get(block).or_else(|| blocks.get(&format!("b{block}"))))
+            {
                 ("leaders", _) => Slot::Leaders,
                 (_, None) => {
                     remarks.push(format!("this program has no block {}", block.to_uppercase()));

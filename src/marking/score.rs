@@ -46,7 +46,10 @@ impl Key {
         let (answers, mut remarks) = file.answers(self);
         let wrong: BTreeSet<_> =
             answers.keys().copied().filter(|&slot| answers[&slot] != self.set(slot)).collect();
-        let carried = self.carried(&answers, &wrong);
+        // Empty sets all follow from one another, but that shows no work.
+        let has_work =
+            answers.iter().any(|(slot, set)| matches!(slot, Slot::Live(..)) && !set.is_empty());
+        let carried = if has_work { self.carried(&answers, &wrong) } else { BTreeMap::new() };
         let mut faults: Vec<_> = wrong
             .iter()
             .map(|&slot| match carried.get(&slot) {

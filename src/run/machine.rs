@@ -241,7 +241,7 @@ impl<'a> Machine<'a> {
                     self.slot(address)?.ok_or(Cause::Unset("the variable pointed to".into()))?
                 }
             },
-            Term::Call(name, _) | Term::Opaque(name, _) => {
+            Term::Call(name, _) | Term::Symbol(name) | Term::Opaque(name, _) => {
                 return Err(Cause::NotModelled(name.to_string()));
             }
         }))

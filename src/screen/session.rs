@@ -17,6 +17,9 @@ use crate::options::Options;
 use crate::study::Study;
 use crate::syntax::{self, Language, Reading};
 
+/// The most edits that one button offers to make to the source.
+const MOST_EDITS: usize = 5000;
+
 /// The page's program, and what has been worked out about it.
 pub struct Session {
     reading: Rc<Reading>,
@@ -177,7 +180,9 @@ impl Session {
         if self.is_current {
             editor.annotate(study, &lights, request);
         }
-        let offer = lesson.offer().filter(|_| self.is_current && moment == Moment::Answer);
+        let offer = lesson.offer().filter(|(_, fixes)| {
+            self.is_current && moment == Moment::Answer && fixes.len() <= MOST_EDITS
+        });
         let view = LessonView {
             graph: GraphView::of(study, diagram, &lights, request, lesson, &moment),
             table: lesson.table(&moment, request.rows.clone()),

@@ -145,7 +145,7 @@ impl Builder {
                         false,
                     ));
                 }
-                Term::AddressOf(_) | Term::Constant(_) | Term::Opaque(_, 0) => {
+                Term::AddressOf(_) | Term::Constant(_) | Term::Symbol(_) | Term::Opaque(_, 0) => {
                     stack.push((at, None, false))
                 }
                 _ if has_own_operator && at + 1 == terms.len() => last = effects,

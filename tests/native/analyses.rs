@@ -140,3 +140,17 @@ fn each_analysis_has_its_own_why() {
     });
     insta::assert_snapshot!(answers.join("\n"));
 }
+
+#[test]
+fn a_symbolic_offset_is_a_constant_in_an_expression() {
+    let study = study("loadAI r0, @x => r1\naddI r1, four => r2").into();
+    let out = &sets(&study, AnalysisName::Available, Side::Out)[0];
+    assert_eq!(Vec::from_iter(out), ["*(r0+@x)", "r0+@x", "r1+@four"]);
+}
+
+#[test]
+fn the_kill_of_constant_propagation_names_variables() {
+    let (_, printed, _) =
+        crate::command::tacflow("dataflow --analysis constants -", "x = 1\ny = x + 1");
+    assert!(printed.starts_with("B0: gen={x=1} kill={x=* y=*} in={} out={x=1 y=2}"), "{printed}");
+}

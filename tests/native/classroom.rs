@@ -113,6 +113,36 @@ fn an_error_carried_forward_costs_once() {
 }
 
 #[test]
+fn a_file_that_shows_no_work_has_nothing_carried_forward() {
+    let empty = ["B0", "B1", "B2"]
+        .map(|name| format!("{name}: use={{}} def={{}} in={{}} out={{}}\n"))
+        .concat();
+    assert!(marks(LOOP, &empty).starts_with("file: 3/12"));
+    assert!(marks(LOOP, &empty.replace("{}", "")).starts_with("file: cannot be read"));
+}
+
+#[test]
+fn right_answers_are_right_in_every_layout() {
+    for (plain, typed) in [
+        ("B1: ", "B1\n"),
+        ("B1: ", "Block 1\n"),
+        ("B", "Block B"),
+        ("B", "- B"),
+        ("\nB1", "  B1"),
+        ("i a ", "i,\n  a "),
+        ("=", ": "),
+        (" in=", " live-in="),
+        (" out=", ", Live out = "),
+        ("} ", "}\n"),
+        ("}\n", "}. // done\n"),
+        ("{i a s n}", "i, a, s, n"),
+    ] {
+        assert_eq!(marks(LOOP, &RIGHT.replace(plain, typed)), "file: 12/12\n", "{typed}");
+    }
+    assert!(marks(LOOP, &RIGHT.replace("use", "reads")).contains("cannot be read: line 1"));
+}
+
+#[test]
 fn check_goes_on_past_an_unreadable_file_and_writes_a_safe_gradebook() {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [("loop.tac", LOOP), ("=cmd.txt", RIGHT), ("photo.txt", "\0\0")] {

@@ -10,7 +10,7 @@ use tacflow::screen::{Response, Session};
 use crate::model::{conventions, programs};
 use crate::support::*;
 
-const LESSONS: &[&str] = &[
+pub const LESSONS: &[&str] = &[
     "blocks",
     "liveness",
     "dominators",

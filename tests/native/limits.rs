@@ -1,10 +1,15 @@
-//! The worst shapes of input. Under a cap on memory and processor time, every command ends in an
-//! answer or in a refusal that names its limit.
+//! The worst shapes of input. Under a cap on memory and processor time, every command and
+//! every lesson ends in an answer or in a refusal that names its limit.
 
-use std::io::Write;
+use std::env;
+use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
+use serde_json::json;
+use tacflow::screen::{Response, Session};
+
 use crate::command::TACFLOW;
+use crate::lessons::LESSONS;
 
 const COMMANDS: [&str; 14] = [
     "analyze",
@@ -23,11 +28,11 @@ const COMMANDS: [&str; 14] = [
     "dataflow --analysis constants",
 ];
 
-/// What a command prints, or its refusal. The caps are 2 GB of address space and a minute.
-fn capped(arguments: &str, program: &str) -> Result<String, String> {
-    let script = format!("ulimit -v 2000000 -t 60; exec \"$0\" {arguments} -");
+/// What a command prints, or its refusal. The caps are 2 GB of address space and two minutes.
+fn capped(command: &str, arguments: &str, program: &str) -> Result<String, String> {
+    let script = format!("ulimit -v 2000000 -t 120; exec \"$0\" {arguments}");
     let mut shell = assert_cmd::Command::new("bash");
-    let output = shell.args(["-c", &script, TACFLOW]).write_stdin(program).output().unwrap();
+    let output = shell.args(["-c", &script, command]).write_stdin(program).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
     match output.status.code() {
         Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
@@ -36,17 +41,48 @@ fn capped(arguments: &str, program: &str) -> Result<String, String> {
     }
 }
 
-/// Checks every command, and gives what `liveness` prints.
+/// Checks every command and lesson, and gives what `liveness` prints.
 fn survive(program: &str) -> Result<String, String> {
     for command in COMMANDS {
-        if let Err(refusal) = capped(command, program) {
+        if let Err(refusal) = capped(TACFLOW, &format!("{command} -"), program) {
             assert!(
                 refusal.contains("limit") || command.starts_with("run"),
                 "{command}: {refusal}"
             );
         }
     }
-    capped("liveness", program)
+    let tests = env::current_exe().unwrap();
+    let lessons =
+        capped(tests.to_str().unwrap(), "--ignored --nocapture limits::every_lesson", program);
+    assert!(lessons.unwrap().contains("1 passed"));
+    capped(TACFLOW, "liveness -", program)
+}
+
+#[test]
+#[ignore = "the other tests here run it under the caps, with a program on standard input"]
+fn every_lesson_is_shown_in_a_small_screen_or_names_a_limit() {
+    let mut session = Session::default();
+    session.edit(&io::read_to_string(io::stdin()).unwrap(), Default::default());
+    for (topic, step) in LESSONS.iter().flat_map(|topic| [(topic, 7), (topic, u32::MAX)]) {
+        let request = json!({
+            "syllabus": { "topic": topic }, "position": { "step": step, "part": 0 },
+            "viewport": { "x": -500, "y": 0, "width": 1500, "height": 1000 },
+            "rows": { "start": 0, "end": 24 }, "text": { "start": 0, "end": 4000 },
+        });
+        let request = serde_json::from_value(request).unwrap();
+        let screen = loop {
+            match session.respond(&request) {
+                Response::Ask(question) => session.place(question, String::new()),
+                response => break serde_json::to_value(response).unwrap()["screen"].take(),
+            }
+        };
+
+        let size = screen.to_string().len();
+        assert!(screen.is_object() && size < 2_000_000, "{topic} takes {size} bytes");
+        if let Some(reason) = screen["unavailable"].as_str() {
+            assert!(reason.contains("limit") || reason.contains("up to"), "{topic}: {reason}");
+        }
+    }
 }
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {

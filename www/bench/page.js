@@ -73,7 +73,7 @@ async function typingAndStepping(page, url, statements, most) {
     (text) => localStorage.setItem("tacflow.v1.text", text),
     workload(statements),
   );
-  await page.goto(url);
+  await page.goto(url, { waitUntil: "networkidle" });
   await page.locator(".block").first().waitFor();
   const size = `${statements.toLocaleString("en")} statements`;
   const show = (what, taken, limit) =>

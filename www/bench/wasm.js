@@ -5,11 +5,9 @@ import { readFileSync } from "node:fs";
 import dagre from "@dagrejs/dagre";
 import * as tacflow from "../../dist/pkg/tacflow.js";
 import * as solver from "../../target/bench/solver.js";
-import * as page from "../../target/wasm/core/tacflow.js";
 import { median, path, reportSpeedUp } from "./measure.js";
 import { workload } from "./workload.js";
 
-page.initSync({ module: readFileSync(path("target/wasm/core/tacflow_bg.wasm")) });
 tacflow.initSync({ module: readFileSync(path("dist/pkg/tacflow_bg.wasm")) });
 solver.initSync({ module: readFileSync(path("target/bench/solver_bg.wasm")) });
 
@@ -20,7 +18,7 @@ export function layout() {
     text = workload(statements);
     graph = tacflow.analyze(text);
   } while (graph.blocks.length < 1000);
-  const session = new page.Session();
+  const session = new tacflow.Session();
   const ours = median(() => {
     session.edit(text, {});
     assert(session.respond({ viewport: { x: 0, y: 0, width: 800, height: 900 } }).screen.lesson);

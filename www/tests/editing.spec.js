@@ -44,7 +44,9 @@ test("every example opens without a problem, and loading one can be undone", asy
 
 test("a file is opened or dropped, and one that is not text is refused", async ({ app, page }) => {
   const choose = (name, buffer) =>
-    page.locator(".source input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
+    page
+      .locator(".source input[type=file]")
+      .setInputFiles({ name, mimeType: "text/plain", buffer });
   await choose("windows.tac", Buffer.from(`\uFEFF${SUM_LOOP.replaceAll("\n", "\r\n")}`, "utf16le"));
   await expect(app.row("B0")).toHaveText(["∅", "i sum", "n a", "i sum n a"]);
   await choose("photo.txt", Buffer.from([0x89, 0x50, 0, 0, 0x1a]));

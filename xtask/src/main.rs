@@ -6,7 +6,7 @@ mod tools;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use xshell::{Shell, cmd};
 
@@ -24,6 +24,8 @@ enum Task {
     },
     /// Run every check and every test
     Test,
+    /// Run the wasm tests and a smoke test of the page in Firefox
+    Firefox,
     /// Write dist/site/, the same page as one file, dist/tacflow.html, and the wasm package dist/pkg/
     Dist,
     /// Measure speed and size
@@ -41,6 +43,7 @@ fn main() -> Result<()> {
             npm(&sh, &["preview", "--", "--host", "127.0.0.1", "--port", &port.to_string()])
         }
         Task::Test => test(&sh, &config),
+        Task::Firefox => firefox(&sh, &config),
         Task::Dist => dist(&sh, &config),
         Task::Bench => bench(&sh, &config),
     }
@@ -79,14 +82,27 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
     npm(sh, &["check"])?;
 
     cmd!(sh, "cargo test --locked --workspace").run()?;
-    let driver = &browser.driver;
-    cmd!(
+    wasm_tests(sh, ["--chrome", "--chromedriver"], &browser.driver)?;
+    npm(sh, &["test"])
+}
+
+fn firefox(sh: &Shell, config: &Config) -> Result<()> {
+    let firefox = which::which("firefox").context("Firefox is not on PATH")?;
+    let driver = which::which("geckodriver")
+        .context("geckodriver is not on PATH: cargo install geckodriver")?;
+    sh.set_var("TACFLOW_FIREFOX", firefox);
+    dist(sh, config)?;
+    wasm_tests(sh, ["--firefox", "--geckodriver"], &driver)?;
+    npm(sh, &["test:firefox"])
+}
+
+fn wasm_tests(sh: &Shell, browser: [&str; 2], driver: &Path) -> Result<()> {
+    Ok(cmd!(
         sh,
-        "wasm-pack test --headless --chrome --chromedriver {driver} --mode no-install
+        "wasm-pack test --headless {browser...} {driver} --mode no-install
             -- --locked --no-default-features --features python --test wasm"
     )
-    .run()?;
-    npm(sh, &["test"])
+    .run()?)
 }
 
 fn bench(sh: &Shell, config: &Config) -> Result<()> {

@@ -56,7 +56,7 @@ const CONSTANTS: Wording = Wording {
     adjective: "known",
     purpose: "x=5 is known where every path gives x that value. A variable that is not listed is not constant.",
     setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which means not yet reached and leaves any set that it meets as it is. Nothing is known on entry.",
-    local_rule: "gen holds the constants that a block assigns outright, and kill the facts about what it writes. A visit also folds what it can from the facts that enter.",
+    local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, every fact about x, for each x that it writes. A visit also folds what it can from the facts that enter.",
     verbs: ["sets", "overwrites"],
 };
 
@@ -175,7 +175,7 @@ impl Subject for Solved {
     }
 
     fn locals_of(&self, statements: Range<StmtId>) -> [FactSet; 2] {
-        let Effect { generated, killed } = self.rules.summary(ids(statements));
+        let Effect { generated, killed } = self.effect_of(ids(statements));
         [generated, killed]
     }
 
@@ -228,7 +228,7 @@ impl Subject for Solved {
     }
 
     fn about_statement(&self, id: StmtId, _before: &[FactSet; 2]) -> String {
-        let Effect { generated, killed } = self.rules.summary([id].into_iter());
+        let Effect { generated, killed } = self.effect_of([id].into_iter());
         self.deeds(&place(&self.study, id), &generated, &killed)
     }
 

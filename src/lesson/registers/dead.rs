@@ -177,8 +177,8 @@ impl Lesson for Dead {
     fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
         let row = |index: usize| {
             let (id, round) = self.steps[index];
-            let cells = [self.study.function.statements[id].text.to_string(), round.to_string()]
-                .map(|text| Some(text).into());
+            let cells =
+                [prose::quoted(&self.study, id), round.to_string()].map(|text| Some(text).into());
             Row {
                 link: Link::Statement(id).to_string(),
                 seeks: Some(index as u64 + 1),

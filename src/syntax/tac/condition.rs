@@ -43,7 +43,13 @@ fn describe(tokens: Tokens, terms: &[Term]) -> [String; 2] {
             compared(&tokens[..at], *op, &tokens[at + 1..])
         }
         (
-            [.., Term::Binary(BinaryOp::And | BinaryOp::Or) | Term::Opaque(..) | Term::Constant(_)],
+            [
+                ..,
+                Term::Binary(BinaryOp::And | BinaryOp::Or)
+                | Term::Opaque(..)
+                | Term::Symbol(_)
+                | Term::Constant(_),
+            ],
             _,
         ) => [text.clone(), format!("not ({text})")],
         _ => [format!("{text} != 0"), format!("{text} == 0")],

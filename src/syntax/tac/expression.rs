@@ -210,7 +210,7 @@ impl<'a> Parser<'a, '_> {
             (Kind::Symbol, "...") => self.terms.push(Term::Opaque("...".into(), 0)),
             (Kind::Symbol, "@") if rest.first().is_some_and(|name| name.kind == Kind::Word) => {
                 mark(&self.tokens[self.at - 1..=self.at], Role::Constant);
-                self.terms.push(Term::Opaque(format!("@{}", rest[0].name()).into(), 0));
+                self.terms.push(Term::Symbol(rest[0].name().into()));
                 self.at += 1;
             }
             (Kind::Number | Kind::Text, _) => self.terms.push(literal(token)),

@@ -147,7 +147,7 @@ fn operands(
                 ));
             }
             mark(field, Role::Constant);
-            Ok(Term::Opaque(name.name().into(), 0).into())
+            Ok(Term::Symbol(name.name().into()).into())
         }
         _ => expression::value(field, scope),
     };

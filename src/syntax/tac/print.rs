@@ -182,6 +182,7 @@ impl Printer<'_> {
                     let binding = text.starts_with('-').then_some(Binding::Prefix);
                     (piece(text, Role::Constant), binding)
                 }
+                Term::Symbol(name) => (plain(&format!("@{name}")), ATOM),
                 Term::Opaque(_, 0) => (plain("..."), ATOM),
                 Term::Opaque(name, count) | Term::Call(name, Arguments::Listed(count)) => {
                     (call(name, *count), ATOM)

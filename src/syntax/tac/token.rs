@@ -53,7 +53,13 @@ impl<'a> Token<'a> {
 
     /// Whether this is one of `words`, in any letter case.
     pub fn is_word(&self, words: &[&str]) -> bool {
-        self.kind == Kind::Word && {
+        // Most words are told from a keyword by their first letter, which saves folding them.
+        let may_be = |word: &&str| {
+            self.text.bytes().zip(word.bytes()).next().is_some_and(|(ours, theirs)| {
+                !ours.is_ascii() || ours.eq_ignore_ascii_case(&theirs)
+            })
+        };
+        self.kind == Kind::Word && words.iter().any(may_be) && {
             let name = self.name();
             words.iter().any(|word| word.eq_ignore_ascii_case(&name))
         }

@@ -13,6 +13,8 @@ import AnalysisWorker from "./worker?worker&inline";
 /** A worker is replaced if it takes this long, or if it keeps a newer program waiting this long. */
 const GIVE_UP_MS = 30_000;
 const OVERTAKE_MS = 1_000;
+/** From this many characters on, a program is worth fetching the build that is made for speed. */
+const LONG_TEXT = 15_000;
 
 interface Job {
   program: Program;
@@ -33,6 +35,7 @@ export class Client {
   private build?: Build;
   /** Whether the client is waiting for a build or for Graphviz. */
   private isLoading = false;
+  private hasAskedForSpeed = false;
   private worker?: Worker;
   private graphviz?: Graphviz;
   private placement?: [string, string];
@@ -54,6 +57,7 @@ export class Client {
     this.waiting = { program, request };
     if (this.build) this.sendNext();
     else void this.load("core");
+    if (program.text.length >= LONG_TEXT && !this.hasAskedForSpeed) void this.speedUp();
   }
 
   /** Resolves once every question so far has had its answer. */
@@ -72,6 +76,17 @@ export class Client {
       this.cannotLoad("The analysis", error);
     }
     this.isLoading = false;
+    this.replaceWorker();
+  }
+
+  /** The largest build is also the fastest. Until it comes, or if it never does, the other serves. */
+  private async speedUp(): Promise<void> {
+    this.hasAskedForSpeed = true;
+    const build = await compile("python").catch(() => undefined);
+    await this.idle();
+    if (!build) return;
+    this.build = build;
+    this.waiting ??= this.running;
     this.replaceWorker();
   }
 

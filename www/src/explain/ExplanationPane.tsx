@@ -5,16 +5,8 @@ import { Practice } from "../classroom/Practice";
 import { Choice } from "../controls/Menu";
 import { Figure } from "../graph/Figure";
 import { seek } from "../state/moves";
-import {
-  changeOptions,
-  changeSyllabus,
-  isComparing,
-  isOutOfDate,
-  lesson,
-  options,
-  syllabus,
-} from "../state/store";
-import { lessonOf, topicOf } from "../state/topics";
+import { changeOptions, isComparing, isOutOfDate, lesson, options, syllabus } from "../state/store";
+import { topicOf } from "../state/topics";
 import { Card } from "./Card";
 import { Conventions } from "./Conventions";
 import { Orders } from "./Orders";
@@ -22,6 +14,7 @@ import { Prompt } from "./Prompt";
 import { ORDERS } from "./presets";
 import { Story } from "./Story";
 import { Table } from "./Table";
+import { TopicChoice } from "./TopicChoice";
 
 export function ExplanationPane(): VNode {
   const { stage } = syllabus.value;
@@ -72,8 +65,7 @@ function Lesson(): VNode {
 }
 
 function LessonControls(): VNode {
-  const { topic } = syllabus.value;
-  const [{ topics }, { flows }] = [lessonOf(topic), topicOf(topic)];
+  const { flows } = topicOf(syllabus.value.topic);
   const order = options.value.order ?? flows;
   const costs = lesson.value?.orders ?? [];
   const pick = (order: Order): void =>
@@ -85,14 +77,7 @@ function LessonControls(): VNode {
   return (
     <>
       <div class="toolbar lesson-controls">
-        {topics.length > 1 && (
-          <Choice
-            name="Topic"
-            value={topic}
-            alternatives={topics}
-            onChange={(topic) => changeSyllabus({ topic })}
-          />
-        )}
+        <TopicChoice />
         {flows && order && (
           <>
             <Choice name="Visiting order" value={order} alternatives={ORDERS} onChange={pick} />

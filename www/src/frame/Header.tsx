@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { Export } from "../classroom/Export";
 import { Switch } from "../controls/fields";
-import { Choice, Menu, MenuItem } from "../controls/Menu";
+import { Menu, MenuItem } from "../controls/Menu";
+import { TopicChoice } from "../explain/TopicChoice";
 import { isEmbedded, startPresenting, stopPresenting } from "../state/modes";
 import { asksFirst, theme } from "../state/preferences";
 import { changeSyllabus, isPresenting, syllabus } from "../state/store";
@@ -72,18 +73,9 @@ function DeskTools(): VNode {
 }
 
 function LectureTools(): VNode {
-  const { topic } = syllabus.value;
-  const { topics } = lessonOf(topic);
   return (
     <>
-      {topics.length > 1 && (
-        <Choice
-          name="Topic"
-          value={topic}
-          alternatives={topics}
-          onChange={(topic) => changeSyllabus({ topic })}
-        />
-      )}
+      <TopicChoice />
       <Switch
         name="Ask, then reveal"
         value={asksFirst.value}
