@@ -44,7 +44,7 @@ test("practice hides the answers, diagnoses, hints, and makes a file", async ({ 
   await box(page, "use(B4)").press("Enter");
   const question = page.getByRole("listitem").filter({ has: box(page, "use(B4)") });
   await expect(question).toContainText("Not yet");
-  await expect(question).toContainText("k = k + 1");
+  await expect(question).toContainText("Line 7 reads k before it writes it");
   await question.getByRole("button", { name: "Hint" }).click();
   await expect(question).toContainText("A right side is read first");
   await expect(question).not.toContainText("The answer is");

@@ -51,6 +51,24 @@ test("a link that cannot be opened says why", async ({ app, page }) => {
   }
 });
 
+test("an edit that is not yet saved survives a change of address", async ({ app, page }) => {
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await app.paste("mine = 1");
+  await page.goto("#nonsense");
+  await page.clock.resume();
+  await expect(page.getByRole("alert")).toContainText("damaged");
+  await expect(app.editor).toHaveText("mine = 1");
+});
+
+test("a long program fetches the fast build, and goes on working", async ({ app, page }) => {
+  const replacement = page.waitForEvent("worker");
+  await app.paste(`${"x = x + 1\n".repeat(2000)}return y`);
+  await replacement;
+  await app.paste("return z");
+  await expect(app.row("B0")).toHaveText(["z", "∅", "z", "∅"]);
+});
+
 test("after a trap the page keeps the text, and recovers on the next edit", async ({
   app,
   page,

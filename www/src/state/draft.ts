@@ -82,6 +82,8 @@ export function keepAsDraft(): void {
 /** Shows what the address names: a link's work, or else the draft. */
 async function followAddress(): Promise<void> {
   const fragment = location.hash;
+  // The latest edit may still be waiting, and what is stored is about to be read.
+  save();
   try {
     if (fragment.length <= 1) {
       show(stored("localStorage"), false);
