@@ -9,7 +9,7 @@ import { workload } from "./workload.js";
 const FRAME_MS = 1000 / 60;
 const KEYS = 60;
 
-/** In the page: times each key until it is handled, and until the worker's answer is laid out. */
+/** In the page: times each key until it is handled, and until the worker's last answer is laid out. */
 function watchKeys() {
   const laidOut = (start, done) => {
     const { port1, port2 } = new MessageChannel();
@@ -20,17 +20,26 @@ function watchKeys() {
     port2.postMessage(0);
   };
   let onAnswer;
+  let isBusy = false;
   window.Worker = class extends Worker {
     constructor(...details) {
       super(...details);
-      this.addEventListener("message", () => onAnswer?.());
+      this.addEventListener("message", () => {
+        isBusy = false;
+        onAnswer?.();
+      });
+    }
+
+    postMessage(question) {
+      isBusy = true;
+      super.postMessage(question);
     }
   };
   const onKey = ({ timeStamp }) => {
     window.timing = Promise.all([
       new Promise((done) => laidOut(timeStamp, done)),
       new Promise((done) => {
-        onAnswer = () => laidOut(timeStamp, done);
+        onAnswer = () => laidOut(timeStamp, (taken) => isBusy || done(taken));
       }),
     ]);
   };

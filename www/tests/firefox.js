@@ -22,7 +22,7 @@ try {
     await shows(".story", "3 passes");
     for (const name of ["Step through from the start", "Next pass", "Step"]) await click(name);
     await shows(".story", "Pass 1, block B5");
-    await page.type(".cm-content", "halt\n");
+    await page.type(".cm-content", "one:\ntwo:");
     await shows(".source-footer", "7 blocks");
     await click("Loops");
     await shows(".figure", "B5");

@@ -62,7 +62,7 @@ test("an edit that is not yet saved survives a change of address", async ({ app,
 });
 
 test("a long program fetches the fast build, and goes on working", async ({ app, page }) => {
-  const replacement = page.waitForEvent("worker");
+  const replacement = page.workers()[0].waitForEvent("close");
   await app.paste(`${"x = x + 1\n".repeat(2000)}return y`);
   await replacement;
   await app.paste("return z");
