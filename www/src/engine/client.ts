@@ -5,6 +5,7 @@
 
 import type { Edition, Request, Screen, Status } from "#wasm/tacflow.js";
 import { compile } from "./builds";
+import { messageOf } from "./errors";
 import type { Graphviz } from "./graphviz";
 import type { Build, Program, Question, Reply } from "./protocol";
 // A classic worker from a blob, which can start even where the page is a file on disk.
@@ -149,7 +150,7 @@ export class Client {
   }
 
   private cannotLoad(what: string, error: unknown): void {
-    const cause = error instanceof Error ? error.message : String(error);
+    const cause = messageOf(error);
     this.listener.failed(`${what} could not be loaded: ${cause}. Your text is kept.`);
     this.waiting = undefined;
   }

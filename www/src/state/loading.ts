@@ -1,6 +1,7 @@
 /** Putting an example or a file in place of the current program, undoably. */
 
 import { batch } from "@preact/signals";
+import { messageOf } from "../engine/errors";
 import { MOST_TEXT_BYTES } from "./link";
 import { changeOptions, currentWork, notice, openingPosition, replaceWork } from "./store";
 
@@ -54,6 +55,6 @@ export async function openFile(file: File): Promise<void> {
       if (file.name.endsWith(".py")) changeOptions({ language: "python" });
     });
   } catch (error) {
-    notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
+    notice.value = { text: messageOf(error), isError: true };
   }
 }

@@ -1,6 +1,7 @@
 /** Asking the wasm for a file, and handing that to the user. */
 
 import type { Task } from "#wasm/tacflow.js";
+import { messageOf } from "../engine/errors";
 import { perform } from "../engine/tasks";
 import { notice, program, request } from "./store";
 
@@ -12,7 +13,7 @@ export function make(task: Task): Promise<string> {
 /** Runs `work`, and tells the user if it fails. */
 export function reportingFailure(work: () => Promise<void>): void {
   work().catch((error: unknown) => {
-    const cause = error instanceof Error ? error.message : String(error);
+    const cause = messageOf(error);
     notice.value = { text: `That could not be made: ${cause}.`, isError: true };
   });
 }
