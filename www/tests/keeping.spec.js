@@ -51,6 +51,12 @@ test("a link that cannot be opened says why", async ({ app, page }) => {
   }
 });
 
+test("a link that inflates to a gigabyte is refused", async ({ app, page }) => {
+  await page.goto(fragment(Buffer.alloc(1 << 30)));
+  await expect(page.getByRole("alert")).toContainText("limit of 8 MB");
+  await expect(app.blocks).toHaveCount(6);
+});
+
 test("an edit that is not yet saved survives a change of address", async ({ app, page }) => {
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
