@@ -6,6 +6,7 @@ use tsify::Tsify;
 
 use crate::cfg::Leaders;
 use crate::dataflow::{Def, Order, Stop, Strategy, Update};
+use crate::ir::is_temporary;
 use crate::syntax::Language;
 
 /// How to read and analyse a program. Every field may be left out.
@@ -94,15 +95,4 @@ impl VariableKind {
     pub fn includes(self, name: &str) -> bool {
         self == Self::All || !is_temporary(name)
     }
-}
-
-/// Whether `name` looks like one that a compiler made up: `t1`, `T1`, `%t0`, `_tmp0`, `temp2`.
-pub fn is_temporary(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let letters = stem.trim_matches(['_', '$', '%', '.']);
-    // GCC's are `_1` and `D.1950`, and LLVM's are `%1`.
-    let is_made_up = letters.is_empty()
-        || stem == "D."
-        || ["t", "tmp", "temp"].iter().any(|t| t.eq_ignore_ascii_case(letters));
-    stem.len() < name.len() && is_made_up
 }

@@ -9,9 +9,9 @@ use tsify::Tsify;
 
 use crate::cfg::PerBlock;
 use crate::dataflow::{
-    Available, Busy, Constants, Effect, Expressions, FactId, FactSet, Reaching, Rules, Trace,
+    Available, Busy, Constants, Effect, Expressions, FactId, FactSet, Known, Reaching, Rules, Trace,
 };
-use crate::ir::{StmtId, VarId, VarSet};
+use crate::ir::{StmtId, VarId};
 use crate::limits::Budget;
 use crate::run::Value;
 use crate::study::{Refusal, Study};
@@ -42,6 +42,8 @@ pub struct Named {
     pub var: Option<VarId>,
     /// The statement of a definition.
     pub statement: Option<StmtId>,
+    /// Whether it is `⊤` or `x=*`, which never hold at a point that is reached.
+    pub is_notation: bool,
 }
 
 /// A solved analysis.
@@ -67,62 +69,28 @@ impl Solved {
         if analysis != AnalysisName::Reaching {
             study.require_listing("This analysis")?;
         }
-        let (budget, strategy) = (&mut Budget::default(), study.options.strategy());
-        let (rules, facts): (Rc<dyn Rules>, _) = match analysis {
+        let budget = &mut Budget::default();
+        // Facts are named after solving, since that is how constants are found.
+        let (rules, names): (Rc<dyn Rules>, Box<dyn FnOnce() -> _>) = match analysis {
             AnalysisName::Reaching => {
-                let rules = Reaching::of(function, cfg, ignored, budget)?;
-                let facts = definitions(study, &rules);
-                (Rc::new(rules), facts)
+                let rules = Rc::new(Reaching::of(function, cfg, ignored, budget)?);
+                (rules.clone(), Box::new(move || definitions(study, &rules)))
             }
-            AnalysisName::Available | AnalysisName::Busy => {
-                let found = Expressions::of(function, ignored);
-                let facts = expressions(study, &found);
-                (
-                    if analysis == AnalysisName::Busy {
-                        Rc::new(Busy(found))
-                    } else {
-                        Rc::new(Available(found))
-                    },
-                    facts,
-                )
+            AnalysisName::Available => {
+                let rules = Rc::new(Available(Expressions::of(function, ignored)));
+                (rules.clone(), Box::new(move || expressions(study, &rules.0)))
+            }
+            AnalysisName::Busy => {
+                let rules = Rc::new(Busy(Expressions::of(function, ignored)));
+                (rules.clone(), Box::new(move || expressions(study, &rules.0)))
             }
             AnalysisName::Constants => {
-                // Its facts are found by solving, and its kill sets are of those facts.
                 let rules = Rc::new(Constants::of(function, ignored));
-                <dyn Rules>::solve(&*rules, cfg, strategy, &mut Budget::default())?;
-                let facts = constants(study, &rules);
-                (rules, facts)
+                (rules.clone(), Box::new(move || constants(study, &rules)))
             }
         };
-        let (locals, trace) = rules.solve(cfg, strategy, budget)?;
-        let mut this = Self { study: Rc::clone(study), analysis, rules, facts, locals, trace };
-        if analysis == AnalysisName::Constants {
-            this.locals =
-                cfg.blocks.iter().map(|block| this.effect_of(block.statements())).collect();
-        }
-        Ok(this)
-    }
-
-    /// The gen and kill to show for a run of statements.
-    pub fn effect_of(&self, statements: impl DoubleEndedIterator<Item = StmtId>) -> Effect {
-        if self.analysis != AnalysisName::Constants {
-            return self.rules.summary(statements);
-        }
-        // Which constants are killed depends on what enters, so kill names whole variables.
-        let (function, mut written) = (&self.study.function, VarSet::new());
-        let first = self.facts.len() - function.variables.len();
-        let generated = self
-            .rules
-            .summary(statements.inspect(|&id| {
-                written.union_with(&function.writes(id));
-                written.union_with(&function.possible_writes(id));
-            }))
-            .generated;
-        written.difference_with(&self.study.liveness.ignored);
-        Effect {
-            generated,
-            killed: written.iter().map(|var| FactId::new(first + var.index())).collect(),
-        }
+        let (locals, trace) = rules.solve(cfg, study.options.strategy(), budget)?;
+        Ok(Self { study: Rc::clone(study), analysis, rules, facts: names(), locals, trace })
     }
 }
 
@@ -136,7 +104,7 @@ fn definitions(Study { function, .. }: &Study, rules: &Reaching) -> IndexVec<Fac
             name += &format!("#{}", taken.len());
             taken.insert(name.clone());
         }
-        Named { name, var: Some(var), statement }
+        Named { name, var: Some(var), statement, is_notation: false }
     };
     rules.definitions.iter().map(named).collect()
 }
@@ -155,23 +123,17 @@ fn expressions(Study { function, .. }: &Study, found: &Expressions) -> IndexVec<
     found.all.iter().map(|terms| Named { name: name(terms), ..Named::default() }).collect()
 }
 
-/// The facts that were found, and then one that stands for all the facts about each variable.
 fn constants(Study { function, .. }: &Study, rules: &Constants) -> IndexVec<FactId, Named> {
-    let named = |fact: Option<(VarId, Value)>| {
-        let name = match fact {
-            None => "⊤".into(),
-            Some((var, value @ Value::Boolean(_))) => {
-                format!("{}={value:#}", function.variables[var])
-            }
-            Some((var, value)) => format!("{}={value}", function.variables[var]),
-        };
-        Named { name, var: fact.map(|(var, _)| var), statement: None }
+    let about = |var: VarId, value: String| Named {
+        name: format!("{}={value}", function.variables[var]),
+        var: Some(var),
+        ..Named::default()
     };
-    let any = |(var, name)| Named { name: format!("{name}=*"), var: Some(var), statement: None };
-    rules
-        .facts()
-        .into_iter()
-        .map(named)
-        .chain(function.variables.iter_enumerated().map(any))
-        .collect()
+    let named = |fact| match fact {
+        Known::Unreached => Named { name: "⊤".into(), is_notation: true, ..Named::default() },
+        Known::Any(var) => Named { is_notation: true, ..about(var, "*".into()) },
+        Known::Value(var, value @ Value::Boolean(_)) => about(var, format!("{value:#}")),
+        Known::Value(var, value) => about(var, value.to_string()),
+    };
+    rules.facts().into_iter().map(named).collect()
 }

@@ -11,6 +11,10 @@ use wasm_bindgen::prelude::*;
 pub use self::exports::*;
 use crate::screen;
 
+/// Smaller and faster than the standard one.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();

@@ -192,7 +192,7 @@ impl Block {
     pub fn statements(
         &self,
     ) -> impl DoubleEndedIterator<Item = StmtId> + ExactSizeIterator + use<> {
-        self.range().map(StmtId::new)
+        StmtId::each(self.range())
     }
 
     /// Whether it can leave the function.
@@ -205,8 +205,9 @@ impl Block {
         self.outgoing.len() + usize::from(self.can_exit())
     }
 
-    fn range(&self) -> Range<usize> {
-        self.leader.statement.index()..self.last.index() + 1
+    /// Its statements, as a range.
+    pub fn range(&self) -> Range<StmtId> {
+        self.leader.statement..self.last + 1
     }
 }
 
@@ -262,7 +263,7 @@ fn given_names<'a>(
     let name_all = |name: &dyn Fn(&'a [Statement]) -> Option<&'a str>| {
         cfg.blocks
             .iter()
-            .map(|block| name(&function.statements.raw[block.range()]))
+            .map(|block| name(&function.statements[block.range()].raw))
             .collect::<Option<_>>()
     };
     // A node may be a label and the statement after it, and then the statement's number counts.

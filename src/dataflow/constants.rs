@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
@@ -20,8 +21,19 @@ pub struct Constants {
     found: RefCell<Found>,
 }
 
+/// What a member of a set stands for.
+#[derive(Clone, Copy, Debug)]
+pub enum Known {
+    /// ⊤: no path has reached the point yet.
+    Unreached,
+    /// Every fact about a variable. Only kill holds these, since what it kills depends on what enters.
+    Any(VarId),
+    /// That a variable has a value.
+    Value(VarId, Value<'static>),
+}
+
 struct Found {
-    facts: IndexVec<FactId, Option<(VarId, Value<'static>)>>,
+    facts: IndexVec<FactId, Known>,
     ids: HashMap<(VarId, String), FactId>,
     of_variable: IndexVec<VarId, FactSet>,
 }
@@ -33,7 +45,10 @@ impl Constants {
     /// The rules for every variable that is not `ignored`.
     pub fn of(function: &Rc<Function>, ignored: &VarSet) -> Self {
         let found = Found {
-            facts: index_vec![None],
+            facts: [Known::Unreached]
+                .into_iter()
+                .chain(function.variables.indices().map(Known::Any))
+                .collect(),
             ids: HashMap::new(),
             of_variable: index_vec![FactSet::new(); function.variables.len()],
         };
@@ -41,7 +56,7 @@ impl Constants {
     }
 
     /// Every fact found so far.
-    pub fn facts(&self) -> IndexVec<FactId, Option<(VarId, Value<'static>)>> {
+    pub fn facts(&self) -> IndexVec<FactId, Known> {
         self.found.borrow().facts.clone()
     }
 
@@ -53,7 +68,10 @@ impl Constants {
                 Term::Var(var) => {
                     let mut known = facts.clone();
                     known.intersect_with(&found.of_variable[*var]);
-                    found.facts[known.iter().next()?]?.1
+                    let Known::Value(_, value) = found.facts[known.iter().next()?] else {
+                        return None;
+                    };
+                    value
                 }
                 Term::Constant(Constant::Integer(value)) => Value::Integer(*value),
                 Term::Constant(Constant::Float(value)) => Value::Float(*value),
@@ -70,6 +88,13 @@ impl Constants {
         stack.pop()
     }
 
+    /// The variables that a statement may write.
+    fn written(&self, id: StmtId) -> VarSet {
+        let mut written = self.function.writes(id);
+        written.union_with(&self.function.possible_writes(id));
+        written.minus(&self.ignored)
+    }
+
     /// What a statement does when `facts` hold before it.
     fn given(&self, id: StmtId, facts: &FactSet) -> Effect {
         let assigned = match &self.function.statements[id].action {
@@ -81,12 +106,13 @@ impl Constants {
         let Found { facts, ids, of_variable } = &mut *self.found.borrow_mut();
         let mut effect = Effect::default();
         if let Some((var, value)) = assigned {
-            let fact =
-                *ids.entry((var, format!("{value:?}"))).or_insert_with(|| facts.push(assigned));
+            let fact = *ids
+                .entry((var, format!("{value:?}")))
+                .or_insert_with(|| facts.push(Known::Value(var, value)));
             of_variable[var].insert(fact);
             effect.generated.insert(fact);
         }
-        for var in self.function.writes(id).iter().chain(self.function.possible_writes(id).iter()) {
+        for var in self.written(id).iter() {
             effect.killed.union_with(&of_variable[var]);
         }
         effect
@@ -111,6 +137,17 @@ impl Rules for Constants {
         self.given(statement, &FactSet::new())
     }
 
+    fn summary(&self, statements: Range<StmtId>) -> Effect {
+        let mut total = Effect::default();
+        for id in StmtId::each(statements) {
+            self.effect(id).apply(&mut total.generated);
+            self.written(id)
+                .iter()
+                .for_each(|var| total.killed.insert(Self::UNREACHED + 1 + var.index()));
+        }
+        total
+    }
+
     fn meet(&self, facts: &mut FactSet, other: &FactSet) {
         if facts.contains(Self::UNREACHED) {
             facts.clone_from(other);
@@ -119,14 +156,9 @@ impl Rules for Constants {
         }
     }
 
-    fn carry(
-        &self,
-        statements: &mut dyn Iterator<Item = StmtId>,
-        _effect: &Effect,
-        facts: &mut FactSet,
-    ) {
+    fn carry(&self, statements: Range<StmtId>, _effect: &Effect, facts: &mut FactSet) {
         if !facts.contains(Self::UNREACHED) {
-            statements.for_each(|id| self.given(id, facts).apply(facts));
+            StmtId::each(statements).for_each(|id| self.given(id, facts).apply(facts));
         }
     }
 }

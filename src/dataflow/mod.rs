@@ -19,7 +19,7 @@ mod why_live;
 pub use analysis::{Analysis, Direction, Fact, Side, Sides};
 pub use available::Available;
 pub use busy::Busy;
-pub use constants::Constants;
+pub use constants::{Constants, Known};
 pub use dominance::Dominance;
 pub use expressions::Expressions;
 pub use liveness::{Def, Liveness, Local, Point};

@@ -1,6 +1,7 @@
 //! Analyses whose facts can be numbered, so that they differ only in a few rules.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Analysis, Direction, Strategy, Trace, solve};
 use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
@@ -51,6 +52,25 @@ pub trait Rules {
     /// The gen and kill of one statement.
     fn effect(&self, statement: StmtId) -> Effect;
 
+    /// The gen and kill of a run of statements. Going forward, what is generated again after it was
+    /// killed is not in kill.
+    fn summary(&self, statements: Range<StmtId>) -> Effect {
+        let mut total = Effect::default();
+        let add = |id| {
+            let next = self.effect(id);
+            next.apply(&mut total.generated);
+            total.killed.union_with(&next.killed);
+        };
+        match self.direction() {
+            Direction::Backward => StmtId::each(statements).rev().for_each(add),
+            Direction::Forward => {
+                StmtId::each(statements).for_each(add);
+                total.killed.difference_with(&total.generated);
+            }
+        }
+        total
+    }
+
     /// What happens along an edge, if anything.
     fn along(&self, _edge: EdgeId) -> Option<Effect> {
         None
@@ -62,36 +82,12 @@ pub trait Rules {
     }
 
     /// Carries facts through statements whose gen and kill together are `effect`.
-    fn carry(
-        &self,
-        _statements: &mut dyn Iterator<Item = StmtId>,
-        effect: &Effect,
-        facts: &mut FactSet,
-    ) {
+    fn carry(&self, _statements: Range<StmtId>, effect: &Effect, facts: &mut FactSet) {
         effect.apply(facts);
     }
 }
 
 impl dyn Rules + '_ {
-    /// The gen and kill of a run of statements. Going forward, what is generated again after it was
-    /// killed is not in kill.
-    pub fn summary(&self, statements: impl DoubleEndedIterator<Item = StmtId>) -> Effect {
-        let mut total = Effect::default();
-        let add = |id| {
-            let next = self.effect(id);
-            next.apply(&mut total.generated);
-            total.killed.union_with(&next.killed);
-        };
-        match self.direction() {
-            Direction::Backward => statements.rev().for_each(add),
-            Direction::Forward => {
-                statements.for_each(add);
-                total.killed.difference_with(&total.generated);
-            }
-        }
-        total
-    }
-
     /// Each block's gen and kill, and the solver's trace.
     pub fn solve(
         &self,
@@ -101,7 +97,7 @@ impl dyn Rules + '_ {
     ) -> Result<(PerBlock<Effect>, Trace<FactSet>), Exceeded> {
         let mut locals = PerBlock::new();
         for block in &cfg.blocks {
-            let local = self.summary(block.statements());
+            let local = self.summary(block.range());
             budget.keep(local.generated.heap_bytes() + local.killed.heap_bytes())?;
             locals.push(local);
         }
@@ -146,7 +142,7 @@ impl<const FORWARD: bool> Analysis for Equations<'_, FORWARD> {
     }
 
     fn transfer(&self, block: BlockId, facts: &mut FactSet) {
-        self.rules.carry(&mut self.cfg.blocks[block].statements(), &self.locals[block], facts);
+        self.rules.carry(self.cfg.blocks[block].range(), &self.locals[block], facts);
     }
 
     fn cross<'a>(&self, edge: EdgeId, facts: &'a FactSet) -> Cow<'a, FactSet> {

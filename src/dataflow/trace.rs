@@ -118,6 +118,16 @@ impl<F: Fact> Trace<F> {
         fact
     }
 
+    /// Every value that a set has had, from the first on.
+    pub fn history(&self, block: BlockId, side: Side) -> impl Iterator<Item = F> {
+        let mut changes = self.changes[block][side].iter();
+        std::iter::successors(Some(self.initial.clone()), move |fact| {
+            let mut next = fact.clone();
+            next.apply(&changes.next()?.change);
+            Some(next)
+        })
+    }
+
     /// Those of `visits` that changed a set, in order.
     pub fn changing(&self, visits: Range<u64>) -> &[u64] {
         let before = |end: u64| self.changing_visits.partition_point(|&visit| visit < end);

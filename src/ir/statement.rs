@@ -143,12 +143,6 @@ pub struct Condition {
     pub when_false: Box<str>,
 }
 
-/// Whether `name` is the kind that listings give to blocks: `B1`, `BB12`.
-pub fn is_block_name(name: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    stem.len() < name.len() && ["B", "BB", "Block"].iter().any(|s| s.eq_ignore_ascii_case(stem))
-}
-
 impl Statement {
     /// The label in front of [`Self::text`], unless the text is that label.
     pub fn label_in_front(&self) -> Option<&str> {

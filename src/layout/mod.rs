@@ -4,6 +4,8 @@ mod column;
 mod geometry;
 pub mod graphviz;
 mod lanes;
+mod text;
 
 pub use column::{Arrow, column};
 pub use geometry::{Layout, Point, Rect, Route, Size};
+pub use text::columns;

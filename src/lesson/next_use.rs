@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::prose::{self, called, opening, place, sentences};
+use super::prose::{self, called, opening, place};
 use super::{
     Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Row, Selection, Spotlight,
     Table, blocks,
 };
 use crate::cfg::BlockId;
 use crate::dataflow::Side;
-use crate::ir::{StmtId, VarId, VarSet};
-use crate::options::is_temporary;
+use crate::ir::{StmtId, VarId, VarSet, is_temporary};
 use crate::study::Study;
+
+/// So many of a statement's operands are shown.
+const MOST_OPERANDS: usize = 8;
 
 /// What is known of a name at a point.
 #[derive(Clone, Copy)]
@@ -110,23 +112,30 @@ impl Lesson for NextUse {
         };
         let id = study.cfg.blocks[self.block].last - step;
         let local = study.liveness.statement(function, id);
-        let then = |set: &VarSet, change: String| {
-            if set.is_empty() {
-                String::new()
-            } else {
-                format!("Then it marks {} {change}.", prose::members(function, set))
-            }
+        let marks = [
+            (&local.defs, "dead".into()),
+            (&local.uses, format!("live, with next use {}", prose::number(study, id))),
+        ];
+        let marks: Vec<_> = marks
+            .iter()
+            .filter(|(set, _)| !set.is_empty())
+            .map(|(set, status)| format!("{} {status}", prose::members(function, set)))
+            .collect();
+        let text = match marks.is_empty() {
+            true => "It has no variables, so the walk goes on.".into(),
+            false => format!(
+                "Each operand is tagged with what is known of it after this statement. Going on upward, the walk then marks {}.",
+                marks.join(", and then ")
+            ),
         };
-        let text = sentences([
-            "The statement takes what the table now says of its operands.".into(),
-            then(&local.defs, "dead, with no next use".into()),
-            then(&local.uses, format!("live, with next use {}", prose::number(study, id))),
-        ]);
         let narration = Narration::new(opening(&place(study, id)), text)
             .lighting(Spotlight { statements: vec![id], ..Spotlight::on(self.block) });
-        self.attached[step].iter().take(8).fold(narration, |narration, &(var, status)| {
-            narration.with(&function.variables[var], self.status(status))
-        })
+        self.attached[step].iter().take(MOST_OPERANDS).fold(
+            narration,
+            |narration, &(var, status)| {
+                narration.with(&function.variables[var], self.status(status))
+            },
+        )
     }
 
     fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
@@ -146,7 +155,10 @@ impl Lesson for NextUse {
                     )
                 })
             };
-            let cells = [Some(prose::quoted(&self.study, id)), cell(0), cell(1), cell(2), cell(3)];
+            let rest: Vec<_> = (3..MOST_OPERANDS).map_while(cell).collect();
+            let rest = rest.join("; ") + operand(MOST_OPERANDS).map_or("", |_| "; …");
+            let cells =
+                [Some(prose::quoted(&self.study, id)), cell(0), cell(1), cell(2), Some(rest)];
             Row {
                 link: Link::Statement(id).to_string(),
                 seeks: Some(step as u64 + 1),

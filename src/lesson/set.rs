@@ -3,10 +3,10 @@
 use index_vec::Idx;
 use serde::Serialize;
 use tsify::Tsify;
-use unicode_width::UnicodeWidthStr;
 
 use super::{Link, Selection};
 use crate::ir::BitSet;
+use crate::layout::columns;
 
 /// A set, or as much of it as there is room for.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -63,7 +63,9 @@ pub trait Naming<I: Idx> {
 
     /// The widths, in characters, of as many members as a block or a cell could show.
     fn widths(&self, set: &BitSet<I>) -> Vec<usize> {
-        set.iter().take(SetView::BRIEF + 1).map(|member| self.text(member).width()).collect()
+        let mut widths = Vec::with_capacity(set.len().min(SetView::BRIEF + 1));
+        widths.extend(set.iter().take(SetView::BRIEF + 1).map(|member| columns(self.text(member))));
+        widths
     }
 }
 
@@ -82,7 +84,7 @@ impl SetView {
     /// in [`Self::more`]. `measure` gives the room for a name of so many characters.
     pub fn wrapped(mut self, width: f64, rows: usize, measure: impl Fn(usize) -> f64) -> Self {
         let widths: Vec<f64> =
-            self.members.iter().map(|m| measure(m.text.width() + usize::from(m.fresh))).collect();
+            self.members.iter().map(|m| measure(columns(&m.text) + usize::from(m.fresh))).collect();
         let row_of: Vec<usize> = Self::rows(widths.iter().copied(), width).collect();
         let mut kept = row_of.partition_point(|&row| row < rows);
         if kept < widths.len() || self.more > 0 {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 use tsify::Tsify;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthChar;
 
 use crate::ir::Statement;
+use crate::layout::columns;
 use crate::lesson::Link;
 use crate::syntax::print::Code;
 use crate::syntax::{self, Mark, Reading, Role, Source};
@@ -37,9 +38,9 @@ pub fn link(mark: &Mark, source: &Source) -> Option<String> {
 
 /// How many characters wide the [`pieces`] of `statement` are.
 pub fn width(statement: &Statement) -> usize {
-    let number = statement.tags.number.as_ref().map_or(0, |number| number.width() + 1);
-    let label = statement.label_in_front().map_or(0, |label| label.width() + 2);
-    (number + label + statement.text.width()).min(LONGEST + 1)
+    let number = statement.tags.number.as_ref().map_or(0, |number| columns(number) + 1);
+    let label = statement.label_in_front().map_or(0, |label| columns(label) + 2);
+    (number + label + columns(&statement.text)).min(LONGEST + 1)
 }
 
 /// The statement with its number and label.

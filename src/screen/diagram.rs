@@ -5,13 +5,13 @@
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-use unicode_width::UnicodeWidthStr;
 
 use super::code;
 use super::placements::{Placements, Unplaced};
 use crate::cfg::{Block, BlockId, Departure, EdgeId, EdgeKind, PerBlock};
 use crate::edition::Edition;
 use crate::ir::{Action, Flow};
+use crate::layout::columns;
 use crate::layout::graphviz::Engine;
 use crate::layout::{self, Arrow, Layout, Size};
 use crate::lesson::{Lesson, Room, SetView};
@@ -136,7 +136,7 @@ impl Diagram {
     ) -> Result<Self, Unplaced> {
         let cfg = &study.cfg;
         let has_terminals = study.has_terminals(entry_and_exit);
-        let longest_name = cfg.blocks.iter().map(|block| block.name.width()).max().unwrap_or(0);
+        let longest_name = cfg.blocks.iter().map(|block| columns(&block.name)).max().unwrap_or(0);
         let rooms: PerBlock<Room> = cfg.blocks.indices().map(|block| lesson.room(block)).collect();
         let longest = |length: fn(&Room) -> usize| rooms.iter().map(length).max().unwrap_or(0);
         let metrics = Metrics {
@@ -199,7 +199,7 @@ impl Diagram {
         let (arcs, arrows): (Vec<_>, Vec<_>) = arcs(study, has_terminals, side_by_side)
             .into_iter()
             .map(|(arc, arrow)| {
-                let label_width = metrics.small_text(arc.label.width().max(caption));
+                let label_width = metrics.small_text(columns(&arc.label).max(caption));
                 (arc, Arrow { label_width, ..arrow })
             })
             .unzip();
@@ -267,7 +267,7 @@ fn width(
         .chain(written)
         .fold(0.0, f64::max);
     let notes = study.cfg.blocks.iter().flat_map(|block| notes(study, block, has_terminals));
-    let notes = metrics.small_text(notes.map(|note| note.text.width()).max().unwrap_or(0));
+    let notes = metrics.small_text(notes.map(|note| columns(&note.text)).max().unwrap_or(0));
     let sets = rooms.iter().flat_map(|room| room.top.iter().chain(&room.bottom));
     let chips = |set: &Vec<usize>| {
         set.iter().map(|characters| metrics.chip(characters + 1)).collect::<Vec<_>>()

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 use tsify::Tsify;
-use unicode_width::UnicodeWidthStr;
 
 use super::graph::ArrowView;
 use super::placements::{Placements, Unplaced};
+use crate::layout::columns;
 use crate::layout::graphviz::Engine;
 use crate::layout::{Arrow, Rect, Size};
 use crate::lesson::{Figure, FigureNode, FigureStyle, Selection, Tone};
@@ -47,7 +47,7 @@ impl FigureView {
             FigureStyle::Web => (Engine::Springs, 5, 38.0),
         };
         let size = |node: &FigureNode| Size {
-            width: (node.text.width().max(least_characters) as f64 * ADVANCE + 18.0).ceil(),
+            width: (columns(&node.text).max(least_characters) as f64 * ADVANCE + 18.0).ceil(),
             height,
         };
         let arrows: Vec<_> = edges

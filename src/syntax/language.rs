@@ -31,13 +31,15 @@ impl Language {
 
     /// The language that `source` appears to be in.
     pub fn of(source: &Source) -> Self {
-        if code_lines(source).any(is_python) {
-            Self::Python
-        } else if is_json(source) || code_lines(source).any(is_bril) {
-            Self::Bril
-        } else {
-            Self::Tac
+        let mut language = if is_json(source) { Self::Bril } else { Self::Tac };
+        for line in code_lines(source) {
+            if is_python(line) {
+                return Self::Python;
+            } else if is_bril(line) {
+                language = Self::Bril;
+            }
         }
+        language
     }
 }
 
@@ -53,6 +55,9 @@ fn code_lines(source: &Source) -> impl Iterator<Item = &str> {
     source.lines().filter_map(move |span| {
         let line = source.slice(span);
         let starts_in_comment = in_comment;
+        if !line.bytes().any(|byte| matches!(byte, b'/' | b'#' | b';')) {
+            return (!in_comment).then_some(line.trim());
+        }
         in_comment = match (line.rfind("/*"), line.rfind("*/")) {
             (None, None) => in_comment,
             (opening, closing) => opening > closing,

@@ -128,14 +128,15 @@ fn folding_pointers_calls_and_exceptions_give_the_right_sets() {
 fn each_analysis_has_its_own_why() {
     let text = "t = a + b\nk = 1\nif c goto L\na = 0\nk = 1\nL: u = a + b";
     let asked = [
-        ("reaching", 2, 0),
-        ("reaching", 1, 2),
-        ("available", 2, 0),
-        ("busy", 0, 1),
-        ("constants", 2, 0),
+        ("reaching", 2, 0, 1),
+        ("reaching", 1, 2, 1),
+        ("available", 2, 0, 0),
+        ("busy", 0, 1, 0),
+        // After ⊤, and a `v=*` for each of the six variables.
+        ("constants", 2, 0, 7),
     ];
-    let answers = asked.map(|(topic, block, offset)| {
-        let card = Page::open(text, &json!({}), topic, "block").card(json!({ "block": block, "offset": offset, "member": usize::from(!["available", "busy"].contains(&topic)) }));
+    let answers = asked.map(|(topic, block, offset, member)| {
+        let card = Page::open(text, &json!({}), topic, "block").card(json!({ "block": block, "offset": offset, "member": member }));
         format!("{} {}", written(&card["title"]), written(&card["text"]))
     });
     insta::assert_snapshot!(answers.join("\n"));

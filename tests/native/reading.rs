@@ -61,6 +61,13 @@ fn doubtful_listings_are_read_as_documented() {
         ("Code:\n1. x = 1\n2. goto 1", "B0 /x >B0"),
         ("Again:\n1. x = 1\n2. goto Again", "B0 /x >B0"),
         ("t ¬ a + b\nif ¬t goto end\nx ¬ (Node*) t", "B0 a,b/t >B1*; B1 t/x *"),
+        ("Output code\nx = b", "B0 b/x *"),
+        ("Output code\ncode = b", "B0 code,b/code *"),
+        // A call through a variable reads it. A function may share its name with a variable.
+        ("t1 = *p\nL: x = call t1, 2", "B0 p/t1 >B1; B1 t1/x *"),
+        ("t1 = *p\nL: x = 1\n(call, t1, 2, x)", "B0 p/t1 >B1; B1 t1/x *"),
+        ("int g (int f, int a) {\nx = f (a);\n}", "B0 f,a/x *"),
+        ("max = max(a, b)\nL: max = max(c, 1)", "B0 a,b/max >B1; B1 c/max *"),
         // Semicolons.
         ("x = a\n; goto L\ny = x\nL:", "B0 a/x,y >B1; B1 / *"),
         ("add r1, r2 => r3 ; r3 = a + b", "B0 r1,r2/r3 *"),

@@ -78,10 +78,6 @@ impl Naming<FactId> for Solved {
     }
 }
 
-fn ids(statements: Range<StmtId>) -> impl DoubleEndedIterator<Item = StmtId> + Clone {
-    (statements.start.index()..statements.end.index()).map(StmtId::new)
-}
-
 impl Solved {
     fn wording(&self) -> &'static Wording {
         match self.analysis {
@@ -147,7 +143,7 @@ impl Subject for Solved {
     }
 
     fn universe(&self) -> FactSet {
-        self.facts.indices().skip(usize::from(self.analysis == AnalysisName::Constants)).collect()
+        self.facts.indices().filter(|&fact| !self.facts[fact].is_notation).collect()
     }
 
     fn boundary(&self) -> (&'static str, FactSet) {
@@ -163,10 +159,12 @@ impl Subject for Solved {
     }
 
     fn largest(&self, block: BlockId, side: Side) -> FactSet {
-        if self.rules.needs_every_path() {
-            self.facts.indices().take(64).collect()
-        } else {
-            self.trace.result(block, side).clone()
+        // Sets only grow under union. Under intersection they only shrink, once they are not ⊤.
+        match self.rules.needs_every_path() {
+            true => {
+                self.trace.history(block, side).take(2).max_by_key(FactSet::len).unwrap_or_default()
+            }
+            false => self.trace.result(block, side).clone(),
         }
     }
 
@@ -175,12 +173,12 @@ impl Subject for Solved {
     }
 
     fn locals_of(&self, statements: Range<StmtId>) -> [FactSet; 2] {
-        let Effect { generated, killed } = self.effect_of(ids(statements));
+        let Effect { generated, killed } = self.rules.summary(statements);
         [generated, killed]
     }
 
     fn carry(&self, statements: Range<StmtId>, set: &mut FactSet) {
-        self.rules.carry(&mut ids(statements.clone()), &self.rules.summary(ids(statements)), set);
+        self.rules.carry(statements.clone(), &self.rules.summary(statements), set);
     }
 
     fn folds(&self) -> bool {
@@ -228,7 +226,7 @@ impl Subject for Solved {
     }
 
     fn about_statement(&self, id: StmtId, _before: &[FactSet; 2]) -> String {
-        let Effect { generated, killed } = self.effect_of([id].into_iter());
+        let Effect { generated, killed } = self.rules.summary(id..id + 1);
         self.deeds(&place(&self.study, id), &generated, &killed)
     }
 

@@ -98,7 +98,7 @@ impl Subject for LiveVariables {
     }
 
     fn locals_of(&self, statements: Range<StmtId>) -> [VarSet; 2] {
-        let statements = (statements.start.index()..statements.end.index()).map(StmtId::new);
+        let statements = StmtId::each(statements);
         let Local { uses, defs } =
             self.study.liveness.local(&self.study.function, statements, self.study.options.def);
         [uses, defs]
@@ -153,6 +153,10 @@ impl Subject for LiveVariables {
             .for_each(|id| shadowed.union_with(&liveness.statement(function, id).uses));
         shadowed.difference_with(&uses);
         let both = uses.minus(&uses.minus(&defs));
+        let mut bound = VarSet::new();
+        for &edge in &cfg.blocks[block].outgoing {
+            bound.union_with(&cfg.written_along(edge, function).minus(&defs));
+        }
 
         let (name, [use_name, def_name]) =
             (opening(&called(&self.study, block)), self.local_names());
@@ -176,6 +180,12 @@ impl Subject for LiveVariables {
                 false => {
                     format!("{} read first and then written, and so in both.", self.are(&both))
                 }
+            }),
+            unless_empty(&bound, || {
+                format!(
+                    "{} written only along its true edge, and so not in {def_name}.",
+                    self.are(&bound)
+                )
             }),
         ])
     }

@@ -9,7 +9,7 @@ use super::outline::{self, Outline};
 use super::parameters::Convention;
 use super::statement::{self, Meaning};
 use super::token::{Token, Tokens, span_of, written};
-use super::{assignment, drawn, expression, mistakes, quadruple, targets, words};
+use super::{assignment, call, drawn, expression, mistakes, quadruple, targets, words};
 use crate::ir::{Action, Function, Span, Statement, StmtId, Tags, VarId};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source, phis};
@@ -115,6 +115,8 @@ impl<'a> Body<'a> {
             body.parameters.push(expression::assigned(name, &mut body.scope));
         }
 
+        body.scope.parameters = body.scope.count();
+
         let has_headings = clauses.iter().any(|clause| clause.heading.is_some());
         let mentioned: HashSet<_> = clauses
             .iter()
@@ -123,6 +125,7 @@ impl<'a> Body<'a> {
             .map(Token::name)
             .collect();
         let mut heading = None;
+        body.entries.reserve(clauses.len());
         for (at, clause) in clauses.iter().enumerate() {
             if clause.heading.is_some() {
                 body.empty_heading(
@@ -135,6 +138,9 @@ impl<'a> Body<'a> {
             }
         }
         body.empty_heading(heading, &mentioned);
+        let doubts =
+            body.entries.iter().filter_map(|entry| call::doubtful(entry.tokens, &body.scope));
+        body.diagnostics.extend(doubts);
         body
     }
 

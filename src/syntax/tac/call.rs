@@ -1,10 +1,10 @@
 //! Calls that are spelled with a keyword: `call f, 2`, `CALL f`, `LCall f`, `call f(x, y)`.
 
-use super::token::{Kind, Tokens, parenthesised, span_of};
+use super::token::{Kind, Token, Tokens, parenthesised, span_of};
 use super::{expression, mistakes, operators, words};
-use crate::ir::{Arguments, Expr, Term};
-use crate::syntax::Diagnostic;
+use crate::ir::{Arguments, Expr, Span, Term, is_temporary};
 use crate::syntax::scope::Scope;
+use crate::syntax::{Diagnostic, Role};
 
 /// Parses `tokens`, if they start with a call keyword and a function's name.
 pub fn parse(tokens: Tokens, scope: &mut Scope) -> Option<Result<Expr, Diagnostic>> {
@@ -20,22 +20,17 @@ pub fn parse(tokens: Tokens, scope: &mut Scope) -> Option<Result<Expr, Diagnosti
     keyword.keyword(words::CALL);
 
     let reversed = scope.pushes_in_reverse;
-    let pushed = |count: Option<u64>| {
-        Term::Call(
-            callee.name().into(),
-            Arguments::Pushed { count: count.and_then(|n| n.try_into().ok()), reversed },
-        )
-    };
+    let pushed = |count: Option<u64>| pushed(callee, count, reversed, scope);
     Some(match after {
         // Decaf's `ACall t` calls the address that `t` holds.
-        [] if keyword.is_word(&["acall"]) => expression::value(inner, scope).map(|address| {
-            Expr::apply(Term::Call(keyword.text.into(), Arguments::Listed(1)), [address])
-        }),
-        [] => Ok(pushed(None).into()),
+        [] if keyword.is_word(&["acall"]) => {
+            expression::value(inner, scope).map(|address| Expr::apply(indirect(0), [address]))
+        }
+        [] => Ok(pushed(None)),
         [count] | [_, count]
             if count.kind == Kind::Number && (after.len() == 1 || after[0].is(",")) =>
         {
-            Ok(pushed(count.whole_number()).into())
+            Ok(pushed(count.whole_number()))
         }
         [open, ..] if open.is("(") => expression::value(inner, scope),
         [comma, ..] if comma.is(",") => {
@@ -47,6 +42,48 @@ pub fn parse(tokens: Tokens, scope: &mut Scope) -> Option<Result<Expr, Diagnosti
             Err(Diagnostic::error(span_of(after), message))
         }
         _ => Err(mistakes::nothing_may_follow(inner, 1)),
+    })
+}
+
+/// A call whose arguments are in earlier `param` statements.
+pub fn pushed(callee: &Token, count: Option<u64>, reversed: bool, scope: &Scope) -> Expr {
+    let count = count.and_then(|count| count.try_into().ok());
+    match address(callee, scope) {
+        Some(address) => Expr::apply(indirect(0), [address.into()]),
+        None => Term::Call(callee.name().into(), Arguments::Pushed { count, reversed }).into(),
+    }
+}
+
+/// The variable that a call goes through, if `callee` is a parameter or a temporary. Any other
+/// name is a function's, even where a variable has it too, as in `max = max(a, b)`.
+pub fn address(callee: &Token, scope: &Scope) -> Option<Term> {
+    let name = callee.name();
+    let var = scope.get(&name).filter(|&var| var < scope.parameters || is_temporary(&name))?;
+    callee.role.set(Role::Variable);
+    Some(Term::Var(var))
+}
+
+/// A call of the address that its first operand holds, on so many others.
+pub fn indirect(arguments: usize) -> Term {
+    Term::Call("indirect".into(), Arguments::Listed(1 + arguments))
+}
+
+/// The error for `x = a (leader)` or `x = a (B2)`, which has the shape of a call.
+pub fn doubtful(body: Tokens, scope: &Scope) -> Option<Diagnostic> {
+    let [.., before, callee, open, inside, close] = body else { return None };
+    let is_spaced_call = callee.kind == Kind::Word
+        && callee.role.get() == Role::Plain
+        && open.is("(")
+        && close.is(")")
+        && !callee.touches(open)
+        && !before.is_word(words::CALL);
+    let is_doubtful = || scope.get(&callee.name()).is_some() || inside.is_word(&["leader"]);
+    (is_spaced_call && is_doubtful()).then(|| {
+        let message = format!("this could be a call of {}, or a note after it", callee.text);
+        let gap = Span::new(callee.span.end(), open.span.start());
+        Diagnostic::error(open.span.to(close.span), message)
+            .with_fix("Make it a comment", gap, " // ")
+            .with_fix("Make it a call", gap, "")
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::operators::{self, Binding};
 use super::token::{Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas};
-use super::{mistakes, words};
+use super::{call, mistakes, words};
 use crate::ir::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp, VarId};
 use crate::limits::{self, Exceeded};
 use crate::syntax::scope::Scope;
@@ -71,12 +71,11 @@ pub fn assigned(word: &Token, scope: &mut Scope) -> VarId {
 }
 
 fn named_constant(word: &Token) -> Option<Constant> {
-    let constants = [
-        ("true", Constant::Boolean(true)),
-        ("false", Constant::Boolean(false)),
-        ("null", Constant::Null),
-    ];
-    constants.into_iter().find(|(name, _)| word.is_word(&[name])).map(|(_, value)| value)
+    if word.is_word(&["true", "false"]) {
+        Some(Constant::Boolean(word.is_word(&["true"])))
+    } else {
+        word.is_word(&["null"]).then_some(Constant::Null)
+    }
 }
 
 fn literal(token: &Token) -> Term {
@@ -252,7 +251,19 @@ impl<'a> Parser<'a, '_> {
             }
             [open, ..] if open.is("(") => {
                 self.at += 1;
-                Term::Call(name.into(), Arguments::Listed(self.list(")")?))
+                match call::address(word, self.scope) {
+                    Some(address) => {
+                        self.terms.push(address);
+                        call::indirect(self.list(")")?)
+                    }
+                    None => Term::Call(name.into(), Arguments::Listed(self.list(")")?)),
+                }
+            }
+            // GCC's `MAX_EXPR <a, b>`.
+            [open, ..] if open.is("<") && name.ends_with("_EXPR") => {
+                word.role.set(Role::Keyword);
+                self.at += 1;
+                Term::Opaque(name.into(), self.list_binding(Binding::Comparison, ">")?)
             }
             _ => match named_constant(word) {
                 Some(constant) if !self.scope.assigned_constants.iter().any(|c| *c == name) => {
@@ -327,11 +338,16 @@ impl<'a> Parser<'a, '_> {
 
     /// Values separated by commas, after an opening bracket. Returns how many there are.
     fn list(&mut self, closing: &str) -> Outcome<usize> {
+        self.list_binding(Binding::Loosest, closing)
+    }
+
+    /// The same, for values that have only operators that bind more tightly than `outer`.
+    fn list_binding(&mut self, outer: Binding, closing: &str) -> Outcome<usize> {
         let open = &self.tokens[self.at - 1];
         let mut count = 0;
         if !self.eat(closing) {
             while count == 0 || self.eat(",") {
-                self.nested(Binding::Loosest)?;
+                self.nested(outer)?;
                 count += 1;
             }
             self.close(open, closing)?;

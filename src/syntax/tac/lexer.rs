@@ -133,23 +133,28 @@ impl<'a> Lexer<'a> {
         to_end_of_line.then_some(rest.len())
     }
 
+    /// Whether the last token can end something that is assigned to.
+    fn follows_place(&self) -> bool {
+        self.lexed.tokens.last().is_some_and(|last| {
+            last.ends_operand()
+                && !words::is_keyword(last)
+                && operators::infix(last).is_none_or(|_| last.is_word(&["x"]))
+        })
+    }
+
     fn token(&self, rest: &'a str, start: usize, due: Due) -> Token<'a> {
         let token = |kind, text, length| Token::new(kind, text, Span::new(start, start + length));
         let touches_previous =
             self.lexed.tokens.last().is_some_and(|last| last.span.end() == start);
-        let follows_place = due != Due::Statement
-            && self.lexed.tokens.last().is_some_and(|last| {
-                last.ends_operand()
-                    && !words::is_keyword(last)
-                    && operators::infix(last).is_none_or(|_| last.is_word(&["x"]))
-            });
-        if rest.starts_with('¬') && follows_place {
+        if rest.starts_with('¬') && due != Due::Statement && self.follows_place() {
             // This is what the Symbol font's arrow turns into when it is copied.
             token(Kind::Symbol, "←", '¬'.len_utf8())
         } else if due != Due::Statement
             && rest.strip_prefix("0B").is_some_and(|after| !after.starts_with(is_xid_continue))
         {
             token(Kind::Number, "0", 2) // GCC's null pointer.
+        } else if let Some(length) = gcc_clobber(rest) {
+            token(Kind::Symbol, "...", length)
         } else if let Some(length) = word(rest, due, touches_previous) {
             token(Kind::Word, &rest[..length], length)
         } else if let Some(length) = number(rest) {
@@ -173,8 +178,8 @@ impl<'a> Lexer<'a> {
 
 /// A code fence, or a ruler such as `-----` or `|---|---|`.
 fn is_decoration(line: &str) -> bool {
-    let is_stroke = |c| "-=_*~─━═".contains(fold(c));
-    let is_ruler = line.chars().all(|c| is_stroke(c) || "+|: ".contains(c))
+    let is_stroke = |c| matches!(fold(c), '-' | '=' | '_' | '*' | '~' | '─' | '━' | '═');
+    let is_ruler = line.chars().all(|c| is_stroke(c) || matches!(c, '+' | '|' | ':' | ' '))
         && line.chars().filter(|&c| is_stroke(c)).count() >= 3;
     let is_fence =
         line.strip_prefix("```").is_some_and(|language| !language.trim().contains([' ', '=']));
@@ -190,6 +195,13 @@ fn gcc_annotation(rest: &str, previous: &Token) -> Option<usize> {
         || note.contains("count:")
         || note == "INV" && !previous.is("]") && previous.kind != Kind::Word && !previous.is(")");
     is_note.then_some(length + 2)
+}
+
+/// GCC's `{CLOBBER}` or `{CLOBBER(eol)}`, the value of a variable that has gone out of scope.
+fn gcc_clobber(text: &str) -> Option<usize> {
+    let detail = text.strip_prefix("{CLOBBER")?;
+    let rest = &detail[run(detail, |c| c.is_ascii_lowercase() || c == '(' || c == ')')..];
+    Some(text.len() - rest.strip_prefix('}')?.len())
 }
 
 /// The length of the run of characters that, in their plain spelling, satisfy `test`.

@@ -39,6 +39,14 @@ pub fn count_titles(cutter: &Cutter, tokens: Tokens, lines: &[Range<usize>]) -> 
         if !is_readable(&first) {
             return !is_broken_statement(line, is_used_elsewhere);
         }
+        // `Output code` could print a variable, but no other line has either word.
+        if let [verb, noun] = line
+            && (verb.is_word(words::PRINT) || verb.is_word(words::READ))
+        {
+            return is_capitalised(verb)
+                && noun.is_word(&["code", "program", "listing", "tac", "ir"])
+                && !line.iter().any(is_used_elsewhere);
+        }
         // `Exercise (a)` could be a call, and `Code:` above numbered lines a label.
         let stands_apart = next.is_some_and(|next| next.number.is_some())
             || matches!(line, [word, open, ..] if open.is("(") && !word.touches(open));

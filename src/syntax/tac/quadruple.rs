@@ -3,8 +3,8 @@
 use super::margin::Name;
 use super::statement::Meaning;
 use super::token::{Kind, Tokens, mark, parenthesised, plain, span_of, split_at_commas};
-use super::{assignment, condition, expression, jump, margin, operators, words};
-use crate::ir::{Access, Action, Arguments, BinaryOp, Expr, Flow, Place, Term, UnaryOp};
+use super::{assignment, call, condition, expression, jump, margin, operators, words};
+use crate::ir::{Access, Action, BinaryOp, Expr, Flow, Place, Term, UnaryOp};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
 
@@ -178,12 +178,11 @@ fn call(
 ) -> Option<Result<Action, Diagnostic>> {
     let count = match count {
         _ if is_blank(count) => None,
-        [count] => Some(count.whole_number()?.try_into().ok()?),
+        [count] => Some(count.whole_number()?),
         _ => return None,
     };
     let [name] = callee else { return None };
-    let call =
-        Expr::from(Term::Call(name.name().into(), Arguments::Pushed { count, reversed: false }));
+    let call = call::pushed(name, count, false, scope);
     (name.kind == Kind::Word && !is_blank(callee)).then(|| match is_blank(result) {
         true => Ok(Action::Evaluate(call)),
         false => Ok(Action::Assign(assignment::place(result, scope)?, call)),

@@ -32,6 +32,7 @@ pub fn fold(c: char) -> char {
         char::from_u32(u32::from(c) - u32::from(first) + u32::from(plain)).unwrap_or(c)
     };
     match c {
+        '\0'..='~' => c,
         '₀'..='₉' => shifted('₀', '0'),
         '！'..='～' => shifted('！', '!'),
         // Equation editors write letters from thirteen styled alphabets, A to Z then a to z.
@@ -76,11 +77,13 @@ pub fn symbol(text: &str) -> Option<(&'static str, usize)> {
         '…' | '⋯' | '⋮' => "...",
         plain => {
             let at = SHORT_SYMBOLS.find(plain)?;
-            let long = LONG_SYMBOLS.iter().find_map(|&long| Some((long, prefix(text, long)?)));
-            if let Some((long, length)) = long {
+            let short = &SHORT_SYMBOLS[at..=at];
+            let mut longer = LONG_SYMBOLS.iter().filter(|long| long.starts_with(plain));
+            if let Some((long, length)) = longer.find_map(|&long| Some((long, prefix(text, long)?)))
+            {
                 return Some((usual(long), length));
             }
-            &SHORT_SYMBOLS[at..=at]
+            short
         }
     };
     Some((single, first.len_utf8()))

@@ -64,10 +64,8 @@ impl Targets<'_> {
                 .filter(|h| entry.label.as_ref().is_none_or(|l| l.text != h.text));
             for Name { text, span } in heading.chain(&entry.label) {
                 self.diagnostics.extend(self.labels.define(text, *span, StmtId::new(id)).err());
-                let stem = |name: &str| {
-                    name.to_ascii_lowercase().trim_matches(['_', '.', 'l']).to_string()
-                };
-                self.exit_words.retain(|word| stem(word) != stem(text));
+                let stem = label_stem(text);
+                self.exit_words.retain(|word| !label_stem(word).eq_ignore_ascii_case(stem));
             }
         }
     }
@@ -180,6 +178,11 @@ impl Targets<'_> {
         let previous = split(name).and_then(|(stem, number)| Some((stem, number.checked_sub(1)?)));
         self.labels_are_numbers && last.is_some() && last == previous
     }
+}
+
+/// `end` for `Lend`, `.L_end` and `end`.
+fn label_stem(label: &str) -> &str {
+    label.trim_matches(['_', '.', 'l', 'L'])
 }
 
 fn past_the_end(name: &Name) -> Diagnostic {

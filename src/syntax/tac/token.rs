@@ -28,11 +28,14 @@ pub struct Token<'a> {
     pub span: Span,
     /// Set by whichever parser consumes the token, since only it can tell what a word is.
     pub role: Cell<Role>,
+    /// Whether the text is in its plain spelling already, as nearly all are.
+    is_ascii: bool,
 }
 
 impl<'a> Token<'a> {
     pub fn new(kind: Kind, text: &'a str, span: Span) -> Self {
-        let token = Self { kind, text, span, role: Cell::new(Role::Plain) };
+        let token =
+            Self { kind, text, span, role: Cell::new(Role::Plain), is_ascii: text.is_ascii() };
         token.unmark();
         token
     }
@@ -53,13 +56,7 @@ impl<'a> Token<'a> {
 
     /// Whether this is one of `words`, in any letter case.
     pub fn is_word(&self, words: &[&str]) -> bool {
-        // Most words are told from a keyword by their first letter, which saves folding them.
-        let may_be = |word: &&str| {
-            self.text.bytes().zip(word.bytes()).next().is_some_and(|(ours, theirs)| {
-                !ours.is_ascii() || ours.eq_ignore_ascii_case(&theirs)
-            })
-        };
-        self.kind == Kind::Word && words.iter().any(may_be) && {
+        self.kind == Kind::Word && {
             let name = self.name();
             words.iter().any(|word| word.eq_ignore_ascii_case(&name))
         }
@@ -76,12 +73,12 @@ impl<'a> Token<'a> {
 
     /// The text in its plain spelling.
     pub fn name(&self) -> Cow<'a, str> {
-        fold_name(self.text)
+        if self.is_ascii { self.text.into() } else { fold_name(self.text) }
     }
 
     /// The value of a whole number written in plain digits.
     pub fn whole_number(&self) -> Option<u64> {
-        self.name().parse().ok().filter(|_| self.kind == Kind::Number)
+        (self.kind == Kind::Number).then(|| self.name().parse().ok())?
     }
 
     /// Whether `next` follows with no space between.
@@ -116,7 +113,7 @@ pub fn plain(tokens: Tokens) -> String {
 }
 
 fn join<'a>(tokens: Tokens<'a>, spell: impl Fn(&'a Token<'a>) -> Cow<'a, str>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(tokens.iter().map(|token| token.text.len() + 1).sum());
     for (at, token) in tokens.iter().enumerate() {
         if at > 0 && !tokens[at - 1].touches(token) {
             text.push(' ');

@@ -1,18 +1,15 @@
-//! Runs statements one at a time. Calls are frames on a stack of our own, so the depth of a
-//! program's recursion is not that of the interpreter's.
+//! Runs statements one at a time.
+
+mod calls;
+mod operands;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use index_vec::IndexVec;
-
-use super::inputs::Given;
+use self::calls::{Frame, Routine};
 use super::memory::Memory;
 use super::{Cause, Inputs, Value};
-use crate::ir::{
-    Access, Action, Arguments, Flow, Function, Place, Span, Statement, StmtId, Target, Term, VarId,
-};
-use crate::limits;
+use crate::ir::{Action, Flow, Function, Place, Span, Statement, StmtId, Target, Term, VarId};
 
 /// A run that could not go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,27 +42,6 @@ pub struct Machine<'a> {
     pub output: Vec<String>,
     /// What the outermost call returned.
     pub result: Option<Value<'a>>,
-}
-
-struct Routine<'a> {
-    function: &'a Function,
-    terms: IndexVec<StmtId, Vec<&'a Term>>,
-    /// The variables that inputs give a value on entry.
-    given: Vec<(VarId, &'a Given)>,
-}
-
-#[derive(Clone, Copy)]
-struct Frame {
-    routine: usize,
-    /// Tells this call from earlier ones that had the same slots.
-    serial: u64,
-    first_slot: usize,
-    first_argument: usize,
-    /// The statement to run, unless the call is over, and the one before it.
-    at: Option<StmtId>,
-    previous: Option<StmtId>,
-    /// How many of that statement's terms have been evaluated.
-    term: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -205,106 +181,6 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn pop(&mut self) -> Result<Value<'a>, Cause> {
-        let operand = self.operands.pop().expect("every operator has its operands");
-        operand.map_err(|var| {
-            let routine = self.frame().routine;
-            Cause::Unset(self.routines[routine].function.variables[var].clone())
-        })
-    }
-
-    fn pop_several(&mut self, count: usize) -> Result<Vec<Value<'a>>, Cause> {
-        let mut values = (0..count).map(|_| self.pop()).collect::<Result<Vec<_>, _>>()?;
-        values.reverse();
-        Ok(values)
-    }
-
-    fn evaluate(
-        &mut self,
-        frame: Frame,
-        term: &'a Term,
-    ) -> Result<Result<Value<'a>, VarId>, Cause> {
-        Ok(Ok(match term {
-            Term::Var(var) => {
-                return Ok(self.memory.slots[frame.first_slot + var.index()].ok_or(*var));
-            }
-            Term::AddressOf(var) => Value::Address(frame.serial, frame.first_slot + var.index()),
-            Term::Constant(constant) => constant.into(),
-            Term::Unary(op) => self.pop()?.unary(*op)?,
-            Term::Binary(op) => {
-                let right = self.pop()?;
-                self.pop()?.binary(*op, right)?
-            }
-            Term::Load(access) => match self.address(frame, access, false)? {
-                Value::Array(array, index) => self.memory.element(array, index)?,
-                address => {
-                    self.slot(address)?.ok_or(Cause::Unset("the variable pointed to".into()))?
-                }
-            },
-            Term::Call(name, _) | Term::Symbol(name) | Term::Opaque(name, _) => {
-                return Err(Cause::NotModelled(name.to_string()));
-            }
-        }))
-    }
-
-    /// Takes the operands of a load or a store. A store makes an unset variable a new array.
-    fn address(
-        &mut self,
-        frame: Frame,
-        access: &Access,
-        is_store: bool,
-    ) -> Result<Value<'a>, Cause> {
-        match access {
-            Access::Field(_) => Err(Cause::NotModelled("fields".into())),
-            Access::Pointer => self.pop(),
-            Access::Index => {
-                let index = self.pop()?;
-                if let (true, Some(&Err(var))) = (is_store, self.operands.last()) {
-                    let array = self.memory.new_array(Default::default())?;
-                    self.memory.slots[frame.first_slot + var.index()] = Some(array);
-                    self.operands.pop();
-                    self.operands.push(Ok(array));
-                }
-                match (self.pop()?, index.integer()) {
-                    (Value::Array(array, offset), Some(index)) => {
-                        Ok(Value::Array(array, offset.wrapping_add(index)))
-                    }
-                    (base, _) => Err(Cause::NotModelled(format!("indexing {base} with {index}"))),
-                }
-            }
-        }
-    }
-
-    fn slot(&mut self, address: Value) -> Result<&mut Option<Value<'a>>, Cause> {
-        match address {
-            Value::Address(serial, slot)
-                if self.frames.binary_search_by_key(&serial, |frame| frame.serial).is_ok() =>
-            {
-                Ok(&mut self.memory.slots[slot])
-            }
-            Value::Address(..) => {
-                Err(Cause::NotModelled("a pointer into a call that has returned".into()))
-            }
-            other => Err(Cause::NotModelled(format!("the memory at {other}"))),
-        }
-    }
-
-    fn store(&mut self, frame: Frame, place: &Place, value: Value<'a>) -> Result<(), Cause> {
-        match place {
-            Place::Var(var) => self.memory.slots[frame.first_slot + var.index()] = Some(value),
-            Place::Memory(load) => {
-                let Some(Term::Load(access)) = load.terms.last() else {
-                    unreachable!("a place in memory ends in a load")
-                };
-                match self.address(frame, access, true)? {
-                    Value::Array(array, index) => self.memory.set_element(array, index, value)?,
-                    address => *self.slot(address)? = Some(value),
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn act(&mut self, frame: Frame, id: StmtId, action: &'a Action) -> Result<(), Cause> {
         match action {
             Action::Label | Action::Arrows | Action::Nothing | Action::Phi(..) => {
@@ -371,82 +247,6 @@ impl<'a> Machine<'a> {
             };
         *taken += 1;
         self.memory.admit(given.get(*taken - 1).ok_or_else(|| Cause::NoInput(name.into()))?)
-    }
-
-    fn call(&mut self, name: &str, arguments: Arguments) -> Result<(), Cause> {
-        let routine = *self.by_name.get(name).ok_or_else(|| Cause::UnknownFunction(name.into()))?;
-        let wanted = self.routines[routine].function.parameters.len();
-        let values = match arguments {
-            Arguments::Listed(count) => self.pop_several(count)?,
-            Arguments::Pushed { count, reversed } => {
-                let first = self
-                    .arguments
-                    .len()
-                    .saturating_sub(count.unwrap_or(wanted))
-                    .max(self.frame().first_argument);
-                let mut values = self.arguments.split_off(first);
-                if reversed {
-                    values.reverse();
-                }
-                values
-            }
-        };
-        if values.len() != wanted {
-            return Err(Cause::Arguments { name: name.into(), wanted, given: values.len() });
-        }
-        self.open(routine, &values)
-    }
-
-    fn open(&mut self, index: usize, arguments: &[Value<'a>]) -> Result<(), Cause> {
-        let (routine, first_slot) = (&self.routines[index], self.memory.slots.len());
-        if self.frames.len() > limits::CALL_DEPTH {
-            return Err(Cause::CallDepth);
-        }
-        self.memory.check_room(routine.function.variables.len())?;
-        self.memory.slots.resize(first_slot + routine.function.variables.len(), None);
-        for &(var, given) in &routine.given {
-            self.memory.slots[first_slot + var.index()] = Some(self.memory.admit(given)?);
-        }
-        for (var, &value) in routine.function.parameters.iter().zip(arguments) {
-            self.memory.slots[first_slot + var.index()] = Some(value);
-        }
-        let (serial, is_empty) = (
-            self.frames
-                .last()
-                .map_or(0, |caller| caller.serial.max(self.step_limit - self.steps_left) + 1),
-            routine.terms.is_empty(),
-        );
-        self.frames.push(Frame {
-            routine: index,
-            serial,
-            first_slot,
-            first_argument: self.arguments.len(),
-            at: Some(StmtId::new(0)),
-            previous: None,
-            term: 0,
-        });
-        if is_empty { self.close(None) } else { Ok(()) }
-    }
-
-    fn close(&mut self, result: Option<Value<'a>>) -> Result<(), Cause> {
-        let frame = *self.frame();
-        if self.frames.len() == 1 {
-            (self.frames[0], self.result) = (Frame { at: None, term: 0, ..frame }, result);
-            return Ok(());
-        }
-        self.frames.pop();
-        self.memory.slots.truncate(frame.first_slot);
-        self.arguments.truncate(frame.first_argument);
-        let caller = *self.frame();
-        let routine = &self.routines[caller.routine];
-        let is_dropped = caller.at.is_some_and(|id| {
-            matches!(routine.function.statements[id].action, Action::Evaluate(_))
-                && caller.term == routine.terms[id].len()
-        });
-        let result = result.or(is_dropped.then_some(Value::Null));
-        self.operands.push(Ok(result
-            .ok_or_else(|| Cause::NoResult(self.routines[frame.routine].function.name.clone()))?));
-        Ok(())
     }
 }
 
