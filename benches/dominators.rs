@@ -1,26 +1,15 @@
 //! Prints the median milliseconds that immediate dominators take here, and then in `petgraph`,
 //! for the program on standard input.
 
-use std::hint::black_box;
+mod timing;
+
 use std::io;
-use std::time::Instant;
 
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::DiGraph;
 use tacflow::cfg::Dominators;
 
-const RUNS: usize = 51;
-
-fn median<T>(work: impl Fn() -> T) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        black_box(work());
-        start.elapsed()
-    };
-    let mut times: Vec<_> = (0..RUNS).map(time).collect();
-    times.sort();
-    times[RUNS / 2].as_secs_f64() * 1000.0
-}
+use self::timing::median;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let cfg = tacflow::analyze(&io::read_to_string(io::stdin())?, &Default::default())?.cfg;

@@ -4,7 +4,7 @@
 mod exports;
 
 use serde::Serialize;
-use serde_wasm_bindgen::{Serializer, from_value};
+use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
 #[cfg(feature = "full")]
@@ -15,12 +15,20 @@ use crate::screen;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = "/** Text that is JSON for a `T`. */
+export type Json<T> = string & { readonly holds?: T };
+/** What a task made, or why it could not. */
+export type Made = { Ok: string } | { Err: string };";
+
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
 }
 
 /// The page's handle on a program. It is not part of the promised interface.
+///
+/// It answers in JSON, which crosses from a worker faster than objects do.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Session(screen::Session);
@@ -34,13 +42,13 @@ impl Session {
     }
 
     /// Takes a new text or new options.
-    #[wasm_bindgen(unchecked_return_type = "Status")]
+    #[wasm_bindgen(unchecked_return_type = "Json<Status>")]
     pub fn edit(
         &mut self,
         text: &str,
         #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
-    ) -> Result<JsValue, JsValue> {
-        Ok(to_js(&self.0.edit(text, from_value(options)?)))
+    ) -> Result<String, JsValue> {
+        Ok(json(&self.0.edit(text, from_value(options)?)))
     }
 
     /// Takes Graphviz's answer to a question.
@@ -48,27 +56,28 @@ impl Session {
         self.0.place(question, answer);
     }
 
-    /// Makes a file, an exercise or a set of marks. It throws a sentence if it cannot.
+    /// Describes what is in view.
+    #[wasm_bindgen(unchecked_return_type = "Json<Response>")]
+    pub fn respond(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    ) -> Result<String, JsValue> {
+        Ok(json(&self.0.respond(&from_value(request)?)))
+    }
+
+    /// Makes a file, an exercise or a set of marks, or says why it cannot.
     #[cfg(feature = "full")]
+    #[wasm_bindgen(unchecked_return_type = "Json<Made>")]
     pub fn perform(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         #[wasm_bindgen(unchecked_param_type = "Task")] task: JsValue,
     ) -> Result<String, JsValue> {
-        crate::export::perform(&mut self.0, &from_value(request)?, &from_value(task)?)
-            .map_err(|refusal| refusal.to_string().into())
-    }
-
-    /// Describes what is in view.
-    #[wasm_bindgen(unchecked_return_type = "Response")]
-    pub fn respond(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-    ) -> Result<JsValue, JsValue> {
-        Ok(to_js(&self.0.respond(&from_value(request)?)))
+        let made = crate::export::perform(&mut self.0, &from_value(request)?, &from_value(task)?);
+        Ok(json(&made.map_err(|refusal| refusal.to_string())))
     }
 }
 
-fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&Serializer::json_compatible()).expect("reports hold only what JavaScript has")
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("views hold only what JSON has")
 }

@@ -52,6 +52,9 @@ pub enum Command {
     },
     /// Print a liveness worksheet, as a web page
     Worksheet {
+        /// Ask for this analysis, and not for liveness
+        #[arg(long, value_name = "NAME")]
+        analysis: Option<AnalysisName>,
         /// Fill in the answers
         #[arg(long)]
         key: bool,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use index_vec::Idx;
 use tacflow::export::table::TableFormat;
 use tacflow::export::{self, Gradebook, PictureFormat};
-use tacflow::lesson::{Position, Topic, Words};
+use tacflow::lesson::{Position, Syllabus, Topic};
 use tacflow::limits::Exceeded;
 use tacflow::report::{
     self, PathsReport, RegistersReport, Report, Sets, StructureReport, ssa, text,
@@ -71,8 +71,10 @@ pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<
                 writeln!(out, "{line}").map_err(Failure::from)
             })?;
         }
-        Command::Worksheet { key, entry_exit, .. } => {
-            out.write_all(export::worksheet(study, Words::UseDef, entry_exit, key)?.as_bytes())?
+        Command::Worksheet { analysis, key, entry_exit, .. } => {
+            let topic = analysis.map_or(Topic::Liveness, Topic::from);
+            let syllabus = Syllabus { topic, ..Syllabus::default() };
+            out.write_all(export::worksheet(study, &syllabus, entry_exit, key)?.as_bytes())?
         }
         Command::Check { ref answers, format, .. } => {
             let book = Gradebook::of(

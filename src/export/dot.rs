@@ -11,7 +11,7 @@ use crate::syntax::print;
 
 pub fn write(snapshot: &Snapshot) -> String {
     let Snapshot { study, lesson, moment, diagram, .. } = snapshot;
-    let Study { function, cfg, .. } = *study;
+    let Study { function, cfg, .. } = &***study;
     let spotlight = lesson.narrate(moment).spotlight;
     let (blocks, edges, finished) =
         spotlight.built.map_or((usize::MAX, usize::MAX, usize::MAX), |built| {
@@ -45,7 +45,7 @@ pub fn write(snapshot: &Snapshot) -> String {
             .top
             .map(set)
             .into_iter()
-            .chain((0..diagram.lines[id]).map(line))
+            .chain((0..diagram.sizes.blocks[id].lines).map(line))
             .chain(content.bottom.map(set))
             .chain(content.tag);
         let text: String = rows.map(|row| escape(&row) + "\\l").collect();

@@ -13,12 +13,14 @@ mod worksheet;
 pub use gradebook::Gradebook;
 pub use worksheet::worksheet;
 
+use std::rc::Rc;
+
 use serde::Deserialize;
 use tsify::Tsify;
 
 use self::picture::Picture;
-use crate::ir::{Span, VarId};
-use crate::lesson::Words;
+use crate::ir::Span;
+use crate::lesson::Syllabus;
 use crate::marking::{self, Difficulty};
 use crate::report::Sets;
 use crate::screen::{Request, Session, Snapshot};
@@ -64,7 +66,6 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
     }
     let study =
         session.current().ok_or_else(|| refusal("there is no program, or it has errors"))?;
-    let words = request.syllabus.words;
     match task {
         Task::Graph(format) => graph(
             &session
@@ -72,14 +73,9 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
                 .ok_or_else(|| refusal("this lesson has no graph to show"))?,
             *format,
         ),
-        Task::Table(format) => match request.syllabus.topic.analysis() {
-            Some(analysis) => {
-                Ok(format.write(&Sets::of(&Solved::of(&study, analysis)?).table(true)?))
-            }
-            None => Ok(format.write(&live_sets(&study, words).table(true)?)),
-        },
+        Task::Table(format) => Ok(format.write(&sets_table(&study, &request.syllabus, true)?)),
         Task::Worksheet(with_key) => {
-            worksheet(&study, words, request.drawing.entry_and_exit, *with_key)
+            worksheet(&study, &request.syllabus, request.drawing.entry_and_exit, *with_key)
         }
         Task::Marks(files, as_csv) => {
             let book = Gradebook::of(&study, files.iter().cloned());
@@ -89,10 +85,18 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
     }
 }
 
-fn live_sets(study: &Study, words: Words) -> Sets<'_, VarId> {
+/// The table of the topic's analysis, or else of liveness.
+fn sets_table(
+    study: &Rc<Study>,
+    syllabus: &Syllabus,
+    every_pass: bool,
+) -> Result<Vec<Vec<String>>, Refusal> {
+    if let Some(analysis) = syllabus.topic.analysis() {
+        return Ok(Sets::of(&Solved::of(study, analysis)?).table(every_pass)?);
+    }
     let mut sets = Sets::live(study);
-    sets.words = words.names();
-    sets
+    sets.words = syllabus.words.names();
+    Ok(sets.table(every_pass)?)
 }
 
 /// The graph as a lesson shows it at one moment.

@@ -30,17 +30,7 @@ impl TableFormat {
                 lines.insert(1, vec!["---"; columns].join(" | "));
                 lines.iter().map(|line| format!("| {line} |\n")).collect()
             }
-            Self::Latex => {
-                let lines = lines(|text| format!("\\texttt{{{}}}", tikz::escape(text)), " & ");
-                let body: String = lines
-                    .iter()
-                    .enumerate()
-                    .map(|(at, line)| {
-                        format!("  {line} \\\\{}\n", if at == 0 { " \\hline" } else { "" })
-                    })
-                    .collect();
-                format!("\\begin{{tabular}}{{{}}}\n{body}\\end{{tabular}}\n", "l".repeat(columns))
-            }
+            Self::Latex => latex(rows),
             Self::Csv => {
                 let mut writer = csv::Writer::from_writer(Vec::new());
                 rows.iter()
@@ -51,6 +41,47 @@ impl TableFormat {
             }
         }
     }
+}
+
+/// Columns come in pairs after the first. Pairs that would run off the page go on in a further
+/// table, and a long cell wraps.
+fn latex(rows: &[Vec<String>]) -> String {
+    /// In characters: the text of a plain `article`, a cell, and the gap between two columns.
+    const PAGE: usize = 65;
+    const WIDEST: usize = 26;
+    const GAP: usize = 3;
+    let longest =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let room = |column: &usize| longest(*column).min(WIDEST) + GAP;
+
+    let mut tables: Vec<Vec<usize>> = Vec::new();
+    for pair in (1..rows[0].len()).collect::<Vec<_>>().chunks(2) {
+        match tables.last_mut() {
+            Some(columns) if columns.iter().chain(pair).map(room).sum::<usize>() <= PAGE => {
+                columns.extend(pair)
+            }
+            _ => tables.push([&[0], pair].concat()),
+        }
+    }
+    let table = |columns: Vec<usize>| {
+        let kind = |&column: &usize| if longest(column) > WIDEST { "p{13.7em}" } else { "l" };
+        let line = |(at, row): (usize, &Vec<String>)| {
+            let cell = |&column: &usize| {
+                let wraps = if longest(column) > WIDEST { "\\raggedright" } else { "" };
+                format!("{wraps}\\texttt{{{}}}", tikz::escape(&row[column]))
+            };
+            let cells: Vec<_> = columns.iter().map(cell).collect();
+            format!(
+                "  {} \\tabularnewline{}\n",
+                cells.join(" & "),
+                if at == 0 { " \\hline" } else { "" }
+            )
+        };
+        let (kinds, body): (String, String) =
+            (columns.iter().map(kind).collect(), rows.iter().enumerate().map(line).collect());
+        format!("\\noindent\\begin{{tabular}}{{@{{}}{kinds}@{{}}}}\n{body}\\end{{tabular}}\n")
+    };
+    tables.into_iter().map(table).collect::<Vec<_>>().join("\n\\bigskip\n")
 }
 
 /// Markdown lets any punctuation be escaped. Braces and the like mean nothing there, and stay.

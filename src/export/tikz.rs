@@ -5,6 +5,8 @@ use crate::layout::Point;
 
 /// Points to a pixel.
 const SCALE: f64 = 0.7;
+/// The room for a picture in a plain `article`, in points.
+const PAGE: [f64; 2] = [325.0, 540.0];
 /// TeX has no length beyond this many points.
 const LONGEST: f64 = 16_000.0;
 
@@ -97,5 +99,12 @@ pub fn write(Picture { bounds, shapes }: &Picture) -> Option<String> {
         .iter()
         .map(|ink| format!("  \\definecolor{{tacflow{0}}}{{HTML}}{{{0}}}\n", ink.colour()))
         .collect();
-    (SCALE * bounds.width.max(bounds.height) < LONGEST).then(|| format!("% Needs \\usepackage{{tikz}}\n\\begin{{tikzpicture}}\n{colours}{body}\\end{{tikzpicture}}\n"))
+    let [width, height] = [bounds.width, bounds.height].map(|pixels| SCALE * pixels);
+    let fit = (100.0 * (PAGE[0] / width).min(PAGE[1] / height).min(1.0)).floor() / 100.0;
+    (width.max(height) < LONGEST).then(|| {
+        format!(
+            "% Needs \\usepackage{{tikz}}. The scale fits it to a page.\n\
+             \\begin{{tikzpicture}}[scale={fit}, transform shape]\n{colours}{body}\\end{{tikzpicture}}\n"
+        )
+    })
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{PictureFormat, graph, live_sets, refusal, svg, table};
-use crate::lesson::{Syllabus, Topic, Words, prose};
+use super::{PictureFormat, graph, refusal, sets_table, svg, table};
+use crate::lesson::{Moment, Syllabus, Topic};
 use crate::screen::{Request, Session};
 use crate::study::{Refusal, Study};
 
@@ -12,17 +12,15 @@ const STYLE: &str = "body { font: 11pt sans-serif; margin: 2em } .pair { display
     table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: 1em } tr { break-inside: avoid } \
     td, th { border: 1px solid #888; padding: 0.6em; text-align: left } th:first-child { width: 4em }";
 
-/// The liveness worksheet for `study`, blank or with its key.
+/// The worksheet for the analysis of `syllabus`, or else for liveness, blank or with its key.
 pub fn worksheet(
     study: &Rc<Study>,
-    words: Words,
+    syllabus: &Syllabus,
     entry_and_exit: bool,
     with_key: bool,
 ) -> Result<String, Refusal> {
-    let mut request = Request {
-        syllabus: Syllabus { topic: Topic::Blocks, ..Syllabus::default() },
-        ..Request::default()
-    };
+    let mut request = Request::default();
+    request.syllabus.topic = Topic::Blocks;
     request.drawing.entry_and_exit = entry_and_exit;
     let picture = graph(
         &Session::on(study)
@@ -31,20 +29,14 @@ pub fn worksheet(
         PictureFormat::Svg,
     )?;
 
-    let mut rows = live_sets(study, words).table(false)?;
+    let mut rows = sets_table(study, syllabus, false)?;
     if !with_key {
         rows.iter_mut().skip(1).flat_map(|row| &mut row[1..]).for_each(String::clear);
     }
-    let [uses, defs] = words.names();
-    let at_exit = prose::members(&*study.function, &study.liveness.at_exit);
-    let task = format!(
-        "Give each block's {uses} and {defs}, and the variables that are live into and out of it. Live at exit: {}.",
-        prose::or_none(at_exit)
-    );
-    let (title, byline) = if with_key {
-        ("Live variables: key", "")
-    } else {
-        ("Live variables", "<p>Name: ______________________________</p>")
+    let (subject, task) = task(study, syllabus)?;
+    let (title, byline) = match with_key {
+        true => (format!("{subject}: key"), ""),
+        false => (subject, "<p>Name: ______________________________</p>"),
     };
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
@@ -53,4 +45,17 @@ pub fn worksheet(
         svg::escape(study.reading.source.text()),
         table::html(&rows),
     ))
+}
+
+/// The analysis, and what to do, with every convention that the answer depends on.
+fn task(study: &Rc<Study>, syllabus: &Syllabus) -> Result<(String, String), Refusal> {
+    let topic = syllabus.topic.analysis().map_or(Topic::Liveness, Topic::from);
+    let syllabus = Syllabus { topic, words: syllabus.words, ..Syllabus::default() };
+    let lesson = syllabus.open(study).map_err(|reason| refusal(&reason.0))?;
+    let (start, locals) = (lesson.narrate(&Moment::Start), lesson.narrate(&Moment::Phase(0..1)));
+    let task = format!(
+        "Give each block's {}, and its in and out once nothing changes. {} {}",
+        locals.title, start.text, locals.text
+    );
+    Ok((start.title, task))
 }

@@ -1,12 +1,11 @@
 //! The graph with no answer on it, for practice.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{
     Built, Card, Lesson, Moment, Narration, Phases, Selection, Spotlight, Table, Unavailable,
+    Window,
 };
 use crate::study::Study;
 
@@ -56,15 +55,15 @@ impl Lesson for Bare {
                 "Give the number of each line that starts a block. The graph appears at the next stage.",
             ),
             Stage::Locals => (
-                "What are use and def?",
+                "Live variables: what are use and def?",
                 "Type each set in any order, or pick its names. Leave a box blank for the empty set.",
             ),
             Stage::Passes => (
-                "What are out and in after each pass?",
+                "What is live out of and into each block, after each pass?",
                 "Every set starts empty. Once a pass is right the next appears, if one is needed.",
             ),
             Stage::Final => (
-                "What are in and out in the end?",
+                "What is live into and out of each block, in the end?",
                 "Type each set in any order, or pick its names. Leave a box blank for the empty set.",
             ),
             Stage::Dominators => (
@@ -77,7 +76,7 @@ impl Lesson for Bare {
         Narration::new(title, text).lighting(Spotlight { built, ..Spotlight::default() })
     }
 
-    fn table(&self, _moment: &Moment, _rows: Range<usize>) -> Table {
+    fn table(&self, _moment: &Moment, _window: &Window) -> Table {
         Table::default()
     }
 

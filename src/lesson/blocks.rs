@@ -1,12 +1,11 @@
 //! The Blocks lesson: find each leader, then add each edge.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::prose::{self, agree, called, count, opening, or_none, place, sentences};
 use super::{
     Built, Card, CardLine, Column, Lesson, Moment, Narration, Phases, Row, Selection, Spotlight,
-    Table, Tone,
+    Table, Tone, Window,
 };
 use crate::cfg::{BlockId, Cfg, Departure, EdgeId, EdgeKind, Leader, Leaders};
 use crate::ir::{Action, Flow};
@@ -311,7 +310,7 @@ impl Lesson for Blocks {
         narration
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let (study, built) = (&*self.study, self.built(moment));
         let row = |index: usize| {
             let id = BlockId::new(index);
@@ -338,7 +337,22 @@ impl Lesson for Blocks {
         };
         Table {
             current_row,
-            ..Table::new("Blocks and their successors", columns, built.blocks, rows, row)
+            ..Table::new("Blocks and their successors", columns, built.blocks, window, row)
+        }
+    }
+
+    fn question(&self, step: u64, part: Option<usize>) -> Narration {
+        let study = &*self.study;
+        match (self.way(step), part) {
+            (Some(Way { from, .. }), _) => Narration::asking(
+                format!("Where can control go from {}?", called(study, from)),
+                Some(from),
+            ),
+            (None, Some(part)) => {
+                let statement = study.cfg.blocks[step as usize].leader.statement + part;
+                Narration::asking(format!("Is {} a leader?", place(study, statement)), None)
+            }
+            (None, None) => Narration::asking("Which is the next leader?", None),
         }
     }
 

@@ -1,5 +1,8 @@
 //! A second graph beside the control-flow graph, such as the dominator tree. Graphviz places it.
 
+use serde::Serialize;
+use tsify::Tsify;
+
 use super::{Selection, Tone};
 
 /// Nodes and edges, without positions.
@@ -9,6 +12,8 @@ pub struct Figure {
     pub title: String,
     /// How to place it.
     pub style: FigureStyle,
+    /// How much it matters at this step.
+    pub prominence: Prominence,
     /// Its nodes.
     pub nodes: Vec<FigureNode>,
     /// Its edges.
@@ -22,6 +27,18 @@ pub enum FigureStyle {
     Layered,
     /// Spread out, with plain lines.
     Web,
+}
+
+/// How much a figure matters at a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Prominence {
+    /// It is for reference, and the table has the answer.
+    Background,
+    /// It is the answer, to be read beside the control-flow graph.
+    Answer,
+    /// The step is about it alone.
+    Subject,
 }
 
 /// A node of a figure.

@@ -8,6 +8,7 @@ mod bare;
 mod blocks;
 mod dataflow;
 mod figure;
+mod fit;
 mod loops;
 mod next_use;
 mod passes;
@@ -20,17 +21,19 @@ mod set;
 mod ssa;
 mod syllabus;
 mod table;
+mod timeline;
 mod view;
 
 use std::ops::Range;
 
 pub use self::bare::Stage;
 pub use self::dataflow::Words;
-pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle};
+pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle, Prominence};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::set::{Member, Naming, SetView};
 pub use self::syllabus::{Syllabus, Topic, Unavailable};
-pub use self::table::{Bar, Cell, Column, Row, Table};
+pub use self::table::{Bar, Cell, Column, Row, Table, Window};
+pub use self::timeline::{Segment, timeline};
 pub use self::view::*;
 use crate::cfg::BlockId;
 use crate::syntax::Fix;
@@ -53,8 +56,8 @@ pub trait Lesson {
     /// What to say and what to light up.
     fn narrate(&self, moment: &Moment) -> Narration;
 
-    /// The table, with only those of its rows that are in `rows`.
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table;
+    /// The table, with only the rows that `window` asks for.
+    fn table(&self, moment: &Moment, window: &Window) -> Table;
 
     /// What there is to say about something that the user picked.
     fn inspect(&self, selection: Selection) -> Option<Card>;
@@ -84,9 +87,11 @@ pub trait Lesson {
         None
     }
 
-    /// What to ask a class before a moment is shown. It gives nothing away.
-    fn question(&self, _moment: &Moment) -> Narration {
-        Narration::new("What comes next?", "Think first; the next click shows it.")
+    /// What to ask a class before a step is shown. It gives nothing away.
+    ///
+    /// By default it is the step's title, and its equations with their right sides left open.
+    fn question(&self, step: u64, part: Option<usize>) -> Narration {
+        self.narrate(&Moment::Step(step, part)).left_open()
     }
 
     /// What each visiting order costs, for a lesson that is solved in passes.

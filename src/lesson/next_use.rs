@@ -1,13 +1,12 @@
 //! Next-use information: a walk backward through one block, with a table of what each name needs.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::prose::{self, called, opening, place};
 use super::{
     Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Row, Selection, Spotlight,
-    Table, blocks,
+    Table, Window, blocks,
 };
 use crate::cfg::BlockId;
 use crate::dataflow::Side;
@@ -105,7 +104,7 @@ impl Lesson for NextUse {
                 "the names in its out set are live"
             };
             let text = format!(
-                "A code generator can free a register once its value has no next use. Walk backward through the block, at whose end {start}."
+                "A code generator can free a register once its value has no next use. Walk backward through the block, at whose end {start}. In the table, x: next 7 is live with its next use at 7, and x: live has none in this block."
             );
             return Narration::new(format!("Next uses in {}", called(study, self.block)), text)
                 .lighting(Spotlight::on(self.block));
@@ -133,12 +132,12 @@ impl Lesson for NextUse {
         self.attached[step].iter().take(MOST_OPERANDS).fold(
             narration,
             |narration, &(var, status)| {
-                narration.with(&function.variables[var], self.status(status))
+                narration.with(format!("{} after", function.variables[var]), self.status(status))
             },
         )
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let (function, count) = (&self.study.function, self.attached.len());
         let row = |index: usize| {
             let (id, step) =
@@ -151,7 +150,12 @@ impl Lesson for NextUse {
                     format!(
                         "{}: {}",
                         function.variables[var],
-                        self.status(status).replace("next use ", "").replace(", no next use", "")
+                        match status {
+                            Status::Dead => "dead".into(),
+                            Status::Live(None) => "live".into(),
+                            Status::Live(Some(id)) =>
+                                format!("next {}", prose::number(&self.study, id)),
+                        }
                     )
                 })
             };
@@ -165,8 +169,8 @@ impl Lesson for NextUse {
                 ..Row::named(prose::number(&self.study, id), cells.map(Into::into))
             }
         };
-        let columns = ["statement", "operands", "", "", ""].map(Column::titled).into();
-        Table::new("Next uses", columns, count, rows, row)
+        let columns = ["statement", "afterwards", "", "", ""].map(Column::titled).into();
+        Table::new("Next uses", columns, count, window, row)
             .by("Line")
             .at(moment.step().map(|step| count - 1 - step))
     }

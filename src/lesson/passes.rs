@@ -6,8 +6,7 @@ use std::ops::Range;
 use index_vec::Idx;
 
 use super::prose::{self, count};
-use super::table::Extent;
-use super::{Cell, Column, Equality, Item, Naming, Phases, SetView, Spotlight, Tone};
+use super::{Cell, Column, Equality, Item, Naming, Phases, SetView, Spotlight, Tone, fit};
 use crate::cfg::BlockId;
 use crate::dataflow::{Direction, Order, Side, Stop, Strategy, Trace, Update};
 use crate::ir::BitSet;
@@ -15,8 +14,6 @@ use crate::study::Study;
 
 /// An equation spells out at most so many of the sets that meet.
 const MOST_OPERANDS: usize = 6;
-/// The table shows as many of the latest passes as fit in about so many characters.
-const TABLE_WIDTH: usize = 120;
 
 /// A trace, and what it takes to talk about it.
 pub struct Passes<'a, I> {
@@ -78,6 +75,15 @@ impl<I: Idx> Passes<'_, I> {
         self.naming.view_since(&progress.before, &progress.now, SetView::BRIEF)
     }
 
+    /// The last line of an equation. What is new carries a `+`, and what is gone is named after it.
+    pub fn outcome(&self, progress: &Progress<I>) -> Vec<Item> {
+        let lost = progress.before.minus(&progress.now);
+        let is_real = matches!(self.naming.view(&lost, 1).into(), Item::Set(_)) && !lost.is_empty();
+        let remark =
+            is_real.then(|| format!(", losing {}", prose::members(self.naming, &lost)).into());
+        [self.view(progress).into()].into_iter().chain(remark).collect()
+    }
+
     /// `in(B1)`
     pub fn set_name(&self, block: BlockId, side: Side) -> String {
         format!("{}({})", side.name(), self.study.name(block))
@@ -125,7 +131,7 @@ impl<I: Idx> Passes<'_, I> {
         left: String,
         sign: &str,
         operands: impl Iterator<Item = (String, BitSet<I>)>,
-        result: SetView,
+        result: &Progress<I>,
     ) -> Vec<Equality> {
         let mut operands = operands.peekable();
         let (mut names, mut values) = (Vec::new(), Vec::new());
@@ -141,7 +147,7 @@ impl<I: Idx> Passes<'_, I> {
         let lines = [
             (!names.is_empty()).then(|| names.into_iter().skip(1).chain(rest.clone()).collect()),
             is_plural.then(|| values.into_iter().skip(1).chain(rest).collect()),
-            Some(vec![result.into()]),
+            Some(self.outcome(result)),
         ];
         let mut left = Some(left);
         lines
@@ -179,10 +185,10 @@ impl<I: Idx> Passes<'_, I> {
     pub fn rule(&self) -> String {
         let [first, second] = self.sides().map(Side::name);
         let watched = match self.strategy.stop {
-            Stop::AnyChange => "set",
-            Stop::InChange => self.direction.transfer_side().name(),
+            Stop::AnyChange => "set".into(),
+            Stop::InChange => format!("{} set", self.direction.transfer_side().name()),
         };
-        self.rule_with(&format!(", {first} before {second}"), watched)
+        self.rule_with(&format!(", {first} before {second}"), &watched)
     }
 
     /// The same, for an analysis that is taught with one set to a block.
@@ -199,7 +205,7 @@ impl<I: Idx> Passes<'_, I> {
             Order::Worklist => return "Every block starts on a first-in, first-out worklist, and rejoins it when a set that it reads changes.".into(),
         };
         format!(
-            "Each pass visits the blocks {order}{updates}; the first to change no {watched} is the last, and counts."
+            "Each pass visits the blocks {order}{updates}. The passes end once one changes no {watched}, and that one counts."
         )
     }
 
@@ -222,23 +228,26 @@ impl<I: Idx> Passes<'_, I> {
         (format!("Pass {}", round + 1), text)
     }
 
-    /// The rounds that the table shows once `visits` are done: the latest few.
-    pub fn rounds(&self, visits: &Range<u64>, extent: Extent) -> Range<usize> {
-        let end =
-            visits.end.checked_sub(1).map_or(0, |last| self.trace.schedule.round_of(last) + 1);
-        let fit = (TABLE_WIDTH / (2 * (extent.width + 3))).max(2);
-        end.saturating_sub(fit)..end
-    }
-
-    /// The columns for `sides` in each of `rounds`.
-    pub fn columns(&self, rounds: Range<usize>, sides: &[Side]) -> Vec<Column> {
-        let group = |round: usize| {
-            self.trace.schedule.passes().map_or("So far".into(), |_| format!("Pass {}", round + 1))
-        };
-        let columns = rounds.flat_map(|round| sides.iter().map(move |side| (round, side)));
-        columns
-            .map(|(round, side)| Column { group: group(round), ..Column::titled(side.name()) })
-            .collect()
+    /// The rounds that the table shows once `visits` are done, which are the latest that fit in
+    /// `width`, and its columns: `fixed`, and then `each_round` for each of them.
+    pub fn columns(
+        &self,
+        visits: &Range<u64>,
+        width: usize,
+        mut fixed: Vec<Column>,
+        each_round: &[Column],
+    ) -> (Range<usize>, Vec<Column>) {
+        let schedule = &self.trace.schedule;
+        let end = visits.end.checked_sub(1).map_or(0, |last| schedule.round_of(last) + 1);
+        let rounds = end.saturating_sub(fit::times(width, &fixed, each_round).max(1))..end;
+        for round in rounds.clone() {
+            let group =
+                schedule.passes().map_or("So far".into(), |_| format!("Pass {}", round + 1));
+            fixed.extend(
+                each_round.iter().map(|column| Column { group: group.clone(), ..column.clone() }),
+            );
+        }
+        (rounds, fixed)
     }
 
     /// The cell of the block whose turn in a round is `turn`. `news` are the visits that are new

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::prose::{self, called, count, opening, sentences};
 use super::{
     Card, Cell, Column, Lesson, Link, Moment, Narration, Phases, Row, Selection, Spotlight, Table,
-    Tone, blocks,
+    Tone, Window, blocks,
 };
 use crate::cfg::{self, Block, Cfg, EdgeId, Move, PathEnd, PathSearch};
 use crate::limits::{self, Budget, Exceeded};
@@ -219,13 +219,15 @@ impl Lesson for Paths {
     }
 
     /// The table lists every path from the first step on, so that any can be picked at any time.
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    /// A class sees only those that have been found.
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let study = &*self.study;
+        let is_known =
+            |&(step, _): &(usize, &str)| !window.hides_future || step < moment.done(&self.phases);
         let listed = || {
-            self.finishes[0]
-                .iter()
-                .map(|&step| (step, "exit"))
-                .chain(self.finishes[1].iter().map(|&step| (step, "loop")))
+            let of_kind =
+                |kind: usize, end| self.finishes[kind].iter().map(move |&step| (step, end));
+            of_kind(0, "exit").chain(of_kind(1, "loop")).filter(is_known)
         };
         let row = |index: usize| {
             let (step, end) = listed().nth(index).unwrap_or_default();
@@ -246,9 +248,13 @@ impl Lesson for Paths {
         };
         let count = if *moment == Moment::Start { 0 } else { listed().count() };
         let current = listed().position(|(step, _)| Some(step) == moment.step());
-        Table::new("Paths", ["ends", "blocks"].map(Column::titled).into(), count, rows, row)
+        Table::new("Paths", ["ends", "blocks"].map(Column::titled).into(), count, window, row)
             .by("Path")
             .at(current)
+    }
+
+    fn question(&self, _step: u64, _part: Option<usize>) -> Narration {
+        Narration::asking("What does the search do next?", None)
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

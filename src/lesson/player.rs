@@ -1,4 +1,4 @@
-//! Moving through a lesson: where each button leads, and what the timeline shows.
+//! Moving through a lesson: its phases, and where each button leads.
 
 use std::ops::Range;
 
@@ -9,7 +9,6 @@ use super::Lesson;
 
 /// A run with more phases than this is one segment of the timeline.
 const MOST_SEGMENTS: u64 = 6;
-const MOST_TICKS: u64 = 24;
 
 /// How far one step goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -123,16 +122,26 @@ impl Phases {
         start..start + run.length
     }
 
-    fn segments(&self) -> impl Iterator<Item = (String, Range<u64>)> {
-        self.runs.iter().flat_map(|run @ Run { name, start, length, .. }| match run.repeats {
-            None => vec![(name.clone(), *start..run.end())],
-            Some(many) if many > MOST_SEGMENTS => {
-                vec![(format!("{name} 1–{many}"), *start..run.end())]
+    /// The stretches of the timeline. With `so_far`, only the latest that begin before that step.
+    pub(super) fn segments(&self, so_far: Option<u64>) -> Vec<(String, Range<u64>)> {
+        let mut segments = Vec::new();
+        for run @ Run { name, start, length, repeats } in &self.runs {
+            let begun = so_far.map(|done| done.saturating_sub(*start).div_ceil(*length));
+            match (*repeats, begun) {
+                (_, Some(0)) => {}
+                (None, _) => segments.push((name.clone(), *start..run.end())),
+                (Some(many), None) if many > MOST_SEGMENTS => {
+                    segments.push((format!("{name} 1–{many}"), *start..run.end()));
+                }
+                (Some(all), _) => {
+                    let last = all.min(begun.unwrap_or(all));
+                    segments.extend((last.saturating_sub(MOST_SEGMENTS)..last).map(|n| {
+                        (format!("{name} {}", n + 1), start + n * length..start + (n + 1) * length)
+                    }));
+                }
             }
-            Some(few) => (1..=few)
-                .map(|n| (format!("{name} {n}"), start + (n - 1) * length..start + n * length))
-                .collect(),
-        })
+        }
+        segments
     }
 }
 
@@ -152,26 +161,6 @@ pub struct Player {
     pub previous_phase: Option<Position>,
     /// The end of this phase or, from there, of the next.
     pub next_phase: Option<Position>,
-    /// The timeline, from left to right.
-    pub timeline: Vec<Segment>,
-}
-
-/// A labelled stretch of the timeline.
-#[derive(Debug, Serialize, Tsify)]
-pub struct Segment {
-    name: String,
-    /// The position of its first step.
-    first: u64,
-    steps: u64,
-    ticks: Vec<Tick>,
-}
-
-/// One step on the timeline, or several where there are very many.
-#[derive(Debug, Serialize, Tsify)]
-pub struct Tick {
-    done: bool,
-    current: bool,
-    changed: bool,
 }
 
 impl Player {
@@ -217,23 +206,6 @@ impl Player {
                 }),
             ),
         };
-        let timeline = timeline(lesson, &moment.news(phases));
-        (Self { position, last, back, forward, previous_phase, next_phase, timeline }, moment)
+        (Self { position, last, back, forward, previous_phase, next_phase }, moment)
     }
-}
-
-fn timeline(lesson: &dyn Lesson, news: &Range<u64>) -> Vec<Segment> {
-    let segment = |(name, Range { start, end }): (String, Range<u64>)| {
-        let steps = end - start;
-        let ticks = steps.min(MOST_TICKS);
-        let tick = |index: u64| {
-            let [from, to] = [index, index + 1].map(|edge| start + (steps * edge).div_ceil(ticks));
-            let done = from < news.end;
-            let current = done && to > news.start;
-            // Only what has been done counts, so the timeline gives nothing away.
-            Tick { done, current, changed: done && lesson.changed(from..to.min(news.end)) }
-        };
-        Segment { name, first: start + 1, steps, ticks: (0..ticks).map(tick).collect() }
-    };
-    lesson.phases().segments().map(segment).collect()
 }

@@ -7,7 +7,7 @@ use crate::cfg::{BlockId, Cfg, EdgeId};
 use crate::ir::{BitSet, Function, StmtId, VarId};
 use crate::study::Study;
 
-/// A sentence names at most so many things, and counts the rest.
+/// A sentence names so many things, and counts the rest if there are several.
 const MOST_LISTED: usize = 6;
 
 impl Naming<VarId> for Function {
@@ -34,9 +34,10 @@ impl Naming<BlockId> for Cfg {
 pub fn list<T: Into<String>>(items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
     let mut listed: Vec<String> = items.by_ref().take(MOST_LISTED).map(Into::into).collect();
-    let last = match items.count() {
-        0 => listed.pop().unwrap_or_default(),
-        more => format!("{more} more"),
+    let last = match (items.next(), items.count()) {
+        (None, _) => listed.pop().unwrap_or_default(),
+        (Some(only), 0) => only.into(),
+        (Some(_), others) => format!("{} more", others + 1),
     };
     if listed.is_empty() { last } else { format!("{} and {last}", listed.join(", ")) }
 }
@@ -68,7 +69,7 @@ pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
 /// Capitalises the words that [`called`] and [`place`] add. Names keep their case.
 pub fn opening(phrase: &str) -> String {
     match ["node ", "line ", "statement "].iter().any(|word| phrase.starts_with(word)) {
-        true => phrase[..1].to_uppercase() + &phrase[1..],
+        true => phrase[..1].to_ascii_uppercase() + &phrase[1..],
         false => phrase.into(),
     }
 }
@@ -88,13 +89,18 @@ pub fn blocks(study: &Study, blocks: impl IntoIterator<Item = BlockId>) -> Strin
 
 /// `B4 → B1 → B2`, with the middle of a long path left out.
 pub fn path(study: &Study, blocks: &[BlockId]) -> String {
+    sequence(study, blocks, " → ")
+}
+
+/// The blocks with `between` between them, and the middle of a long sequence left out.
+pub fn sequence(study: &Study, blocks: &[BlockId], between: &str) -> String {
     let names = |blocks: &[BlockId]| {
-        blocks.iter().map(|&block| study.name(block)).collect::<Vec<_>>().join(" → ")
+        blocks.iter().map(|&block| study.name(block)).collect::<Vec<_>>().join(between)
     };
     match blocks.len().checked_sub(2 * MOST_LISTED).filter(|&left_out| left_out > 1) {
         Some(left_out) => {
             format!(
-                "{} → ({left_out} more) → {}",
+                "{}{between}({left_out} more){between}{}",
                 names(&blocks[..MOST_LISTED]),
                 names(&blocks[MOST_LISTED + left_out..])
             )

@@ -2,7 +2,6 @@
 //!
 //! The lesson keeps only which blocks ran. To show the variables at a step, it runs again to there.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::index_vec;
@@ -10,7 +9,7 @@ use index_vec::index_vec;
 use super::prose::{self, called, count, estimate, opening, place, sentences};
 use super::{
     Card, Cell, Column, Content, Lesson, Link, Moment, Narration, Phases, Prompt, Room, Row,
-    Selection, Spotlight, Table, Tone, blocks,
+    Selection, Spotlight, Table, Tone, Window, blocks,
 };
 use crate::cfg::{BlockId, PerBlock};
 use crate::dataflow::Point;
@@ -225,9 +224,11 @@ impl Lesson for Run {
             .fold(narration, |narration, (name, value)| narration.with(name, value))
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let Study { function, cfg, liveness, live, .. } = &*self.study;
-        let (machine, (_, point)) = (self.replay(moment), self.position(moment));
+        let has_rows = !window.rows_of(function.variables.len()).is_empty();
+        let (machine, (_, point)) =
+            (has_rows.then(|| self.replay(moment)).flatten(), self.position(moment));
         let live = liveness.at(function, cfg, point, live);
         let row = |index: usize| {
             let var = VarId::new(index);
@@ -246,10 +247,14 @@ impl Lesson for Run {
             "Values",
             ["value", "now"].map(Column::titled).into(),
             function.variables.len(),
-            rows,
+            window,
             row,
         )
         .by("Variable")
+    }
+
+    fn question(&self, _step: u64, _part: Option<usize>) -> Narration {
+        Narration::asking("What runs next, and what does it leave?", None)
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

@@ -80,11 +80,15 @@ impl SetView {
         Self { selects: Some(selection.into()), ..self }
     }
 
+    /// How many characters each member takes, with its `+` if it has one.
+    pub fn widths(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(|member| columns(&member.text) + usize::from(member.fresh))
+    }
+
     /// Breaks the set into at most `rows` rows that are `width` wide. What does not fit is counted
     /// in [`Self::more`]. `measure` gives the room for a name of so many characters.
     pub fn wrapped(mut self, width: f64, rows: usize, measure: impl Fn(usize) -> f64) -> Self {
-        let widths: Vec<f64> =
-            self.members.iter().map(|m| measure(columns(&m.text) + usize::from(m.fresh))).collect();
+        let widths: Vec<f64> = self.widths().map(&measure).collect();
         let row_of: Vec<usize> = Self::rows(widths.iter().copied(), width).collect();
         let mut kept = row_of.partition_point(|&row| row < rows);
         if kept < widths.len() || self.more > 0 {

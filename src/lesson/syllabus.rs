@@ -56,6 +56,17 @@ impl Topic {
     }
 }
 
+impl From<AnalysisName> for Topic {
+    fn from(analysis: AnalysisName) -> Self {
+        match analysis {
+            AnalysisName::Reaching => Self::Reaching,
+            AnalysisName::Available => Self::Available,
+            AnalysisName::Busy => Self::Busy,
+            AnalysisName::Constants => Self::Constants,
+        }
+    }
+}
+
 /// Everything that decides what the steps are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]

@@ -6,13 +6,33 @@ use std::ops::Range;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Item, Link, Selection, SetView};
+use super::{Item, Link, Selection};
 use crate::cfg::BlockId;
 use crate::study::Study;
 
-/// A set is wrapped at so many characters, onto at most so many lines.
-const WIDEST_CELL: usize = 24;
-const MOST_LINES: usize = 6;
+/// A table of up to so many rows is made whole, whatever is in view.
+const MOST_ROWS_WHOLE: usize = 30;
+
+/// What is wanted of a table.
+#[derive(Clone, Debug, Default)]
+pub struct Window {
+    /// The rows in view.
+    pub rows: Range<usize>,
+    /// How many characters there is room for across.
+    pub width: usize,
+    /// Whether to leave out what the lesson has not come to, as in front of a class.
+    pub hides_future: bool,
+}
+
+impl Window {
+    /// The rows to make of a table that has `row_count`.
+    pub fn rows_of(&self, row_count: usize) -> Range<usize> {
+        match row_count {
+            ..=MOST_ROWS_WHOLE => 0..row_count,
+            _ => self.rows.start.min(row_count)..self.rows.end.min(row_count),
+        }
+    }
+}
 
 /// A table, and some of its rows.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -37,7 +57,7 @@ pub struct Table {
 }
 
 /// A column.
-#[derive(Debug, Default, Serialize, Tsify)]
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct Column {
     /// A heading that it may share with its neighbours, such as `Pass 2`.
     pub group: String,
@@ -45,6 +65,9 @@ pub struct Column {
     pub title: String,
     /// Its least width, in characters.
     pub width: usize,
+    /// The widths of the members of the longest set that it will hold, where that is known.
+    #[serde(skip)]
+    pub longest: Vec<usize>,
 }
 
 /// A row.
@@ -87,15 +110,15 @@ pub struct Bar {
 }
 
 impl Table {
-    /// A table of `row_count` rows, of which `row` makes those in `wanted`.
+    /// A table of `row_count` rows, of which `row` makes those that `window` asks for.
     pub fn new(
         caption: &str,
         columns: Vec<Column>,
         row_count: usize,
-        wanted: Range<usize>,
+        window: &Window,
         row: impl Fn(usize) -> Row,
     ) -> Self {
-        let wanted = wanted.start.min(row_count)..wanted.end.min(row_count);
+        let wanted = window.rows_of(row_count);
         let (caption, corner) = (caption.into(), "Block".into());
         Self {
             caption,
@@ -119,15 +142,14 @@ impl Table {
         Self { current_row: row, ..self }
     }
 
-    /// Makes each row `lines` high, and wraps every set to fit.
-    pub fn wrapped(mut self, lines: usize) -> Self {
-        self.lines = lines;
-        for cell in self.rows.iter_mut().flat_map(|row| &mut row.cells) {
-            if let Some(Item::Set(set)) = &mut cell.value {
-                *set = std::mem::take(set).wrapped(WIDEST_CELL as f64 + 1.0, lines, with_space);
-            }
-        }
-        self
+    /// How many lines high the rows are, if there are too many of them to measure.
+    pub fn lines_if_long(self, lines: usize) -> Self {
+        if self.is_whole() { self } else { Self { lines, ..self } }
+    }
+
+    /// Whether all its rows are there, however it is scrolled.
+    pub fn is_whole(&self) -> bool {
+        self.row_count <= MOST_ROWS_WHOLE
     }
 }
 
@@ -165,34 +187,4 @@ impl<T: Into<Item>> From<Option<T>> for Cell {
     fn from(value: Option<T>) -> Self {
         Self { value: value.map(Into::into), ..Self::default() }
     }
-}
-
-/// The room that some sets need in a table.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Extent {
-    /// The width of the widest, in characters.
-    pub width: usize,
-    /// The lines of the longest, with a `+` before every member.
-    pub lines: usize,
-}
-
-impl Extent {
-    /// The room for sets whose members have these widths.
-    pub fn of(sets: impl Iterator<Item = Vec<usize>>) -> Self {
-        sets.fold(Self { width: 0, lines: 1 }, |extent, widths| {
-            let rows = SetView::rows(
-                widths.iter().map(|width| with_space(width + 1)),
-                WIDEST_CELL as f64 + 1.0,
-            );
-            let width = (widths.iter().sum::<usize>() + widths.len()).saturating_sub(1);
-            Self {
-                width: extent.width.max(width).min(WIDEST_CELL),
-                lines: extent.lines.max(rows.last().map_or(1, |last| last + 1)).min(MOST_LINES),
-            }
-        })
-    }
-}
-
-fn with_space(characters: usize) -> f64 {
-    characters as f64 + 1.0
 }

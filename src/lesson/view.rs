@@ -36,6 +36,18 @@ impl Narration {
         Self { spotlight, ..self }
     }
 
+    /// A question for the class, about `block` if it is about one.
+    pub fn asking(question: impl Into<String>, block: Option<BlockId>) -> Self {
+        Self::new(question, "").lighting(Spotlight { current: block, ..Spotlight::default() })
+    }
+
+    /// The same step as a question: what does each of its equations come to?
+    pub fn left_open(self) -> Self {
+        let question = Self::asking(self.title, self.spotlight.current);
+        let asked = self.equation.into_iter().filter(|line| !line.left.is_empty());
+        asked.fold(question, |question, line| question.with(line.left, "?"))
+    }
+
     /// The same step, with one more line of equation.
     pub fn with(mut self, left: impl Into<String>, right: impl Into<Item>) -> Self {
         self.equation.push(Equality::new(left, [right.into()]));
@@ -82,8 +94,12 @@ impl From<String> for Item {
 }
 
 impl From<SetView> for Item {
+    /// ⊤ stands for a whole set, so it takes no braces.
     fn from(set: SetView) -> Self {
-        Self::Set(set)
+        match &set.members[..] {
+            [only] if only.text == "⊤" => "⊤".into(),
+            _ => Self::Set(set),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Answers, Key, Names, Slot};
 use crate::cfg::{self, BlockId, Cfg, Leaders};
 use crate::dataflow::{Def, Ending, Order, Point, Side, Stop, Update, Why};
-use crate::ir::{Place, Term, VarId};
+use crate::ir::{Flow, Place, Term, VarId};
 use crate::lesson::prose::{self, called, opening, place};
 use crate::options::{LiveOut, Options, VariableKind};
 use crate::study::Study;
@@ -175,6 +175,9 @@ impl Key {
             (true, false, Some(_), Some(id), _) => {
                 format!("{} writes {name} before it is read, so it is not in use.", at(id))
             }
+            (true, _, None, Some(id), _) => {
+                format!("{} writes {name}, and nothing in this block reads it.", at(id))
+            }
             (true, ..) => format!("This block does not read {name}."),
             (false, true, _, Some(id), _) => format!("{} writes {name}.", at(id)),
             (false, _, _, Some(_), _) => format!(
@@ -234,9 +237,18 @@ impl Key {
                 format!("A jump goes to line {line}, so it is a leader.")
             }
             Some(_) => format!("Line {line} starts a block too."),
-            None => format!(
-                "Line {line} is not a leader: nothing jumps to it, and it follows no jump. A jump ends its block, and does not start one."
-            ),
+            None => match function.statements.iter().find(|statement| statement.known_as() == line)
+            {
+                None => format!("No statement is on line {line}."),
+                Some(statement) => format!(
+                    "Line {line} is not a leader: nothing jumps to it, and it follows no jump.{}",
+                    if statement.flow == Flow::Next {
+                        ""
+                    } else {
+                        " A jump ends its block, and does not start one."
+                    }
+                ),
+            },
         }
     }
 

@@ -43,13 +43,10 @@ pub struct Marks {
 impl Key {
     /// Marks a file.
     pub fn mark(&self, file: &AnswerFile) -> Marks {
-        let (answers, mut remarks) = file.answers(self);
+        let (answers, mut remarks) = self.read(file);
         let wrong: BTreeSet<_> =
             answers.keys().copied().filter(|&slot| answers[&slot] != self.set(slot)).collect();
-        // Empty sets all follow from one another, but that shows no work.
-        let has_work =
-            answers.iter().any(|(slot, set)| matches!(slot, Slot::Live(..)) && !set.is_empty());
-        let carried = if has_work { self.carried(&answers, &wrong) } else { BTreeMap::new() };
+        let carried = self.excused(&answers, &wrong);
         let mut faults: Vec<_> = wrong
             .iter()
             .map(|&slot| match carried.get(&slot) {
@@ -103,6 +100,39 @@ impl Key {
             faults,
             remarks,
         }
+    }
+
+    /// A file's answers. Where it numbers its blocks from B1 and not B0, or the other way round, they are
+    /// matched up, since that is a matter of names alone.
+    fn read(&self, file: &AnswerFile) -> (Answers, Vec<String>) {
+        let (answers, remarks) = file.answers(self);
+        let first = self.study.options.first_block;
+        let renumbered = || {
+            let (what, other) = self
+                .variants()
+                .iter()
+                .find(|(_, other)| other.study.options.first_block != first)?;
+            let (answers, remarks) = file.answers(other);
+            let remark = format!("its {what}, so its B{} is B{first} here", 1 - first);
+            remarks.is_empty().then(|| (answers, vec![remark]))
+        };
+        (!remarks.is_empty()).then(renumbered).flatten().unwrap_or((answers, remarks))
+    }
+
+    /// The wrong sets that keep their point, each with the set that it follows from.
+    ///
+    /// Sets that are all alike follow from one another, and so do sets made up from wrong ones. So
+    /// a file gets none of this if it has just one in and out throughout, and never more than it
+    /// has sets that are right.
+    fn excused(&self, answers: &Answers, wrong: &BTreeSet<Slot>) -> BTreeMap<Slot, Slot> {
+        let flowing = answers.iter().filter(|(slot, _)| matches!(slot, Slot::Live(None, ..)));
+        let shows_work = flowing.map(|(_, set)| set).collect::<BTreeSet<_>>().len() > 1;
+        let right =
+            self.scored().filter(|slot| answers.contains_key(slot) && !wrong.contains(slot));
+        self.carried(answers, wrong)
+            .into_iter()
+            .take(if shows_work { right.count() } else { 0 })
+            .collect()
     }
 
     /// The sets that a final in or out is computed from, and what it comes to from the student's.

@@ -37,18 +37,21 @@ pub fn link(mark: &Mark, source: &Source) -> Option<String> {
 }
 
 /// How many characters wide the [`pieces`] of `statement` are.
-pub fn width(statement: &Statement) -> usize {
-    let number = statement.tags.number.as_ref().map_or(0, |number| columns(number) + 1);
+pub fn width(statement: &Statement, gutter: Option<usize>) -> usize {
+    let number =
+        statement.tags.number.as_deref().map(columns).max(gutter).map_or(0, |digits| digits + 1);
     let label = statement.label_in_front().map_or(0, |label| columns(label) + 2);
     (number + label + columns(&statement.text)).min(LONGEST + 1)
 }
 
-/// The statement with its number and label.
-pub fn pieces(reading: &Reading, statement: &Statement) -> Vec<Piece> {
+/// The statement with its label, and its number if it has one or there is a `gutter`.
+pub fn pieces(reading: &Reading, statement: &Statement, gutter: Option<usize>) -> Vec<Piece> {
     let piece = |text: String, role| Piece { text, role, link: None };
     let mut pieces = Vec::new();
     pieces.extend(
-        statement.tags.number.as_ref().map(|number| piece(format!("{number} "), Role::Number)),
+        gutter
+            .or(statement.tags.number.as_ref().map(|_| 0))
+            .map(|digits| number(Some(statement), digits)),
     );
     pieces.extend(statement.label_in_front().map(|label| piece(format!("{label}: "), Role::Label)));
 
@@ -76,6 +79,12 @@ pub fn pieces(reading: &Reading, statement: &Statement) -> Vec<Piece> {
         end = mark.span.end();
     }
     cut_off(pieces)
+}
+
+/// A statement's number, or a blank for a line that is none, in a gutter of so many digits.
+pub fn number(statement: Option<&Statement>, digits: usize) -> Piece {
+    let number = statement.map(Statement::known_as).unwrap_or_default();
+    Piece { text: format!("{number:>digits$} "), role: Role::Number, link: None }
 }
 
 /// A line that a lesson wrote.

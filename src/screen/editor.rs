@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Lights, Request, code};
+use super::{Lights, code};
 use crate::ir::{Statement, StmtId, VarSet};
 use crate::lesson::{Link, Tone};
 use crate::study::Study;
@@ -20,6 +20,8 @@ const MOST_EFFECTS: usize = 12;
 pub struct EditorView {
     marks: Vec<MarkView>,
     lines: Vec<LineView>,
+    /// The lines that this describes.
+    covers: Range<usize>,
     /// The line to scroll into view.
     focus: Option<usize>,
 }
@@ -47,17 +49,17 @@ struct LineView {
     effects: Option<String>,
 }
 
-/// The bytes that hold a range of UTF-16 offsets, and a little more.
-fn bytes(reading: &Reading, utf16: &Range<usize>) -> Range<usize> {
-    const SLACK: usize = 256;
-    reading.source.byte_before(utf16.start)..reading.source.byte_before(utf16.end) + SLACK
+/// The bytes of some lines.
+fn bytes(reading: &Reading, lines: &Range<usize>) -> Range<usize> {
+    let start_of = |line: usize| reading.source.line_span(line.max(1)).start();
+    start_of(lines.start)..start_of(lines.end.max(lines.start))
 }
 
 impl EditorView {
     /// The colours alone, which a text with errors has too.
-    pub(super) fn of(reading: &Reading, utf16: &Range<usize>) -> Self {
+    pub(super) fn of(reading: &Reading, covers: Range<usize>, focus: Option<usize>) -> Self {
         let source = &reading.source;
-        let marks = code::marks_in(reading, bytes(reading, utf16))
+        let marks = code::marks_in(reading, bytes(reading, &covers))
             .iter()
             .filter(|mark| mark.role != Role::Plain);
         let marks = marks.take(MOST_MARKS).map(|mark| MarkView {
@@ -66,24 +68,19 @@ impl EditorView {
             role: mark.role,
             link: code::link(mark, source),
         });
-        Self { marks: marks.collect(), lines: Vec::new(), focus: None }
+        Self { marks: marks.collect(), lines: Vec::new(), covers, focus }
     }
 
     /// Adds which block each line is in.
-    pub(super) fn annotate(&mut self, study: &Study, lights: &Lights, request: &Request) {
+    pub(super) fn annotate(&mut self, study: &Study, lights: &Lights, with_effects: bool) {
         let Study { function, cfg, .. } = study;
-        let focus = lights
-            .current_statement
-            .or(lights.current.map(|block| cfg.blocks[block].leader.statement));
-        self.focus = focus.map(|id| function.statements[id].line);
-
-        let in_view = bytes(&study.reading, &request.text);
+        let in_view = bytes(&study.reading, &self.covers);
+        let lines_end = self.covers.end;
         let first = function
             .statements
             .raw
             .partition_point(|statement| statement.span.end() < in_view.start);
-        let is_in_view =
-            |(_, statement): &(StmtId, &Statement)| statement.span.start() <= in_view.end;
+        let is_in_view = |(_, statement): &(StmtId, &Statement)| statement.line < lines_end;
         for (id, statement) in function
             .statements
             .iter_enumerated()
@@ -109,7 +106,7 @@ impl EditorView {
                 tone: lights.statements.get(&id).copied(),
                 current: lights.current == Some(block),
                 unreachable: !cfg.blocks[block].reachable && lights.built.is_none(),
-                effects: request.effects.then(|| effects(study, id)),
+                effects: with_effects.then(|| effects(study, id)),
             };
             match self.lines.last_mut().filter(|last| last.line == view.line) {
                 Some(line) => line.absorb(view),

@@ -8,7 +8,7 @@ use super::placements::{Placements, Unplaced};
 use crate::layout::columns;
 use crate::layout::graphviz::Engine;
 use crate::layout::{Arrow, Rect, Size};
-use crate::lesson::{Figure, FigureNode, FigureStyle, Selection, Tone};
+use crate::lesson::{Figure, FigureNode, FigureStyle, Prominence, Selection, Tone};
 
 /// The width of a character in a node.
 const ADVANCE: f64 = 7.2;
@@ -17,6 +17,7 @@ const ADVANCE: f64 = 7.2;
 #[derive(Debug, Serialize, Tsify)]
 pub struct FigureView {
     title: String,
+    prominence: Prominence,
     bounds: Rect,
     /// Whether its edges have arrowheads.
     directed: bool,
@@ -39,7 +40,7 @@ struct NodeView {
 
 impl FigureView {
     pub(super) fn of(
-        Figure { title, style, nodes, edges }: Figure,
+        Figure { title, style, prominence, nodes, edges }: Figure,
         placements: &Placements,
     ) -> Result<Option<Self>, Unplaced> {
         let (engine, least_characters, height) = match style {
@@ -76,6 +77,7 @@ impl FigureView {
         let nodes = nodes.into_iter().zip(&layout.boxes).map(node).collect();
         Ok(Some(Self {
             title,
+            prominence,
             bounds: layout.bounds,
             directed: style == FigureStyle::Layered,
             nodes,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::cfg::{BlockId, BlockSet, EdgeId};
 use crate::ir::{BitSet, StmtId};
 use crate::lesson::{Built, Card, Narration, Tone};
+use crate::study::Study;
 
 #[derive(Debug, Default)]
 pub struct Lights<'a> {
@@ -57,6 +58,12 @@ impl<'a> Lights<'a> {
         }
         lights.blocks.extend(step.current.map(|block| (block, Tone::Current)));
         lights
+    }
+
+    /// The line of the text to keep in view.
+    pub fn line(&self, Study { function, cfg, .. }: &Study) -> Option<usize> {
+        let leader = self.current.map(|block| cfg.blocks[block].leader.statement);
+        Some(function.statements[self.current_statement.or(leader)?].line)
     }
 
     /// Whether `block` has been found yet.

@@ -4,15 +4,21 @@
 //! [`Request`] that says where the player is and what is scrolled into view. The reply holds only
 //! what is in view, so its size does not depend on the size of the program.
 
+mod captions;
 mod code;
 mod diagram;
 mod editor;
 mod figure;
+mod follow;
 mod graph;
 mod lights;
+mod metrics;
+mod painter;
 mod placements;
 mod practice;
 mod session;
+mod sizes;
+mod snapshot;
 mod status;
 
 use std::ops::Range;
@@ -21,19 +27,21 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub use self::diagram::Drawing;
-pub(crate) use self::diagram::Metrics;
 pub use self::editor::EditorView;
 pub use self::figure::FigureView;
 pub(crate) use self::graph::BlockView;
 pub use self::graph::{Band, GraphView};
 use self::lights::Lights;
+pub(crate) use self::metrics::Metrics;
 pub use self::practice::{Attempt, PracticeView};
-pub use self::session::{Session, Snapshot};
+pub use self::session::Session;
+pub use self::snapshot::Snapshot;
 pub use self::status::{Edit, Status};
 use crate::edition::Edition;
 use crate::layout::Rect;
 use crate::lesson::{
-    Card, Grain, Narration, OrderCost, Player, Position, Prompt, Selection, Syllabus, Table,
+    Card, Grain, Narration, OrderCost, Player, Position, Prompt, Segment, Selection, Syllabus,
+    Table,
 };
 
 /// What the page wants to show.
@@ -52,6 +60,8 @@ pub struct Request {
     pub drawing: Drawing,
     /// Whether to say beside each line what it reads and writes.
     pub effects: bool,
+    /// Whether a class is watching, which must not see what is still to come.
+    pub presenting: bool,
     /// Whether to ask about the next step, and not tell of this one.
     pub asking: bool,
     /// Whether to say what each visiting order costs.
@@ -64,8 +74,10 @@ pub struct Request {
     pub listed: Option<Range<usize>>,
     /// The rows of the table that are in view.
     pub rows: Range<usize>,
-    /// The part of the text that is in view, in UTF-16 offsets.
-    pub text: Range<usize>,
+    /// How many characters there is room for across the table.
+    pub table_width: usize,
+    /// The lines of the text that are in view, counted from 1.
+    pub lines: Range<usize>,
 }
 
 /// What the page gets for a [`Request`].
@@ -97,6 +109,8 @@ pub struct Screen {
 pub struct LessonView {
     /// The controls.
     pub player: Player,
+    /// The timeline, from left to right.
+    pub timeline: Vec<Segment>,
     /// What the step says.
     pub narration: Narration,
     /// The graph.

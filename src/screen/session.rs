@@ -2,23 +2,16 @@
 
 use std::rc::Rc;
 
-use super::Drawing;
 use super::diagram::Diagram;
-use super::graph::MOST_DRAWN;
+use super::follow::Follower;
 use super::placements::{Placements, Unplaced};
-use super::{
-    Edit, EditorView, FigureView, GraphView, LessonView, Lights, PracticeView, Request, Response,
-    Screen, Status,
-};
+use super::{Drawing, EditorView, Request, Response, Screen, Snapshot, Status};
 use crate::edition::Edition;
 use crate::ir::Flow;
-use crate::lesson::{Lesson, Moment, Player, Syllabus, Unavailable};
+use crate::lesson::{Lesson, Player, Syllabus, Unavailable};
 use crate::options::Options;
 use crate::study::Study;
 use crate::syntax::{self, Language, Reading};
-
-/// The most edits that one button offers to make to the source.
-const MOST_EDITS: usize = 5000;
 
 /// The page's program, and what has been worked out about it.
 pub struct Session {
@@ -29,20 +22,13 @@ pub struct Session {
     /// Kept from one step to the next.
     open: Option<Open>,
     placements: Placements,
+    follower: Follower,
 }
 
 struct Open {
     syllabus: Syllabus,
     lesson: Result<Box<dyn Lesson>, Unavailable>,
     diagram: Option<(Drawing, Diagram)>,
-}
-
-/// A lesson at one moment, for exporting.
-pub struct Snapshot<'a> {
-    pub(crate) study: &'a Study,
-    pub(crate) lesson: &'a dyn Lesson,
-    pub(crate) diagram: &'a Diagram,
-    pub(crate) moment: Moment,
 }
 
 impl Default for Session {
@@ -53,6 +39,7 @@ impl Default for Session {
             is_current: true,
             open: None,
             placements: Placements::default(),
+            follower: Follower::default(),
         }
     }
 }
@@ -112,22 +99,40 @@ impl Session {
         if !needed.is_here() {
             return Response::Needs(needed);
         }
-        self.open(request).and_then(|()| self.show(request)).map_or_else(
-            |Unplaced(question)| Response::Ask(question),
-            |screen| Response::Screen(screen.into()),
-        )
+        match self.open(request).and_then(|()| self.show(request)) {
+            Ok((screen, follower)) => {
+                self.follower = follower;
+                Response::Screen(screen.into())
+            }
+            Err(Unplaced(question)) => Response::Ask(question),
+        }
     }
 
     /// The lesson at the moment that `request` asks for, if there is one.
     pub fn snapshot(&mut self, request: &Request) -> Option<Snapshot<'_>> {
         self.open(request).ok()?;
-        let (study, lesson, diagram) = self.opened()?;
-        Some(Snapshot {
-            study,
-            lesson,
-            diagram,
-            moment: Player::at(lesson, request.grain, request.position).1,
-        })
+        self.opened(request)
+    }
+
+    fn opened(&self, request: &Request) -> Option<Snapshot<'_>> {
+        let (study, open) = (self.study.as_ref()?, self.open.as_ref()?);
+        let (lesson, (_, diagram)) = (open.lesson.as_deref().ok()?, open.diagram.as_ref()?);
+        let (player, moment) = Player::at(lesson, request.grain, request.position);
+        Some(Snapshot { study, lesson, diagram, player, moment })
+    }
+
+    fn show(&self, request: &Request) -> Result<(Screen, Follower), Unplaced> {
+        let mut follower = self.follower;
+        let shown = self.opened(request).map(|snapshot| {
+            snapshot.show(request, self.is_current, &self.placements, &mut follower)
+        });
+        let (lesson, editor) = shown.transpose()?.unzip();
+        let editor = editor.flatten().unwrap_or_else(|| {
+            EditorView::of(&self.reading, follower.lines(&request.lines, None), None)
+        });
+        let unavailable =
+            self.open.as_ref().and_then(|open| Some(open.lesson.as_ref().err()?.0.clone()));
+        Ok((Screen { editor, lesson, unavailable }, follower))
     }
 
     /// Opens the lesson and lays out its graph, unless that has been done.
@@ -147,82 +152,5 @@ impl Session {
             ));
         }
         Ok(())
-    }
-
-    fn opened(&self) -> Option<(&Rc<Study>, &dyn Lesson, &Diagram)> {
-        let open = self.open.as_ref()?;
-        Some((self.study.as_ref()?, open.lesson.as_deref().ok()?, &open.diagram.as_ref()?.1))
-    }
-
-    fn show(&self, request: &Request) -> Result<Screen, Unplaced> {
-        let mut editor = EditorView::of(&self.reading, &request.text);
-        let Some((study, lesson, diagram)) = self.opened() else {
-            let unavailable =
-                self.open.as_ref().and_then(|open| Some(open.lesson.as_ref().err()?.0.clone()));
-            return Ok(Screen { editor, lesson: None, unavailable });
-        };
-        let (player, moment) = Player::at(lesson, request.grain, request.position);
-        let figure = match lesson.figure(&moment, request.selection) {
-            Some(figure) if Edition::Full.is_here() => FigureView::of(figure, &self.placements)?,
-            _ => None,
-        };
-        let mut narration = lesson.narrate(&moment);
-        if let Some(next) = player.forward.filter(|_| request.asking) {
-            let mut question = lesson.question(&Player::at(lesson, request.grain, Some(next)).1);
-            // The picture stays as it is, unless the question points somewhere itself.
-            if question.spotlight.current.is_none() {
-                question.spotlight = narration.spotlight;
-            }
-            narration = question;
-        }
-        let card = request.selection.and_then(|selection| lesson.inspect(selection));
-        let lights = Lights::of(&narration, card.as_ref());
-        if self.is_current {
-            editor.annotate(study, &lights, request);
-        }
-        let offer = lesson.offer().filter(|(_, fixes)| {
-            self.is_current && moment == Moment::Answer && fixes.len() <= MOST_EDITS
-        });
-        let view = LessonView {
-            graph: GraphView::of(study, diagram, &lights, request, lesson, &moment),
-            table: lesson.table(&moment, request.rows.clone()),
-            offer: offer.map(|(title, fixes)| {
-                (title, fixes.iter().map(|fix| Edit::of(fix, &study.reading.source)).collect())
-            }),
-            orders: if request.comparing { lesson.compare_orders() } else { Vec::new() },
-            practice: match request.syllabus.stage {
-                Some(stage) if Edition::Full.is_here() => {
-                    Some(PracticeView::of(study, stage, &request.attempts))
-                }
-                _ => None,
-            },
-            next_page: lesson.next_page(),
-            prompt: lesson.prompt(),
-            player,
-            narration,
-            card,
-            figure,
-        };
-        Ok(Screen { editor, lesson: Some(view), unavailable: None })
-    }
-}
-
-impl Snapshot<'_> {
-    /// All of the graph, unless it has more arrows than a view holds.
-    pub fn whole_graph(&self) -> Option<GraphView> {
-        let request =
-            Request { viewport: self.diagram.layout.bounds.grown(100.0), ..Request::default() };
-        let narration = self.lesson.narrate(&self.moment);
-        let view = || {
-            GraphView::of(
-                self.study,
-                self.diagram,
-                &Lights::of(&narration, None),
-                &request,
-                self.lesson,
-                &self.moment,
-            )
-        };
-        (self.diagram.arcs.len() <= MOST_DRAWN).then(view)
     }
 }

@@ -1,6 +1,6 @@
 //! Names that may be defined only once, and the errors for one defined twice or not at all.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Diagnostic, Source};
 use crate::ir::Span;
@@ -14,13 +14,13 @@ const LONGEST_COMPARED: usize = 40;
 #[derive(Debug)]
 pub struct Labels<'a, T> {
     source: &'a Source,
-    defined: HashMap<String, (T, Span)>,
+    defined: FxHashMap<String, (T, Span)>,
     suggestions_made: usize,
 }
 
 impl<'a, T: Copy> Labels<'a, T> {
     pub fn new(source: &'a Source) -> Self {
-        Self { source, defined: HashMap::new(), suggestions_made: 0 }
+        Self { source, defined: FxHashMap::default(), suggestions_made: 0 }
     }
 
     /// Defines `name`, unless it is already defined.
@@ -61,12 +61,12 @@ impl<'a, T: Copy> Labels<'a, T> {
         if self.suggestions_made > MOST_SUGGESTIONS || name.len() > LONGEST_COMPARED {
             return None;
         }
-        let name = name.to_lowercase();
+        let name = name.to_ascii_lowercase();
         self.defined
             .iter()
             .filter(|(label, _)| label.len() <= LONGEST_COMPARED)
             .map(|(label, &(_, span))| {
-                (strsim::osa_distance(&name, &label.to_lowercase()), span, label)
+                (strsim::osa_distance(&name, &label.to_ascii_lowercase()), span, label)
             })
             .min()
             .filter(|&(edits, ..)| edits <= name.chars().count().div_ceil(3))

@@ -85,7 +85,7 @@ fn is_python(line: &str) -> bool {
         "from" => rest.contains(" import "),
         // `while:` alone is a label.
         "if" | "while" | "for" => {
-            rest.ends_with(':') && rest.trim() != ":" && !rest.to_lowercase().contains("goto")
+            rest.ends_with(':') && rest.trim() != ":" && !rest.to_ascii_lowercase().contains("goto")
         }
         "try" => rest.trim() == ":",
         _ => false,

@@ -1,8 +1,7 @@
 //! Numbers a function's variables in order of first appearance.
 
-use std::collections::HashMap;
-
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 use crate::ir::VarId;
 
@@ -10,7 +9,7 @@ use crate::ir::VarId;
 #[derive(Debug, Default)]
 pub struct Scope {
     names: IndexVec<VarId, String>,
-    ids: HashMap<String, VarId>,
+    ids: FxHashMap<String, VarId>,
     /// Words such as `true` that this function assigns, and so uses as variables.
     pub assigned_constants: Vec<String>,
     /// Whether the listing passes a call's last argument first.

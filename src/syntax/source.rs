@@ -32,6 +32,12 @@ struct Length {
 
 impl Length {
     fn plus(mut self, bytes: &[u8]) -> Self {
+        if bytes.is_ascii() {
+            return Self {
+                characters: self.characters + bytes.len(),
+                utf16: self.utf16 + bytes.len(),
+            };
+        }
         // Every byte of UTF-8 but a continuation starts a character.
         let characters = bytes.iter().filter(|byte| !matches!(byte, 0x80..0xC0)).count();
         let surrogate_pairs = bytes.iter().filter(|&&byte| byte >= 0xF0).count();
@@ -98,11 +104,6 @@ impl Source {
     /// The UTF-16 offset of the byte at `offset`.
     pub fn utf16(&self, offset: usize) -> usize {
         self.length_to(offset).utf16
-    }
-
-    /// A byte offset at or shortly before a UTF-16 offset. It may fall inside a character.
-    pub fn byte_before(&self, utf16: usize) -> usize {
-        (self.checkpoints.partition_point(|length| length.utf16 <= utf16) - 1) * STRIDE
     }
 
     fn length_to(&self, offset: usize) -> Length {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use js_sys::{Array, Error, JSON, Reflect, TypeError};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_wasm_bindgen::Serializer;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::to_js;
 use crate::limits::{self, Exceeded};
 use crate::report::{
     self, DiagnosticReport, PathsReport, RegistersReport, Report, Sets, StructureReport,
@@ -155,6 +155,10 @@ fn with_study(
     let error = Error::new(&format!("line {first}: {refusal}"));
     Reflect::set(&error, &"diagnostics".into(), &to_js(&reports))?;
     Err(error.into())
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).expect("reports hold only what JavaScript has")
 }
 
 /// Goes by way of JSON, since serde-wasm-bindgen would pass over a misspelled option in silence.

@@ -136,7 +136,8 @@ fn each_analysis_has_its_own_why() {
         ("constants", 2, 0, 7),
     ];
     let answers = asked.map(|(topic, block, offset, member)| {
-        let card = Page::open(text, &json!({}), topic, "block").card(json!({ "block": block, "offset": offset, "member": member }));
+        let card = Page::open(text, &json!({}), topic, "block")
+            .card(json!({ "block": block, "offset": offset, "member": member }));
         format!("{} {}", written(&card["title"]), written(&card["text"]))
     });
     insta::assert_snapshot!(answers.join("\n"));

@@ -48,7 +48,7 @@ impl Page {
         let request = json!({
             "syllabus": { "topic": lesson }, "grain": grain,
             "viewport": { "x": -1e6, "y": -1e6, "width": 2e6, "height": 2e6 },
-            "rows": { "start": 0, "end": 100 }, "text": { "start": 0, "end": 10_000 },
+            "rows": { "start": 0, "end": 100 }, "tableWidth": 140, "lines": { "start": 1, "end": 1000 },
         });
         Self { session, request }
     }

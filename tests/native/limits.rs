@@ -67,7 +67,7 @@ fn every_lesson_is_shown_in_a_small_screen_or_names_a_limit() {
         let request = json!({
             "syllabus": { "topic": topic }, "position": { "step": step, "part": 0 },
             "viewport": { "x": -500, "y": 0, "width": 1500, "height": 1000 },
-            "rows": { "start": 0, "end": 24 }, "text": { "start": 0, "end": 4000 },
+            "rows": { "start": 0, "end": 24 }, "tableWidth": 140, "lines": { "start": 1, "end": 50 },
         });
         let request = serde_json::from_value(request).unwrap();
         let screen = loop {

@@ -1,7 +1,7 @@
 /** The command and the native library. */
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { figure, median, path, report, reportSpeedUp } from "./measure.js";
 import { workload } from "./workload.js";
 
@@ -21,10 +21,16 @@ function megabytes(...command) {
   return Number(spawnSync("time", ["-f", "%M", TACFLOW, ...command], options).stderr) / 1024;
 }
 
+/** The milliseconds that one of `benches/` prints for `input`. */
+function cargoBench(name, input) {
+  const options = { cwd: path(""), input, encoding: "utf8" };
+  return execFileSync("cargo", ["bench", "--quiet", "--bench", name], options)
+    .split(" ")
+    .map(Number);
+}
+
 export function dominators() {
-  const options = { cwd: path(""), input: workload(20_000), encoding: "utf8" };
-  const times = execFileSync("cargo", ["bench", "--quiet", "--bench", "dominators"], options);
-  const [ours, theirs] = times.split(" ").map(Number);
+  const [ours, theirs] = cargoBench("dominators", workload(20_000));
   reportSpeedUp("Immediate dominators, 20,000 statements", ours, "`petgraph`", theirs, 1);
 }
 
@@ -61,11 +67,7 @@ export function python() {
   const { file, milliseconds } = JSON.parse(
     execFileSync("python3", [path("www/bench/peer.py")], options),
   );
-  reportSpeedUp(
-    "All the graphs of Python's `_pydecimal.py`",
-    time("cfg", file),
-    "PythonTA",
-    milliseconds,
-    50,
-  );
+  const [ours, parsing] = cargoBench("python", readFileSync(file));
+  const what = `All the graphs of Python's \`_pydecimal.py\`, of which Ruff's parser takes ${figure(parsing)} ms`;
+  reportSpeedUp(what, ours, "PythonTA", milliseconds, 50);
 }

@@ -7,59 +7,66 @@ import { figure, percentile, report } from "./measure.js";
 import { workload } from "./workload.js";
 
 const FRAME_MS = 1000 / 60;
-const KEYS = 60;
+const INPUTS = 100;
 
-/** In the page: times each key until it is handled, and until the worker's last answer is laid out. */
-function watchKeys() {
-  const laidOut = (start, done) => {
+/**
+ * In the page: times each input until it has been handled, and until the worker's last answer to it
+ * has been painted. The wait for the display's next frame is left out, since no work is done in it.
+ */
+function watchInputs() {
+  const afterTask = (done) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      document.body.getBoundingClientRect();
-      done(performance.now() - start);
-    };
+    port1.onmessage = done;
     port2.postMessage(0);
   };
+  const untilPainted = (start, done) => {
+    const worked = performance.now() - start;
+    requestAnimationFrame(() => {
+      const frame = performance.now();
+      afterTask(() => done(worked + performance.now() - frame));
+    });
+  };
   let onAnswer;
-  let isBusy = false;
+  let asked = 0;
   window.Worker = class extends Worker {
-    constructor(...details) {
-      super(...details);
-      this.addEventListener("message", () => {
-        isBusy = false;
-        onAnswer?.();
-      });
-    }
-
+    // Listening only now puts this listener after the page's own, and after the redrawing.
     postMessage(question) {
-      isBusy = true;
+      asked++;
+      this.addEventListener("message", () => onAnswer?.(), { once: true });
       super.postMessage(question);
     }
   };
-  const onKey = ({ timeStamp }) => {
-    window.timing = Promise.all([
-      new Promise((done) => laidOut(timeStamp, done)),
-      new Promise((done) => {
-        onAnswer = () => laidOut(timeStamp, (taken) => isBusy || done(taken));
-      }),
-    ]);
+  let pressed;
+  const onInput = ({ timeStamp }) => {
+    pressed = timeStamp;
+    window.answered = new Promise((done) => {
+      let answers = asked;
+      onAnswer = () => {
+        const answer = ++answers;
+        untilPainted(timeStamp, (taken) => answer === asked && done(taken));
+      };
+    });
   };
-  addEventListener("keydown", onKey, true);
+  for (const type of ["keydown", "pointermove"]) addEventListener(type, onInput, true);
+  addEventListener("input", () => {
+    window.handled = new Promise((done) => untilPainted(pressed, done));
+  });
 }
 
-/** The 95th percentiles of those two times. */
-async function press(page, keys) {
+/** The 95th percentiles of those two times, for inputs that `give` makes from their number. */
+async function measure(page, give) {
   const times = [];
-  for (let count = 0; count < KEYS; count++) {
-    await page.keyboard.press(keys[count % keys.length]);
-    times.push(await page.evaluate(() => window.timing));
+  for (let count = 0; count < INPUTS; count++) {
+    await give(count);
+    times.push(await page.evaluate(() => Promise.all([window.handled, window.answered])));
     await page.waitForTimeout(60);
   }
-  return [0, 1].map((which) =>
+  const slow = (which) =>
     percentile(
       times.map((pair) => pair[which]),
       0.95,
-    ),
-  );
+    );
+  return { handled: slow(0), answered: slow(1) };
 }
 
 async function firstLoad(page, url) {
@@ -77,7 +84,7 @@ async function firstLoad(page, url) {
 }
 
 async function typingAndStepping(page, url, statements, most) {
-  await page.addInitScript(watchKeys);
+  await page.addInitScript(watchInputs);
   await page.addInitScript(
     (text) => localStorage.setItem("tacflow.v1.text", text),
     workload(statements),
@@ -89,12 +96,25 @@ async function typingAndStepping(page, url, statements, most) {
     report(`${what}, ${size}`, `${figure(taken)} ms`, `${figure(limit)} ms`, taken <= limit);
 
   await page.locator(".cm-line").first().click();
-  const [handled, answered] = await press(page, ["7", "Backspace"]);
+  const { handled, answered } = await measure(page, (count) =>
+    page.keyboard.press(count % 2 ? "Backspace" : "7"),
+  );
   if (most) show("Keystroke to new graph", answered, most);
-  else show(`Keystroke handled (the graph follows in ${figure(answered)} ms)`, handled, FRAME_MS);
+  else
+    show(`Keystroke to new text (the graph follows in ${figure(answered)} ms)`, handled, FRAME_MS);
   await page.keyboard.press("Escape");
-  show("A step", (await press(page, ["ArrowLeft"]))[1], FRAME_MS);
-  show("A jump between start and answer", (await press(page, ["Home", "End"]))[1], FRAME_MS);
+  show("A step", (await measure(page, () => page.keyboard.press("ArrowLeft"))).answered, FRAME_MS);
+
+  // Each move of the pointer lands far from the last, so nothing in view stays.
+  const { x, y, width, height } = await page
+    .getByRole("slider", { name: "Timeline" })
+    .boundingBox();
+  const drag = (count) =>
+    page.mouse.move(x + width * (0.05 + ((0.37 * count) % 0.9)), y + height / 2);
+  await drag(-0.1);
+  await page.mouse.down();
+  show("A scrub", (await measure(page, drag)).answered, FRAME_MS);
+  await page.close();
 }
 
 export async function inBrowser() {

@@ -1,8 +1,8 @@
 import { render } from "preact";
 import { App } from "./frame/App";
 import { showEmbeddedWork, startKeepingWork } from "./state/draft";
-import { isEmbedded } from "./state/modes";
 import { startPointing } from "./state/pointing";
+import { isEmbedded } from "./state/store";
 import "./styles/index.css";
 
 const root = document.getElementById("app");

@@ -109,7 +109,8 @@ fn bench(sh: &Shell, config: &Config) -> Result<()> {
     Browser::find_or_install(sh)?.offer_to(sh);
     dist(sh, config)?;
     let wasm = tools::WASM_TARGET;
-    cmd!(sh, "cargo build --locked --release --bin tacflow --bench dominators").run()?;
+    cmd!(sh, "cargo build --locked --release --bin tacflow --bench dominators --bench python")
+        .run()?;
     cmd!(
         sh,
         "cargo build --locked --release --target {wasm} --no-default-features --example solver"

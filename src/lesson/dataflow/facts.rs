@@ -56,7 +56,7 @@ const CONSTANTS: Wording = Wording {
     adjective: "known",
     purpose: "x=5 is known where every path gives x that value. A variable that is not listed is not constant.",
     setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which means not yet reached and leaves any set that it meets as it is. Nothing is known on entry.",
-    local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, every fact about x, for each x that it writes. A visit also folds what it can from the facts that enter.",
+    local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, every fact about x, for each x that it writes. A visit adds folded: what it can work out from the facts that enter.",
     verbs: ["sets", "overwrites"],
 };
 
@@ -185,6 +185,27 @@ impl Subject for Solved {
         self.analysis == AnalysisName::Constants
     }
 
+    fn folded(&self, statements: Range<StmtId>, leaving: &FactSet) -> (FactSet, String) {
+        let function = &self.study.function;
+        let found = leaving.minus(&self.rules.summary(statements.clone()).generated);
+        let folder = |fact: FactId| {
+            let var = self.facts[fact].var?;
+            let id =
+                StmtId::each(statements.clone()).rfind(|&id| function.writes(id).contains(var))?;
+            Some((fact, id))
+        };
+        let folds: Vec<_> = found.iter().filter_map(folder).collect();
+        let told = prose::list(folds.iter().map(|&(fact, id)| {
+            format!("{} folds to {}", prose::quoted(&self.study, id), self.text(fact))
+        }));
+        let sentence = if told.is_empty() { told } else { format!("With what is known, {told}.") };
+        (folds.into_iter().map(|(fact, _)| fact).collect(), sentence)
+    }
+
+    fn can_gain(&self) -> bool {
+        !self.rules.needs_every_path() || self.folds()
+    }
+
     fn title(&self) -> &'static str {
         self.wording().title
     }
@@ -233,14 +254,21 @@ impl Subject for Solved {
     fn about_transfer(
         &self,
         who: &str,
-        [generated, _]: [&FactSet; 2],
+        [generated, killed]: [&FactSet; 2],
         [arriving, result]: [&FactSet; 2],
     ) -> String {
         if self.folds() && result.contains(Constants::UNREACHED) {
             return format!("No path has reached {who} yet.");
         }
-        let generated = if self.folds() { &result.minus(arriving) } else { generated };
-        self.deeds(who, generated, &arriving.minus(result))
+        let removed = arriving.minus(result);
+        if killed.is_empty() || !removed.is_empty() {
+            return self.deeds(who, generated, &removed);
+        }
+        let own = match generated.is_empty() {
+            true => String::new(),
+            false => self.deeds(who, generated, &removed),
+        };
+        prose::sentences([own, format!("The kill set of {who} takes nothing from what arrives.")])
     }
 
     fn why(&self, fact: FactId, point: Point) -> Card {

@@ -7,19 +7,19 @@ mod facts;
 mod liveness;
 mod local;
 mod subject;
+mod table;
 mod visit;
 
 use std::ops::Range;
 use std::rc::Rc;
 
 pub use self::liveness::Words;
-use self::subject::Subject;
+use self::subject::{Set, Subject};
 use super::passes::Passes;
 use super::prose::sentences;
-use super::table::Extent;
 use super::{
-    Card, Cell, Column, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases,
-    Room, Row, Selection, SetView, Table,
+    Card, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases, Room, Selection,
+    Table, Window,
 };
 use crate::cfg::BlockId;
 use crate::dataflow::{Direction, Order, Point, Side, Strategy};
@@ -40,25 +40,26 @@ struct DataFlow<S> {
     study: Rc<Study>,
     subject: S,
     phases: Phases,
-    /// The room that gen, kill and the solved sets need in the table.
-    extents: [Extent; 3],
+    /// The widths of the members of the largest gen, the largest kill and the largest solved set.
+    longest: [Vec<usize>; 3],
 }
 
 impl<S: Subject> DataFlow<S> {
     fn on(study: &Rc<Study>, subject: S) -> Self {
         let blocks = || study.cfg.blocks.indices();
-        let local = |which: usize| {
-            Extent::of(blocks().map(|block| subject.widths(subject.locals(block)[which])))
+        let longest = |sets: &mut dyn Iterator<Item = Set<S>>| {
+            subject.widths(&sets.max_by_key(Set::<S>::len).unwrap_or_default())
         };
-        let solved = blocks().flat_map(|block| {
-            [Side::In, Side::Out].map(|side| subject.widths(&subject.largest(block, side)))
-        });
-        let extents = [local(0), local(1), Extent::of(solved)];
+        let local =
+            |which: usize| longest(&mut blocks().map(|block| subject.locals(block)[which].clone()));
+        let mut solved = blocks()
+            .flat_map(|block| [Side::In, Side::Out].map(|side| subject.largest(block, side)));
+        let longest = [local(0), local(1), longest(&mut solved)];
 
         let locals =
             Phases::default().then(&subject.local_names().join(" / "), study.cfg.blocks.len());
         let mut lesson =
-            Self { study: Rc::clone(study), subject, phases: Phases::default(), extents };
+            Self { study: Rc::clone(study), subject, phases: Phases::default(), longest };
         lesson.phases = lesson.passes().extend(locals);
         lesson
     }
@@ -78,6 +79,12 @@ impl<S: Subject> DataFlow<S> {
     fn block_of(&self, step: u64) -> BlockId {
         let visit = step.checked_sub(self.passes().first_step).unwrap_or(step);
         self.subject.trace().schedule.block(visit)
+    }
+
+    /// Where a block comes in a pass.
+    fn turn_of(&self, block: BlockId) -> usize {
+        let order = self.subject.trace().schedule.blocks();
+        order.iter().position(|&other| other == block).unwrap_or(0)
     }
 
     fn point(&self, block: BlockId, side: Side) -> Point {
@@ -104,8 +111,9 @@ impl<S: Subject> DataFlow<S> {
     fn transfer_formula(&self, block: &str) -> Item {
         let [generated, killed] = self.subject.local_names();
         let from = self.subject.direction().meet_side().name();
-        let folded = if self.subject.folds() { "what folds ∪ " } else { "" };
-        format!("{folded}{generated}({block}) ∪ ({from}({block}) − {killed}({block}))").into()
+        let folded =
+            if self.subject.folds() { format!(" ∪ folded({block})") } else { String::new() };
+        format!("{generated}({block}){folded} ∪ ({from}({block}) − {killed}({block}))").into()
     }
 
     fn start(&self) -> Narration {
@@ -126,34 +134,11 @@ impl<S: Subject> DataFlow<S> {
 
     fn answer(&self) -> Narration {
         let passes = self.passes();
-        Narration::new(passes.tally(), sentences([self.subject.purpose().into(), passes.rule()]))
-    }
-
-    fn final_row(&self, block: BlockId) -> Vec<Cell> {
-        let solved = [Side::In, Side::Out].map(|side| {
-            self.subject
-                .view(self.subject.trace().result(block, side), SetView::BRIEF)
-                .selecting(self.point(block, side))
-        });
-        let locals = self.subject.locals(block).map(|set| self.subject.view(set, SetView::BRIEF));
-        locals.into_iter().chain(solved).map(|set| Some(set).into()).collect()
-    }
-
-    fn working_row(&self, moment: &Moment, turn: usize, rounds: Range<usize>) -> Vec<Cell> {
-        let passes = self.passes();
-        let block = self.block_of(turn as u64);
-        let locals =
-            self.locals_at(moment, block, turn as u64).map_or([None, None], |sets| sets.map(Some));
-        let solved = rounds.flat_map(|round| passes.sides().map(|side| (round, side))).map(
-            |(round, side)| {
-                let mut cell = passes.cell(&self.news(moment, side), round, turn, side);
-                if let Some(Item::Set(set)) = &mut cell.value {
-                    set.selects = Some(self.point(block, side).into());
-                }
-                cell
-            },
-        );
-        locals.into_iter().map(Cell::from).chain(solved).collect()
+        let invitation = "Pick a member of any in or out to see why it is there.".into();
+        Narration::new(
+            passes.tally(),
+            sentences([self.subject.purpose().into(), passes.rule(), invitation]),
+        )
     }
 }
 
@@ -211,15 +196,8 @@ impl<S: Subject> Lesson for DataFlow<S> {
                 Some((side.name().into(), set.selecting(self.point(block, side))))
             })
         } else {
-            let turn = passes
-                .trace
-                .schedule
-                .blocks()
-                .iter()
-                .position(|&other| other == block)
-                .unwrap_or(0);
             let [generated, killed] = self.subject.local_names().map(String::from);
-            let sets = self.locals_at(moment, block, turn as u64);
+            let sets = self.locals_at(moment, block, self.turn_of(block) as u64);
             sets.map_or([None, None], |[first, second]| {
                 [Some((generated, first)), Some((killed, second))]
             })
@@ -227,55 +205,12 @@ impl<S: Subject> Lesson for DataFlow<S> {
         Content { top, bottom, ..Content::default() }
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
-        let passes = self.passes();
-        let [generated, killed, solved] = self.extents;
-        let column =
-            |title: &str, extent: Extent| Column { width: extent.width, ..Column::titled(title) };
-        let names = self.subject.local_names();
-        let mut columns = vec![column(names[0], generated), column(names[1], killed)];
-
-        // The answer is listed in source order, and the working in the order of a pass.
-        let is_answer = *moment == Moment::Answer;
-        let rounds = passes.rounds(&passes.visits(&moment.news(&self.phases)), solved);
-        columns.extend(match is_answer {
-            true => vec![column("in", solved), column("out", solved)],
-            false => passes.columns(rounds.clone(), &passes.sides()),
-        });
-        let row = |index: usize| {
-            let block = if is_answer { BlockId::new(index) } else { self.block_of(index as u64) };
-            let cells = if is_answer {
-                self.final_row(block)
-            } else {
-                self.working_row(moment, index, rounds.clone())
-            };
-            Row::of_block(&self.study, block, cells)
-        };
-        let current_row = match *moment {
-            Moment::Step(step, _) => passes
-                .trace
-                .schedule
-                .blocks()
-                .iter()
-                .position(|&block| block == self.block_of(step)),
-            _ => None,
-        };
-        let table =
-            Table::new(self.subject.title(), columns, self.study.cfg.blocks.len(), rows, row);
-        Table { current_row, ..table.wrapped(generated.lines.max(killed.lines).max(solved.lines)) }
-    }
-
-    fn question(&self, moment: &Moment) -> Narration {
-        let Narration { title, equation, spotlight, .. } = self.narrate(moment);
-        let Moment::Step(..) = moment else {
-            return Narration::new("What comes next?", "Will anything change?");
-        };
-        let asked = equation.into_iter().filter(|line| !line.left.is_empty());
-        asked
-            .fold(Narration::new(title, "What are these now?"), |question, line| {
-                question.with(line.left, "?")
-            })
-            .lighting(spotlight)
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
+        if *moment == Moment::Answer {
+            self.final_table(window)
+        } else {
+            self.working_table(moment, window)
+        }
     }
 
     fn compare_orders(&self) -> Vec<OrderCost> {

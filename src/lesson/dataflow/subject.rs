@@ -56,6 +56,16 @@ pub trait Subject: Naming<Self::Member> {
         false
     }
 
+    /// What the statements fold, given the facts that leave them, and a sentence on that.
+    fn folded(&self, _statements: Range<StmtId>, _leaving: &Set<Self>) -> (Set<Self>, String) {
+        Default::default()
+    }
+
+    /// Whether a visit can add to a set, as opposed to only taking from it.
+    fn can_gain(&self) -> bool {
+        true
+    }
+
     /// `Live variables`
     fn title(&self) -> &'static str;
 

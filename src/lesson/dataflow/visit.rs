@@ -1,9 +1,12 @@
 //! One visit to a block: its meet and its transfer, whole or statement by statement.
 
+use std::ops::Range;
+
 use super::DataFlow;
 use super::subject::{Set, Subject};
 use crate::cfg::{BlockId, EdgeId, EdgeKind};
 use crate::dataflow::{Direction, Point, Side};
+use crate::ir::StmtId;
 use crate::lesson::passes::Progress;
 use crate::lesson::prose::{self, called, members, opening, place, sentences};
 use crate::lesson::{Equality, Item, Narration, SetView};
@@ -106,7 +109,7 @@ impl<S: Subject> DataFlow<S> {
         let left = passes.set_name(block, direction.meet_side());
         (
             self.about_meet(visit, &result),
-            passes.meet_equation(left, self.subject.meet_sign(), operands, passes.view(&result)),
+            passes.meet_equation(left, self.subject.meet_sign(), operands, &result),
         )
     }
 
@@ -224,12 +227,14 @@ impl<S: Subject> DataFlow<S> {
                 format!("{own} {verb} {}.", members(&self.subject, &moved))
             }
         };
+        let statements = self.study.cfg.blocks[block].range();
+        let (filled_in, folding) = self.filled_in(statements, locals, [&arriving, &result.now]);
         let equation = vec![
             Equality::new(own, [self.transfer_formula(self.study.name(block))]),
-            self.filled_in(locals, &arriving),
-            Equality::new("", [passes.view(&result).into()]),
+            filled_in,
+            Equality::new("", passes.outcome(&result)),
         ];
-        self.with_handlers(visit, text, equation)
+        self.with_handlers(visit, sentences([text, folding]), equation)
     }
 
     /// The transfer through the statement that follows `point`.
@@ -254,23 +259,17 @@ impl<S: Subject> DataFlow<S> {
         let [generated, killed] = self.subject.locals_of(id..id + 1);
         let ([gen_name, kill_name], line) =
             (self.subject.local_names(), prose::number(&self.study, id));
+        let folded = if self.subject.folds() { " ∪ folded" } else { "" };
+        let formula = format!("{gen_name}{folded} ∪ ({from_name} {line} − {kill_name})");
+        let (locals, facts) = ([&generated, &killed], [&arriving, &result.now]);
+        let (filled_in, folding) = self.filled_in(id..id + 1, locals, facts);
         let equation = vec![
-            Equality::new(
-                format!("{to_name} {line}"),
-                [format!("{gen_name} ∪ ({from_name} {line} − {kill_name})").into()],
-            ),
-            self.filled_in([&generated, &killed], &arriving),
-            Equality::new("", [passes.view(&result).into()]),
+            Equality::new(format!("{to_name} {line}"), [formula.into()]),
+            filled_in,
+            Equality::new("", passes.outcome(&result)),
         ];
-        self.with_handlers(
-            visit,
-            self.subject.about_transfer(
-                &place(&self.study, id),
-                [&generated, &killed],
-                [&arriving, &result.now],
-            ),
-            equation,
-        )
+        let text = self.subject.about_transfer(&place(&self.study, id), locals, facts);
+        self.with_handlers(visit, sentences([text, folding]), equation)
     }
 
     /// Adds what the block's handlers need to a transfer's sentence, formula and filled-in line.
@@ -296,21 +295,21 @@ impl<S: Subject> DataFlow<S> {
         (text, equation)
     }
 
-    /// `= {i} ∪ ({i sum} − {i})`
-    fn filled_in(&self, [generated, killed]: [&Set<S>; 2], arriving: &Set<S>) -> Equality {
+    /// `= {i} ∪ ({i sum} − {i})` for some statements, and a sentence on anything that they fold.
+    fn filled_in(
+        &self,
+        statements: Range<StmtId>,
+        [generated, killed]: [&Set<S>; 2],
+        [arriving, leaving]: [&Set<S>; 2],
+    ) -> (Equality, String) {
         let set = |set| Item::from(self.subject.view(set, SetView::BRIEF));
-        let folded = if self.subject.folds() { "what folds ∪ " } else { "" };
-        Equality::new(
-            "",
-            [
-                folded.into(),
-                set(generated),
-                " ∪ (".into(),
-                set(arriving),
-                " − ".into(),
-                set(killed),
-                ")".into(),
-            ],
-        )
+        let (mut items, mut remark) = (vec![set(generated)], String::new());
+        let folded;
+        if self.subject.folds() {
+            (folded, remark) = self.subject.folded(statements, leaving);
+            items.extend([" ∪ ".into(), set(&folded)]);
+        }
+        items.extend([" ∪ (".into(), set(arriving), " − ".into(), set(killed), ")".into()]);
+        (Equality::new("", items), remark)
     }
 }

@@ -10,7 +10,7 @@ use crate::ir::Target;
 use crate::lesson::prose::{self, called, count, opening};
 use crate::lesson::{
     Card, Column, Lesson, Link, Moment, Narration, Phases, Room, Row, Selection, Spotlight, Table,
-    Tone,
+    Tone, Window,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -118,7 +118,7 @@ impl Lesson for CriticalEdges {
         narration
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let study = &*self.graph.study;
         let row = |index: usize| {
             let id = EdgeId::new(index);
@@ -135,9 +135,15 @@ impl Lesson for CriticalEdges {
             }
         };
         let columns = ["ways out", "ways in", "critical?"].map(Column::titled).into();
-        Table::new("Edges", columns, moment.done(&self.phases), rows, row)
+        Table::new("Edges", columns, moment.done(&self.phases), window, row)
             .by("Edge")
             .at(moment.step())
+    }
+
+    fn question(&self, step: u64, _part: Option<usize>) -> Narration {
+        let edge = EdgeId::new(step as usize);
+        let question = format!("Is {} critical?", prose::edge(&self.graph.study, edge));
+        Narration::new(question, "").lighting(self.step(edge).spotlight)
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

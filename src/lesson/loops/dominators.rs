@@ -9,10 +9,9 @@ use crate::cfg::{BlockId, BlockSet, Cfg};
 use crate::dataflow::{self, Direction, Dominance, Side, Stop, Strategy, Trace};
 use crate::lesson::passes::Passes;
 use crate::lesson::prose::{self, called, opening, sentences};
-use crate::lesson::table::Extent;
 use crate::lesson::{
-    Card, Cell, Content, Equality, Figure, Lesson, Moment, Naming, Narration, Phases, Room,
-    Selection, SetView, Spotlight, Table, Tone,
+    Card, Cell, Column, Content, Equality, Figure, Lesson, Moment, Naming, Narration, Phases, Room,
+    Selection, SetView, Spotlight, Table, Tone, Window,
 };
 use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
@@ -106,7 +105,7 @@ impl DominatorSets {
             .collect();
         let operands =
             sources.iter().map(|&source| (dom(source), passes.read_by(visit, source, Side::Out)));
-        let mut equation = passes.meet_equation(dom(block), "∩", operands, passes.view(&result));
+        let mut equation = passes.meet_equation(dom(block), "∩", operands, &result);
         let lines = equation.len();
         for Equality { right, .. } in &mut equation[..lines - 1] {
             right.insert(0, format!("{{{}}} ∪ (", study.name(block)).into());
@@ -215,7 +214,7 @@ impl Lesson for DominatorSets {
         }
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let (study, dominators) = (&*self.graph.study, &self.graph.shape.dominators);
         let Some(passes) = self.passes_at(moment) else {
             let cells = |block| {
@@ -226,11 +225,13 @@ impl Lesson for DominatorSets {
             };
             return self
                 .graph
-                .table("Dominators", &["dominators", "immediate"], rows, cells)
+                .table("Dominators", &["dominators", "immediate"], window, cells)
                 .at(self.current(moment).map(BlockId::index));
         };
         let visits = moment.news(&self.phases);
-        let rounds = passes.rounds(&visits, Extent { width: 24, lines: 1 });
+        let all = study.cfg.blocks.indices().rev().take(SetView::BRIEF).collect();
+        let column = Column { longest: study.cfg.widths(&all), ..Column::titled("dom") };
+        let (rounds, columns) = passes.columns(&visits, window.width, Vec::new(), &[column]);
         let order = passes.trace.schedule.blocks();
         let cells = |block: BlockId| {
             let turn = order.iter().position(|&other| other == block).unwrap_or(0);
@@ -243,15 +244,19 @@ impl Lesson for DominatorSets {
             };
             rounds.clone().map(cell).collect()
         };
-        let mut columns = passes.columns(rounds.clone(), &[Side::Out]);
-        columns.iter_mut().for_each(|column| column.title = "dom".into());
         Table {
             columns,
             ..self
                 .graph
-                .table("Dominators", &[], rows, cells)
+                .table("Dominators", &[], window, cells)
                 .at(self.current(moment).map(BlockId::index))
         }
+    }
+
+    fn question(&self, step: u64, _part: Option<usize>) -> Narration {
+        let mut question = self.narrate(&Moment::Step(step, None)).left_open();
+        question.equation.retain(|line| !line.left.contains('−'));
+        question
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

@@ -1,6 +1,5 @@
 //! Branch probabilities, and the block frequencies and block order that follow from them.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::index_vec;
@@ -11,6 +10,7 @@ use crate::cfg::{self, BlockId, Cfg, EdgeId, Frequencies, Heuristic, PerBlock};
 use crate::lesson::prose::{self, called, estimate, opening, sentences};
 use crate::lesson::{
     Card, Content, Lesson, Moment, Narration, Phases, Room, Selection, Spotlight, Table, Tone,
+    Window,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -169,9 +169,9 @@ impl Lesson for BlockFrequencies {
             None if *moment == Moment::Start => Narration::new("Block frequencies", PURPOSE),
             None => Narration::new(
                 "Block frequencies",
-                format!("{PURPOSE} In the suggested order, the busiest edges fall through."),
+                format!("{PURPOSE} To order the blocks in memory, the busiest edges are made fall-throughs first, where their blocks are still free."),
             )
-            .with("order", prose::path(study, &self.suggested)),
+            .with("order", prose::sequence(study, &self.suggested, ", ")),
         };
         let predicted = self
             .branches
@@ -185,7 +185,7 @@ impl Lesson for BlockFrequencies {
         narration
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let done = moment.done(&self.phases);
         let cells = |block: BlockId| {
             let ways = self.graph.shape.frequencies.predictions[block].ways.iter().take(3);
@@ -202,8 +202,7 @@ impl Lesson for BlockFrequencies {
             ]
         };
         self.graph
-            .table("Frequencies", &["branches to", "frequency", "place in order"], rows, cells)
-            .wrapped(1)
+            .table("Frequencies", &["branches to", "frequency", "place in order"], window, cells)
             .at(self.current(moment).map(BlockId::index))
     }
 

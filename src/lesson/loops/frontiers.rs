@@ -1,6 +1,5 @@
 //! Dominance frontiers, block by block.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::Graph;
@@ -8,8 +7,8 @@ use super::card::LONGEST_TAG;
 use crate::cfg::BlockId;
 use crate::lesson::prose::{self, agree, called, opening};
 use crate::lesson::{
-    Card, Content, Figure, Lesson, Moment, Naming, Narration, Phases, Room, Selection, SetView,
-    Spotlight, Table, Tone,
+    Card, Content, Figure, Lesson, Moment, Naming, Narration, Phases, Prominence, Room, Selection,
+    SetView, Spotlight, Table, Tone, Window,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -87,7 +86,7 @@ impl Lesson for Frontiers {
         )
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let strictly = |block| {
             self.graph
                 .view(
@@ -97,7 +96,7 @@ impl Lesson for Frontiers {
         };
         let cells = |block| vec![Some(strictly(block)).into(), self.set(moment, block).into()];
         self.graph
-            .table("Dominance frontiers", &["strictly dominates", "frontier"], rows, cells)
+            .table("Dominance frontiers", &["strictly dominates", "frontier"], window, cells)
             .at(moment.step())
     }
 
@@ -119,12 +118,13 @@ impl Lesson for Frontiers {
     }
 
     fn figure(&self, moment: &Moment, _selection: Option<Selection>) -> Option<Figure> {
-        self.graph.tree(
+        let tree = self.graph.tree(
             "Dominator tree",
             &self.graph.shape.dominators,
             None,
             moment.step().map(BlockId::new),
             |_| true,
-        )
+        )?;
+        Some(Figure { prominence: Prominence::Background, ..tree })
     }
 }

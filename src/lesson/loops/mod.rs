@@ -8,7 +8,6 @@ mod frontiers;
 mod natural;
 mod post;
 
-use std::ops::Range;
 use std::rc::Rc;
 
 pub use self::critical::CriticalEdges;
@@ -18,8 +17,8 @@ pub use self::frontiers::Frontiers;
 pub use self::natural::NaturalLoops;
 pub use self::post::PostDominators;
 use super::{
-    Cell, Column, Figure, FigureEdge, FigureNode, FigureStyle, Link, Naming, Row, SetView, Table,
-    Tone,
+    Cell, Column, Figure, FigureEdge, FigureNode, FigureStyle, Link, Naming, Prominence, Row,
+    SetView, Table, Tone, Window,
 };
 use crate::cfg::{BlockId, BlockSet, Dominators};
 use crate::limits::Exceeded;
@@ -46,15 +45,15 @@ impl Graph {
         &self,
         caption: &str,
         titles: &[&str],
-        rows: Range<usize>,
+        window: &Window,
         cells: impl Fn(BlockId) -> Vec<Cell>,
     ) -> Table {
         let row =
             |index| Row::of_block(&self.study, BlockId::new(index), cells(BlockId::new(index)));
         let columns = titles.iter().map(|title| Column::titled(title)).collect();
         let blocks = self.study.cfg.blocks.len();
-        // A set of blocks takes a line for about every five.
-        Table::new(caption, columns, blocks, rows, row).wrapped(blocks.div_ceil(7).min(3))
+        // A set of blocks takes a line for about every seven.
+        Table::new(caption, columns, blocks, window, row).lines_if_long(blocks.div_ceil(7).min(3))
     }
 
     /// A tree of dominators, with the edges up from the blocks that are `linked`. If it has a
@@ -95,6 +94,12 @@ impl Graph {
             blocks.iter().map(node).chain(root).collect(),
             blocks.iter().enumerate().filter_map(edge).collect(),
         );
-        Some(Figure { title: title.into(), style: FigureStyle::Layered, nodes, edges })
+        Some(Figure {
+            title: title.into(),
+            style: FigureStyle::Layered,
+            prominence: Prominence::Answer,
+            nodes,
+            edges,
+        })
     }
 }

@@ -1,6 +1,5 @@
 //! Back edges, each natural loop collected block by block, and the cycles that are not loops.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::Graph;
@@ -9,7 +8,7 @@ use crate::cfg::{BlockId, BlockSet, EdgeId, Irreducible, LoopId, Loops};
 use crate::lesson::prose::{self, called, count, opening, or_none, sentences};
 use crate::lesson::{
     Card, Column, Content, Lesson, Link, Moment, Naming, Narration, Phases, Region, Room, Row,
-    Selection, SetView, Spotlight, Table, Tone,
+    Selection, SetView, Spotlight, Table, Tone, Window,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -240,7 +239,7 @@ impl Lesson for NaturalLoops {
         narration
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let (study, found) = (&*self.graph.study, self.found());
         let row = |index: usize| {
             let (name, blocks, depth, end) = match self.loops.get(index) {
@@ -275,9 +274,21 @@ impl Lesson for NaturalLoops {
         let columns = ["blocks", "depth", "exits"].map(Column::titled).into();
         let lines =
             found.natural.iter().map(|each| each.size.div_ceil(6)).fold(1, usize::max).min(3);
-        Table::new("Loops", columns, self.rows_done(moment.done(&self.phases)), rows, row)
+        Table::new("Loops", columns, self.rows_done(moment.done(&self.phases)), window, row)
             .by("Header")
-            .wrapped(lines)
+            .lines_if_long(lines)
+    }
+
+    fn question(&self, step: u64, _part: Option<usize>) -> Narration {
+        let question = match step as usize {
+            step if step < self.back_edges.len() => "Which edge is a back edge?",
+            step if step >= self.cycles_start => "Is there a cycle that is no natural loop?",
+            step if self.loops.iter().any(|&(_, start)| start == step) => {
+                "Where does the next loop start?"
+            }
+            _ => "Does another block join the loop?",
+        };
+        Narration::asking(question, None)
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

@@ -1,6 +1,5 @@
 //! Post-dominators, from the last block to the first.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::Graph;
@@ -9,7 +8,7 @@ use crate::cfg::BlockId;
 use crate::lesson::prose::{self, called};
 use crate::lesson::{
     Card, Content, Figure, Lesson, Moment, Narration, Phases, Room, Selection, Spotlight, Table,
-    Tone,
+    Tone, Window,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -76,7 +75,7 @@ impl Lesson for PostDominators {
             .map_or_else(|| Narration::new("Post-dominators", PURPOSE), |block| self.step(block))
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let cells = |block| {
             let done = self.is_done(moment, block);
             vec![
@@ -85,7 +84,7 @@ impl Lesson for PostDominators {
             ]
         };
         self.graph
-            .table("Post-dominators", &["post-dominators", "immediate"], rows, cells)
+            .table("Post-dominators", &["post-dominators", "immediate"], window, cells)
             .at(self.current(moment).map(BlockId::index))
     }
 

@@ -1,6 +1,5 @@
 //! The interference graph, and its colouring through simplify, spill choice and select.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
@@ -10,7 +9,8 @@ use crate::ir::{VarId, VarSet};
 use crate::lesson::prose::{self, count, estimate, opening, place, sentences};
 use crate::lesson::{
     Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Lesson, Link, Moment, Naming,
-    Narration, Phases, Prompt, Row, Selection, SetView, Spotlight, Table, Tone, blocks,
+    Narration, Phases, Prominence, Prompt, Row, Selection, SetView, Spotlight, Table, Tone, Window,
+    blocks,
 };
 use crate::limits::Exceeded;
 use crate::registers::Removal;
@@ -187,16 +187,21 @@ impl Colours {
             .filter(|&var| colouring.register[var].is_none())
             .collect();
         let used = colouring.register.iter().flatten().max().map_or(0, |highest| highest + 1);
-        let outcome = if spilled.is_empty() {
-            "nothing spills".into()
-        } else {
-            format!("{} spilled", prose::members(&**function, &spilled))
+        let (outcome, named) = match spilled.len() {
+            0 => ("nothing spills".into(), String::new()),
+            many => (
+                format!("{} spilled", count(many, "variable")),
+                format!(
+                    "Kept in memory for want of a register: {}.",
+                    prose::members(&**function, &spilled)
+                ),
+            ),
         };
         let memory = (!function.address_taken().is_empty())
             .then_some("A variable whose address is taken stays in memory.");
         Narration::new(
             format!("{} used, {outcome}", count(used, "register")),
-            sentences([PURPOSE.into(), memory.unwrap_or_default().into()]),
+            sentences([PURPOSE.into(), named, memory.unwrap_or_default().into()]),
         )
     }
 }
@@ -226,7 +231,7 @@ impl Lesson for Colours {
             .with("stack", format!("[{}{}]", if first > 0 { "… " } else { "" }, names.join(" ")))
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let (Allocation { study, graph, colouring }, progress) =
             (&self.allocation, self.progress(moment));
         let row = |index: usize| {
@@ -251,10 +256,24 @@ impl Lesson for Colours {
             .fold(1, usize::max)
             .min(4);
         let columns = ["interferes with", "spill cost", "register"].map(Column::titled).into();
-        Table::new("Interference", columns, self.height.len(), rows, row)
+        Table::new("Interference", columns, self.height.len(), window, row)
             .by("Variable")
-            .wrapped(lines)
+            .lines_if_long(lines)
             .at(self.current(moment).map(VarId::index))
+    }
+
+    fn question(&self, step: u64, _part: Option<usize>) -> Narration {
+        let moment = Moment::Step(step, None);
+        let progress = self.progress(&moment);
+        let name = self.current(&moment).map_or("", |var| self.name(var));
+        let question = match progress.removed {
+            0 => format!("What does {name} interfere with?"),
+            removed if removed == progress.stacked => {
+                "Which variable goes on the stack next?".into()
+            }
+            _ => format!("Which register can {name} have?"),
+        };
+        Narration::asking(question, None)
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {
@@ -287,6 +306,7 @@ impl Lesson for Colours {
         (1..=MOST_DRAWN).contains(&self.height.len()).then(|| Figure {
             title: "Interference graph".into(),
             style: FigureStyle::Web,
+            prominence: if progress.removed > 0 { Prominence::Subject } else { Prominence::Answer },
             nodes: self.height.indices().map(node).collect(),
             edges: self.allocation.graph.pairs().map(edge).collect(),
         })

@@ -1,7 +1,6 @@
 //! Dead stores, struck out round by round.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::rc::Rc;
 
 use crate::allocation;
@@ -11,7 +10,7 @@ use crate::ir::{Action, StmtId, VarId};
 use crate::lesson::prose::{self, count, opening, place, sentences};
 use crate::lesson::{
     Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Row, Selection, Spotlight,
-    Table, blocks,
+    Table, Window, blocks,
 };
 use crate::limits::Exceeded;
 use crate::registers::{DeadStores, has_output};
@@ -174,7 +173,7 @@ impl Lesson for Dead {
         narration
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let row = |index: usize| {
             let (id, round) = self.steps[index];
             let cells =
@@ -189,11 +188,15 @@ impl Lesson for Dead {
             "Dead stores",
             ["statement", "round"].map(Column::titled).into(),
             moment.done(&self.phases),
-            rows,
+            window,
             row,
         )
         .by("Line")
         .at(moment.step())
+    }
+
+    fn question(&self, _step: u64, _part: Option<usize>) -> Narration {
+        Narration::asking("Which store is dead now?", None)
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

@@ -10,7 +10,7 @@ use crate::ir::{StmtId, VarId, VarSet};
 use crate::lesson::prose::{self, count, or_none, place};
 use crate::lesson::{
     Bar, Card, Cell, Column, Lesson, Link, Moment, Narration, Phases, Row, Selection, Spotlight,
-    Table, blocks,
+    Table, Window, blocks,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -117,10 +117,10 @@ impl Lesson for Ranges {
         }
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let function = &self.study.function;
         let total = function.statements.len();
-        let rows = rows.start.min(total)..rows.end.min(total);
+        let rows = window.rows_of(total);
         let (sets, mut in_view) = (self.around(rows.clone()), VarSet::new());
         sets.iter().flatten().for_each(|set| in_view.union_with(set));
         rows.clone().for_each(|id| in_view.union_with(&function.writes(StmtId::new(id))));
@@ -160,7 +160,7 @@ impl Lesson for Ranges {
         let titles = ["statement", "pressure"]
             .into_iter()
             .chain(variables.iter().map(|&var| function.variables[var].as_str()));
-        Table::new("Live ranges", titles.map(Column::titled).collect(), total, rows.clone(), row)
+        Table::new("Live ranges", titles.map(Column::titled).collect(), total, window, row)
             .by("Line")
     }
 

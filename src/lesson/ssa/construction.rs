@@ -1,6 +1,5 @@
 //! Placing phis by iterated dominance frontiers, and then renaming down the dominator tree.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
@@ -11,7 +10,7 @@ use crate::ir::{BitSet, VarId};
 use crate::lesson::prose::{self, agree, called, count, opening, place, sentences};
 use crate::lesson::{
     Card, Column, Lesson, Line, Link, Moment, Naming, Narration, Phases, Room, Row, Selection,
-    SetView, Spotlight, Table, Tone,
+    SetView, Spotlight, Table, Tone, Window,
 };
 use crate::limits::Exceeded;
 use crate::renamed::Renamed;
@@ -104,7 +103,12 @@ impl Construction {
                 if writes {
                     format!("writes {name}")
                 } else {
-                    format!("is where a phi for {name} goes, which counts as a write")
+                    match ssa.phis[block].iter().any(|phi| phi.var == var && phi.value.is_some()) {
+                        true => format!("has a phi for {name}, which counts as a write"),
+                        false => {
+                            format!("is where versions of {name} meet, though its phi is pruned")
+                        }
+                    }
                 }
             ),
             with(&|phi| phi.is_some_and(|phi| phi.value.is_some()), "gets a phi", "each get a phi"),
@@ -246,7 +250,7 @@ impl Lesson for Construction {
         }
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let (study, ssa) = (&*self.renamed.study, &self.renamed.ssa);
         let (done, renaming) = (moment.done(&self.phases), self.renaming(moment));
         let row = |index: usize| {
@@ -296,10 +300,19 @@ impl Lesson for Construction {
             .min(3);
         let current =
             moment.step().and_then(|step| ssa.placements.get(step)).map(|(var, _)| var.index());
-        Table::new("Versions", columns, self.versions.len(), rows, row)
+        Table::new("Versions", columns, self.versions.len(), window, row)
             .by("Variable")
-            .wrapped(lines)
+            .lines_if_long(lines)
             .at(current)
+    }
+
+    fn question(&self, step: u64, _part: Option<usize>) -> Narration {
+        let Narration { title, spotlight, .. } = self.narrate(&Moment::Step(step, None));
+        let question = match self.renaming(&Moment::Step(step, None)) {
+            Some(_) => "Which versions are read, and which are made?",
+            None => "Which blocks get one?",
+        };
+        Narration { text: question.into(), ..Narration::asking(title, spotlight.current) }
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

@@ -1,6 +1,5 @@
 //! The control/data-flow graph of high-level synthesis: each block opened up into its operations.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
@@ -9,7 +8,7 @@ use crate::cfg::{BlockId, Cfg};
 use crate::lesson::prose::{self, called, count, opening, or_none};
 use crate::lesson::{
     Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Lesson, Line, Link, Moment,
-    Narration, Phases, Room, Row, Selection, Spotlight, Table, Tone,
+    Narration, Phases, Prominence, Room, Row, Selection, Spotlight, Table, Tone, Window,
 };
 use crate::limits::Exceeded;
 use crate::renamed::Renamed;
@@ -103,7 +102,7 @@ impl Lesson for Operations {
         .lighting(Spotlight::on(block))
     }
 
-    fn table(&self, moment: &Moment, rows: Range<usize>) -> Table {
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
         let study = &*self.renamed.study;
         let row = |index| {
             Row::of_block(
@@ -116,7 +115,7 @@ impl Lesson for Operations {
             "Blocks",
             ["entering", "leaving", "longest chain"].map(Column::titled).into(),
             moment.done(&self.phases),
-            rows,
+            window,
             row,
         )
         .at(moment.step())
@@ -192,6 +191,7 @@ impl Lesson for Operations {
         Some(Figure {
             title,
             style: FigureStyle::Layered,
+            prominence: Prominence::Answer,
             nodes: operations.chain(values).collect(),
             edges: inputs.chain(outputs).collect(),
         })

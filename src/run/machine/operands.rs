@@ -33,8 +33,9 @@ impl<'a> Machine<'a> {
             Term::Constant(constant) => constant.into(),
             Term::Unary(op) => self.pop()?.unary(*op)?,
             Term::Binary(op) => {
-                let right = self.pop()?;
-                self.pop()?.binary(*op, right)?
+                // Of two that are unset, the left is reported.
+                let (right, left) = (self.pop(), self.pop());
+                left?.binary(*op, right?)?
             }
             Term::Load(access) => match self.address(frame, access, false)? {
                 Value::Array(array, index) => self.memory.element(array, index)?,

@@ -3,11 +3,10 @@
 //! A statement's ways on are not known when it is added. They wait as loose ends until the
 //! statement that they lead to comes along.
 
-use std::collections::HashSet;
-
 use index_vec::IndexVec;
 use ruff_python_ast::{Parameters, Stmt};
 use ruff_text_size::TextRange;
+use rustc_hash::FxHashSet;
 
 use super::Module;
 use super::mentions::{Kind, Mention, Mentions};
@@ -65,7 +64,7 @@ pub struct Draft {
     ways: Vec<(When, Target)>,
     /// For a test, what holds when it is true and when it is false.
     pub outcomes: Option<[String; 2]>,
-    pub returns: bool,
+    pub leap: Option<Leap>,
     runs_code: bool,
     reads_all: bool,
     /// What closures can reach from this statement on, to read and to write.
@@ -78,7 +77,7 @@ pub struct Builder<'m, 'a> {
     /// What goes before the names of the functions defined here, such as `Class.method.`.
     pub prefix: String,
     /// Inside a class body, the names that it declares global or nonlocal.
-    pub class: Option<HashSet<&'a str>>,
+    pub class: Option<FxHashSet<&'a str>>,
     pub drafts: IndexVec<StmtId, Draft>,
     /// What leads to the next statement.
     pub open: Ends,
@@ -191,7 +190,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             effects,
             ways: Vec::new(),
             outcomes: None,
-            returns: false,
+            leap: None,
             runs_code,
             reads_all,
             captures: Default::default(),
@@ -327,8 +326,8 @@ fn flow(draft: &mut Draft, next: Target) -> Flow {
     if on_false.is_empty() { &mut draft.effects.writes } else { &mut draft.effects.may_write }
         .union_with(&binds);
     match all[..] {
-        [Target::Exit] if draft.returns => Flow::Return(None),
-        [only] if only == next && !draft.returns => Flow::Next,
+        [Target::Exit] if draft.leap == Some(Leap::Return) => Flow::Return(None),
+        [only] if only == next && draft.leap.is_none() => Flow::Next,
         [only] => Flow::Goto(only),
         _ => Flow::AnyOf {
             or_next: all.contains(&next),

@@ -1,10 +1,9 @@
 //! Every mention of a name in a piece of code, in the order in which Python gets to it.
 
-use std::collections::HashSet;
-
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, ExprContext, Identifier, Pattern, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
+use rustc_hash::FxHashSet;
 
 /// What a mention does to its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +47,7 @@ pub struct Mentions<'a> {
     pub has_super: bool,
     /// The names of the comprehensions and lambdas that are open.
     shadowed: Vec<&'a str>,
-    written: HashSet<&'a str>,
+    written: FxHashSet<&'a str>,
     is_conditional: bool,
     is_deferred: bool,
 }
@@ -62,7 +61,7 @@ impl<'a> Mentions<'a> {
     }
 
     /// The names that are mentioned in one of these ways.
-    pub fn names(&self, kinds: &[Kind]) -> HashSet<&'a str> {
+    pub fn names(&self, kinds: &[Kind]) -> FxHashSet<&'a str> {
         self.found
             .iter()
             .filter(|mention| kinds.contains(&mention.kind))
@@ -71,7 +70,7 @@ impl<'a> Mentions<'a> {
     }
 
     /// The names that these statements, as the body of a function, have to themselves.
-    pub fn locals(&self, parameters: Option<&'a ast::Parameters>) -> HashSet<&'a str> {
+    pub fn locals(&self, parameters: Option<&'a ast::Parameters>) -> FxHashSet<&'a str> {
         let mut bound = self.names(&[Kind::Write, Kind::MayWrite, Kind::Declare]);
         bound.extend(parameters.into_iter().flatten().map(|parameter| parameter.name().as_str()));
         &bound - &self.names(&[Kind::Global, Kind::Nonlocal])
@@ -100,7 +99,7 @@ impl<'a> Mentions<'a> {
     }
 
     /// In a class body, a write makes an attribute, unless the name is declared to be the outside's.
-    pub fn in_class(mut self, declared: &HashSet<&str>) -> Self {
+    pub fn in_class(mut self, declared: &FxHashSet<&str>) -> Self {
         self.found.retain_mut(|mention| match mention.kind {
             Kind::Write | Kind::MayWrite => {
                 mention.kind = Kind::CaptureToWrite;

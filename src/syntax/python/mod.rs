@@ -7,11 +7,10 @@ mod nesting;
 mod scopes;
 mod statements;
 
-use std::collections::HashSet;
-
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{PySourceType, Stmt};
 use ruff_text_size::{Ranged, TextRange};
+use rustc_hash::FxHashSet;
 
 use self::builder::Builder;
 use self::scopes::Names;
@@ -27,7 +26,7 @@ struct Module<'a> {
     /// How much longer the parsed text is at its start.
     shift: usize,
     parsed: Parsed,
-    function_names: HashSet<String>,
+    function_names: FxHashSet<String>,
 }
 
 pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
@@ -51,7 +50,7 @@ pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
         source,
         shift: opener.len(),
         parsed: Parsed { marks, ..Parsed::default() },
-        function_names: HashSet::new(),
+        function_names: FxHashSet::default(),
     };
     if let Some(offset) = nesting::too_deep(&text) {
         return Err(nesting::refusal(source, offset.saturating_sub(module.shift)));
@@ -135,20 +134,21 @@ impl Module<'_> {
 
     fn marks_in(&mut self, span: Span) -> &mut [Mark] {
         let marks = &mut self.parsed.marks;
-        let [start, end] = [span.start(), span.end()]
-            .map(|offset| marks.partition_point(|mark| mark.span.start() < offset));
-        &mut marks[start..end]
+        let start = marks.partition_point(|mark| mark.span.start() < span.start());
+        let count = marks[start..].iter().take_while(|mark| mark.span.start() < span.end()).count();
+        &mut marks[start..start + count]
     }
 
     /// The code in `span` on one line, without its comments.
     fn text(&mut self, span: Span) -> String {
-        let (source, mut text, mut end) = (self.source, String::new(), span.start());
+        let (source, mut text, mut end) =
+            (self.source, String::with_capacity(span.range().len()), span.start());
         for mark in self.marks_in(span).iter().filter(|mark| mark.role != Role::Comment) {
             text.push_str(if mark.span.start() > end { " " } else { "" });
             text.push_str(source.slice(mark.span));
             end = mark.span.end();
         }
-        text.replace(['\r', '\n'], " ")
+        if text.contains(['\r', '\n']) { text.replace(['\r', '\n'], " ") } else { text }
     }
 }
 

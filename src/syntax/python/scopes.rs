@@ -1,9 +1,8 @@
 //! Which names are variables of a module or of a function.
 
-use std::collections::HashSet;
-
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{Stmt, StmtFunctionDef};
+use rustc_hash::FxHashSet;
 
 use super::mentions::{Kind, Mentions};
 
@@ -18,9 +17,9 @@ const BUILTINS: &str = "abs aiter all anext any ascii bin bool breakpoint bytear
 /// The variables of one scope.
 #[derive(Debug, Default)]
 pub struct Names<'a> {
-    pub variables: HashSet<&'a str>,
+    pub variables: FxHashSet<&'a str>,
     /// Those that it declares nonlocal, and so shares with the function around it.
-    pub shared: HashSet<&'a str>,
+    pub shared: FxHashSet<&'a str>,
     pub is_module: bool,
 }
 

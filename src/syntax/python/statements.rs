@@ -48,7 +48,7 @@ impl<'a> Builder<'_, 'a> {
                 } else {
                     Leap::Return
                 };
-                self.drafts[id].returns = leap == Leap::Return;
+                self.drafts[id].leap = Some(leap);
                 self.drafts[id].effects.acts |=
                     matches!(statement, Stmt::Return(ast::StmtReturn { value: Some(_), .. }));
                 self.leap(leap, vec![(id, When::Always)]);

@@ -163,6 +163,8 @@ fn unknown_character(token: &Token) -> Diagnostic {
 pub fn nearest_keyword(word: &Token) -> Option<&'static str> {
     const COMMON: [&str; 8] =
         ["goto", "ifFalse", "print", "return", "param", "call", "read", "halt"];
-    let typed = Some(word.text).filter(|text| (3..10).contains(&text.len()))?.to_lowercase();
-    COMMON.into_iter().find(|keyword| strsim::osa_distance(&typed, &keyword.to_lowercase()) == 1)
+    let typed = Some(word.text).filter(|text| (3..10).contains(&text.len()))?.to_ascii_lowercase();
+    COMMON
+        .into_iter()
+        .find(|keyword| strsim::osa_distance(&typed, &keyword.to_ascii_lowercase()) == 1)
 }

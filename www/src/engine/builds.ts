@@ -8,8 +8,16 @@ import type { Build } from "./protocol";
 
 const URLS: Record<Edition, string> = { core, full, python };
 
+const compiled = new Map<Edition, Build>();
+
 export async function compile(edition: Edition): Promise<Build> {
-  const response = await fetch(URLS[edition]);
+  const build = compiled.get(edition) ?? { edition, module: await fetchModule(URLS[edition]) };
+  compiled.set(edition, build);
+  return build;
+}
+
+async function fetchModule(url: string): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return { edition, module: await WebAssembly.compile(await response.arrayBuffer()) };
+  return WebAssembly.compile(await response.arrayBuffer());
 }

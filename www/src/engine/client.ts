@@ -3,11 +3,11 @@
  * of keystrokes costs two analyses, not one each.
  */
 
-import type { Edition, Request, Screen, Status } from "#wasm/tacflow.js";
+import type { Edition, Made, Request, Screen, Status, Task } from "#wasm/tacflow.js";
 import { compile } from "./builds";
 import { messageOf } from "./errors";
 import type { Graphviz } from "./graphviz";
-import type { Build, Program, Question, Reply } from "./protocol";
+import { type Build, type Program, parse, type Question, type Reply } from "./protocol";
 // A classic worker from a blob, which can start even where the page is a file on disk.
 import AnalysisWorker from "./worker?worker&inline";
 
@@ -15,21 +15,24 @@ import AnalysisWorker from "./worker?worker&inline";
 const GIVE_UP_MS = 30_000;
 const OVERTAKE_MS = 1_000;
 /** From this many characters on, a program is worth fetching the build that is made for speed. */
-const LONG_TEXT = 15_000;
+const LONG_TEXT = 2_000;
 
 interface Job {
   program: Program;
   request: Request;
+  task?: Task;
 }
 
 export interface Answer extends Job {
   status: Status;
   screen: Screen;
+  made?: Made;
 }
 
 export interface Listener {
   answered(answer: Answer): void;
-  failed(message: string): void;
+  /** `cause` is a clause, such as "the analysis took too long". */
+  failed(cause: string): void;
 }
 
 export class Client {
@@ -47,17 +50,22 @@ export class Client {
   private timers: number[] = [];
   private idlers: (() => void)[] = [];
 
-  constructor(private readonly listener: Listener) {
-    void this.load("core");
+  /** It starts with the build `first`, and fetches a larger one if that proves too small. */
+  constructor(
+    private readonly listener: Listener,
+    private readonly first: Edition,
+  ) {
+    void this.load(first);
   }
 
   /** Asks for a screen. The question replaces any that is still waiting. */
-  ask(program: Program, request: Request): void {
+  ask(job: Job): void {
+    const { program } = job;
     const overtakes = this.running && this.running.program !== program;
     if (overtakes) this.timers.push(window.setTimeout(() => this.replaceWorker(), OVERTAKE_MS));
-    this.waiting = { program, request };
+    this.waiting = job;
     if (this.build) this.sendNext();
-    else void this.load("core");
+    else void this.load(this.first);
     if (program.text.length >= LONG_TEXT && !this.hasAskedForSpeed) void this.speedUp();
   }
 
@@ -68,13 +76,20 @@ export class Client {
       : Promise.resolve();
   }
 
+  /** Stops its workers. */
+  close(): void {
+    this.waiting = undefined;
+    this.graphviz?.stop();
+    this.replaceWorker();
+  }
+
   private async load(edition: Edition): Promise<void> {
     if (this.isLoading) return;
     this.isLoading = true;
     try {
       this.build = await compile(edition);
     } catch (error) {
-      this.cannotLoad("The analysis", error);
+      this.cannotLoad("the analysis", error);
     }
     this.isLoading = false;
     this.replaceWorker();
@@ -99,8 +114,8 @@ export class Client {
       for (const resolve of this.idlers.splice(0)) resolve();
       return;
     }
-    const { program, request } = this.running;
-    const question: Question = { request, placement: this.placement };
+    const { program, request, task } = this.running;
+    const question: Question = { request, task, placement: this.placement };
     this.placement = undefined;
     if (!this.worker) {
       this.worker = new AnalysisWorker();
@@ -121,14 +136,14 @@ export class Client {
       this.fail(`stopped unexpectedly (${reply.trap})`);
       return;
     }
-    if (this.held) this.held.status = reply.status ?? this.held.status;
-    const { response } = reply;
+    if (this.held) this.held.status = reply.status ? parse(reply.status) : this.held.status;
+    const [response, made] = [parse(reply.response), reply.made ? parse(reply.made) : undefined];
     const status = this.held?.status;
     const job = this.finish();
     const isStale = this.waiting && this.waiting.program !== job?.program;
     if ("screen" in response) {
       if (job && status && !isStale)
-        this.listener.answered({ ...job, status, screen: response.screen });
+        this.listener.answered({ ...job, status, made, screen: response.screen });
     } else if (!isStale) {
       // The question is asked again once the wasm has what it lacks.
       this.waiting ??= job;
@@ -151,14 +166,12 @@ export class Client {
 
   private cannotLoad(what: string, error: unknown): void {
     const cause = messageOf(error);
-    this.listener.failed(`${what} could not be loaded: ${cause}. Your text is kept.`);
+    this.listener.failed(`${what} could not be loaded: ${cause}`);
     this.waiting = undefined;
   }
 
   private fail(cause: string): void {
-    this.listener.failed(
-      `The analysis ${cause}. Your text is kept, and the next edit tries again.`,
-    );
+    this.listener.failed(`the analysis ${cause}`);
     this.replaceWorker();
   }
 

@@ -1,6 +1,15 @@
 /** The messages between the page and the worker that runs the wasm. */
 
-import type { Edition, Options, Request, Response, Status, Task } from "#wasm/tacflow.js";
+import type {
+  Edition,
+  Json,
+  Made,
+  Options,
+  Request,
+  Response,
+  Status,
+  Task,
+} from "#wasm/tacflow.js";
 
 /** A program, and how to read it. */
 export interface Program {
@@ -25,4 +34,9 @@ export interface Question {
   task?: Task;
 }
 
-export type Reply = { status?: Status; response: Response; made?: string } | { trap: string };
+export function parse<T>(json: Json<T>): T {
+  return JSON.parse(json);
+}
+
+export type Reply =
+  { status?: Json<Status>; response: Json<Response>; made?: Json<Made> } | { trap: string };

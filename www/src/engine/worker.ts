@@ -3,7 +3,7 @@
 import * as core from "#editions/core/tacflow.js";
 import * as full from "#editions/full/tacflow.js";
 import * as python from "#wasm/tacflow.js";
-import type { Question, Reply } from "./protocol";
+import { parse, type Question, type Reply } from "./protocol";
 
 const LOADERS = { core, full, python };
 
@@ -19,9 +19,11 @@ function answer({ build, program, placement, request, task }: Question): Reply {
   if (placement) session.place(...placement);
   const status = program && session.edit(program.text, program.options);
   const response = session.respond(request);
-  if (task && "screen" in response && "perform" in session)
-    return { response, made: session.perform(request, task) };
-  return { status, response };
+  const made =
+    task && "screen" in parse(response) && "perform" in session
+      ? session.perform(request, task)
+      : undefined;
+  return { status, response, made };
 }
 
 self.onmessage = ({ data }: MessageEvent<Question>): void => {

@@ -5,7 +5,15 @@ import { Practice } from "../classroom/Practice";
 import { Choice } from "../controls/Menu";
 import { Figure } from "../graph/Figure";
 import { seek } from "../state/moves";
-import { changeOptions, isComparing, isOutOfDate, lesson, options, syllabus } from "../state/store";
+import {
+  answer,
+  changeOptions,
+  isOutOfDate,
+  lesson,
+  options,
+  projectedFigure,
+  syllabus,
+} from "../state/store";
 import { topicOf } from "../state/topics";
 import { Card } from "./Card";
 import { Conventions } from "./Conventions";
@@ -29,38 +37,48 @@ export function ExplanationPane(): VNode {
 }
 
 function Lesson(): VNode {
-  const { figure, table, card, prompt } = lesson.value ?? {};
-  const prefersTable = useSignal(false);
+  const { card, prompt } = lesson.value ?? {};
   return (
     <>
       <LessonControls />
       <Story />
       {prompt && <Prompt prompt={prompt} />}
-      <div class="details">
-        {figure && (
-          <nav class="tabs" aria-label="Details">
-            {[figure.title, "As a table"].map((name, index) => (
-              <button
-                key={name}
-                type="button"
-                aria-current={prefersTable.value === (index === 1) || undefined}
-                onClick={() => {
-                  prefersTable.value = index === 1;
-                }}
-              >
-                {name}
-              </button>
-            ))}
-          </nav>
-        )}
-        {figure && !prefersTable.value ? (
-          <Figure figure={figure} />
-        ) : (
-          table && table.rowCount > 0 && <Table table={table} />
-        )}
-      </div>
+      <Details key={answer.value?.request.syllabus?.topic} />
       {card && <Card card={card} />}
     </>
+  );
+}
+
+/** The table, or the figure that says the same. */
+function Details(): VNode {
+  const { table, figure: offered } = lesson.value ?? {};
+  const figure = projectedFigure.value ? undefined : offered;
+  const choice = useSignal<boolean | undefined>(undefined);
+  const prefersTable = choice.value ?? figure?.prominence === "background";
+  return (
+    <div class="details">
+      {figure && (
+        <nav class="tabs" aria-label="Details">
+          {[figure.title, "Table"].map((name, index) => (
+            <button
+              key={name}
+              type="button"
+              aria-current={prefersTable === (index === 1) || undefined}
+              onClick={() => {
+                choice.value = index === 1;
+              }}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+      )}
+      {figure && !prefersTable ? (
+        <Figure figure={figure} />
+      ) : (
+        table && table.rowCount > 0 && <Table table={table} />
+      )}
+    </div>
   );
 }
 
@@ -79,19 +97,7 @@ function LessonControls(): VNode {
       <div class="toolbar lesson-controls">
         <TopicChoice />
         {flows && order && (
-          <>
-            <Choice name="Visiting order" value={order} alternatives={ORDERS} onChange={pick} />
-            <button
-              type="button"
-              aria-pressed={isComparing.value}
-              aria-label="Compare orders"
-              onClick={() => {
-                isComparing.value = !isComparing.value;
-              }}
-            >
-              Compare
-            </button>
-          </>
+          <Choice name="Visiting order" value={order} alternatives={ORDERS} onChange={pick} />
         )}
         <Conventions />
       </div>

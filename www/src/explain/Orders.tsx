@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Order, OrderCost } from "#wasm/tacflow.js";
+import { isComparing } from "../state/store";
 import { ORDERS } from "./presets";
 
 interface OrdersProps {
@@ -17,7 +18,19 @@ export function Orders({ costs, current, onPick }: OrdersProps): VNode {
           <th scope="col">Step through</th>
           <th scope="col">Passes</th>
           <th scope="col">Visits</th>
-          <th scope="col">Sets</th>
+          <th scope="col">
+            Sets
+            <button
+              type="button"
+              class="small quiet close"
+              aria-label="Stop comparing"
+              onClick={() => {
+                isComparing.value = false;
+              }}
+            >
+              ×
+            </button>
+          </th>
         </tr>
       </thead>
       <tbody>

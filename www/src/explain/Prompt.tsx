@@ -93,7 +93,9 @@ function Inputs({ names }: { names: string[] }): VNode {
           />
         </label>
       ))}
-      <small>A number, several for repeated reads, or an array such as [3, 1, 4].</small>
+      <small>
+        A number, several for repeated reads, or an array: [3, 1, 4], or [0: 3, 8: 1] by offset.
+      </small>
     </>
   );
 }

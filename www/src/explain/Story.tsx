@@ -3,7 +3,16 @@ import type { Edit, Equality } from "#wasm/tacflow.js";
 import { Inline } from "../controls/sets";
 import { applyEdits } from "../source/Editor";
 import { go } from "../state/moves";
-import { changeSyllabus, currentWork, lesson, notice, replaceWork, syllabus } from "../state/store";
+import {
+  changeSyllabus,
+  currentWork,
+  isComparing,
+  isPresenting,
+  lesson,
+  notice,
+  replaceWork,
+  syllabus,
+} from "../state/store";
 import { lessonOf, topicOf } from "../state/topics";
 
 /** What the step says. It is a live region, so a screen reader says it too. */
@@ -17,7 +26,7 @@ export function Story(): VNode {
         {narration && (
           <>
             <h2>{narration.title}</h2>
-            <p>{narration.text}</p>
+            {narration.text && <p>{narration.text}</p>}
             {narration.equation.length > 0 && <Equation lines={narration.equation} />}
           </>
         )}
@@ -38,6 +47,16 @@ function WhatNext(): VNode {
       <button type="button" class="primary" onClick={() => go("start")}>
         Step through from the start
       </button>
+      {topicOf(topic).flows && !isComparing.value && !isPresenting.value && (
+        <button
+          type="button"
+          onClick={() => {
+            isComparing.value = true;
+          }}
+        >
+          Compare orders
+        </button>
+      )}
       {offer && (
         <button type="button" onClick={() => applyUndoably(offer[1])}>
           {offer[0]}

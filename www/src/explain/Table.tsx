@@ -3,12 +3,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Column, Row, Table as TableView } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
 import { seek } from "../state/moves";
-import { inView, selection } from "../state/store";
+import { lookAtRows } from "../state/scrolling";
+import { selection, tableWidth } from "../state/store";
 
 const LINE = 18;
 const ROW_PADDING = 14;
-/** Rows are asked for in steps of about this many pixels, so most scrolling asks for nothing. */
-const WINDOW_STEP = 130;
+/** The width of a character, in pixels. */
+const ADVANCE = 7.2;
 
 /** The table. Only the rows in view are in the page; two empty ones stand for the rest. */
 export function Table({ table }: { table: TableView }): VNode {
@@ -16,28 +17,23 @@ export function Table({ table }: { table: TableView }): VNode {
   const rowHeight = table.lines * LINE + ROW_PADDING;
   const scroller = useRef<HTMLElement>(null);
 
-  const askForRows = (): void => {
-    const top = scroller.current?.scrollTop ?? 0;
-    const step = Math.ceil(WINDOW_STEP / rowHeight);
-    const start = Math.max(0, Math.floor(top / rowHeight / step) - 1) * step;
-    const end = start + Math.ceil(innerHeight / rowHeight) + step;
-    if (start !== inView.rows.peek().start || end !== inView.rows.peek().end)
-      inView.rows.value = { start, end };
+  const look = (): void => {
+    if (!scroller.current) return;
+    const { scrollTop, clientWidth, clientHeight } = scroller.current;
+    const end = Math.ceil((scrollTop + clientHeight - headHeight(scroller.current)) / rowHeight);
+    if (clientWidth > 0) tableWidth.value = Math.floor(clientWidth / ADVANCE);
+    lookAtRows({ start: Math.floor(scrollTop / rowHeight), end: Math.max(0, end) });
   };
-
-  // The newest columns and the current row scroll into view.
   useLayoutEffect(() => {
-    const element = scroller.current;
-    if (element && typeof currentRow === "number") {
-      const head = element.querySelector("thead")?.offsetHeight ?? 0;
-      const [highest, lowest] = [
-        currentRow * rowHeight,
-        head + (currentRow + 1) * rowHeight - element.clientHeight,
-      ];
-      element.scrollTo(element.scrollWidth, Math.min(Math.max(element.scrollTop, lowest), highest));
-    }
-    askForRows();
+    const observer = new ResizeObserver(look);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, [rowHeight]);
+  useLayoutEffect(() => {
+    if (scroller.current && typeof currentRow === "number")
+      reveal(scroller.current, currentRow, rowHeight);
   }, [currentRow, columns.length, rowHeight, rowCount]);
+  useLayoutEffect(look, [table]);
 
   const hasGroups = columns.some(({ group }) => group);
   return (
@@ -47,7 +43,7 @@ export function Table({ table }: { table: TableView }): VNode {
       aria-label="Table"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
-      onScroll={askForRows}
+      onScroll={look}
     >
       <table
         aria-label={caption}
@@ -81,6 +77,17 @@ export function Table({ table }: { table: TableView }): VNode {
       </table>
     </section>
   );
+}
+
+function headHeight(scroller: HTMLElement): number {
+  return scroller.querySelector("thead")?.offsetHeight ?? 0;
+}
+
+/** Scrolls as little as it takes to have a row in view, and the newest columns. */
+function reveal(scroller: HTMLElement, row: number, rowHeight: number): void {
+  const lowest = headHeight(scroller) + (row + 1) * rowHeight - scroller.clientHeight;
+  const top = Math.min(Math.max(scroller.scrollTop, lowest), row * rowHeight);
+  scroller.scrollTo(scroller.scrollWidth, top);
 }
 
 function Gap({ height }: { height: number }): VNode | null {

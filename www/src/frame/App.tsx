@@ -7,9 +7,8 @@ import { GraphPane } from "../graph/GraphPane";
 import { PlayerBar } from "../player/PlayerBar";
 import { SourcePane } from "../source/SourcePane";
 import { openFile } from "../state/loading";
-import { isEmbedded } from "../state/modes";
 import { explanationWidth, sourceWidth, theme } from "../state/preferences";
-import { isPresenting, syllabus } from "../state/store";
+import { isEmbedded, isPresenting, syllabus } from "../state/store";
 import { Header } from "./Header";
 import { Keys } from "./Keys";
 import { Notices } from "./Notices";
@@ -26,9 +25,15 @@ export function App(): VNode {
   useEffect(acceptDroppedFiles, []);
 
   const mode = isPresenting.value ? "presenting" : isEmbedded ? "embedded" : undefined;
-  const panes = Object.entries(PANES).filter(([value]) => !mode || value !== "source");
-  const shown = mode && pane.value === "source" ? "graph" : pane.value;
-  const { stage } = syllabus.value;
+  const { stage, topic } = syllabus.value;
+  // The questions of practice are always in view, and the first are about the source.
+  const panes = Object.entries(PANES).filter(
+    ([value]) => !(mode && value === "source") && !(stage && value === "details"),
+  );
+  const shown = panes.some(([value]) => value === pane.value) ? pane.value : "graph";
+  useEffect(() => {
+    if (stage) pane.value = stage === "leaders" ? "source" : "graph";
+  }, [stage]);
   const widths = {
     "--source-width": `${sourceWidth.value}%`,
     "--explanation-width": `${explanationWidth.value}%`,
@@ -36,7 +41,7 @@ export function App(): VNode {
   return (
     <>
       <Header />
-      <main class={mode} data-pane={shown} style={widths}>
+      <main class={mode} data-pane={shown} data-topic={stage ? "practice" : topic} style={widths}>
         <Notices />
         <nav class="tabs pane-tabs" aria-label="Panes">
           {panes.map(([value, label]) => (
@@ -48,7 +53,7 @@ export function App(): VNode {
                 pane.value = value;
               }}
             >
-              {stage && value === "details" ? "Questions" : label}
+              {label}
             </button>
           ))}
         </nav>

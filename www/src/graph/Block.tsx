@@ -49,7 +49,10 @@ export function Block({ block, inList }: BlockProps): VNode {
       data-is={link}
       data-tone={tone}
     >
-      <div class="band" style={{ height: `${top.height}px` }}>
+      <div
+        class={top.height === rect.height ? "band alone" : "band"}
+        style={{ height: `${top.height}px` }}
+      >
         <button
           type="button"
           class="name"

@@ -1,25 +1,25 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GraphView } from "#wasm/tacflow.js";
-import { inView } from "../state/store";
+import { listed } from "../state/store";
 import { Block, metricVariables, selectBlock } from "./Block";
 
 const PAGE = 25;
 
 function turnTo(block: number): void {
   const start = block - (block % PAGE);
-  if (inView.listed.peek()?.start !== start) inView.listed.value = { start, end: start + PAGE };
+  if (listed.peek()?.start !== start) listed.value = { start, end: start + PAGE };
 }
 
 /** The graph in words: each block, and then where it leads. */
 export function BlockList({ graph }: { graph: GraphView }): VNode {
   const { blocks, blockCount, current, metrics } = graph;
   const list = useRef<HTMLOListElement>(null);
-  const start = inView.listed.value?.start ?? 0;
+  const start = listed.value?.start ?? 0;
 
   useLayoutEffect(
     () => () => {
-      inView.listed.value = undefined;
+      listed.value = undefined;
     },
     [],
   );

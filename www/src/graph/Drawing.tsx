@@ -1,28 +1,14 @@
 import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { GraphView, Rect } from "#wasm/tacflow.js";
-import { answer, arrivals, inView, isPresenting, text } from "../state/store";
+import type { GraphView } from "#wasm/tacflow.js";
+import { lookAtGraph } from "../state/scrolling";
+import { answer, arrivals, isPresenting, text } from "../state/store";
 import { Arrows } from "./Arrows";
 import { Block, metricVariables, placed } from "./Block";
 import { Camera } from "./camera";
 
 const ZOOM_STEP = 1.25;
 const PAN_STEP = 60;
-/** The graph is asked for in tiles of this size, so most panning asks for nothing. */
-const TILE = 200;
-
-function askFor(visible: Rect): void {
-  const first = (start: number): number => (Math.floor(start / TILE - 0.5) || 0) * TILE;
-  const last = (end: number): number => Math.ceil(end / TILE + 0.5) * TILE;
-  const [x, y] = [first(visible.x), first(visible.y)];
-  const tiles = {
-    x,
-    y,
-    width: last(visible.x + visible.width) - x,
-    height: last(visible.y + visible.height) - y,
-  };
-  if (JSON.stringify(tiles) !== JSON.stringify(inView.graph.peek())) inView.graph.value = tiles;
-}
 
 /** Changes when the picture is of something else. An edit or a step keeps the camera where it is. */
 function useSubject(): string {
@@ -48,19 +34,22 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
 
   const open = (): void => {
     const { start, focus } = latest.current;
+    camera.current?.measure();
     camera.current?.open(start, isPresenting.peek());
     if (focus) camera.current?.reveal(focus);
   };
   useLayoutEffect(() => {
     if (!frame.current || !canvas.current) return;
     const element = frame.current;
-    camera.current = new Camera(element, canvas.current, askFor);
+    camera.current = new Camera(element, canvas.current, lookAtGraph);
     let width = element.clientWidth;
     // A banner or a longer sentence changes only the height, and must not undo the user's zoom.
     const observer = new ResizeObserver(() => {
+      camera.current?.measure();
       if (element.clientWidth !== width) open();
       else if (latest.current.focus) camera.current?.reveal(latest.current.focus);
       width = element.clientWidth;
+      camera.current?.report();
     });
     observer.observe(element);
     return () => observer.disconnect();
@@ -70,6 +59,8 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
   useLayoutEffect(() => {
     if (graph.focus) camera.current?.reveal(graph.focus);
   }, [JSON.stringify(graph.focus)]);
+
+  useLayoutEffect(() => camera.current?.report(), [graph]);
 
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLElement>): void => {
     const distance = { ArrowUp: PAN_STEP, ArrowDown: -PAN_STEP }[event.key];

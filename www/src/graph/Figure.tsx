@@ -14,14 +14,17 @@ const LEAST_ZOOM = 0.75;
 /** A lesson's second graph, such as the dominator tree. The table beside it says the same in words. */
 export function Figure({
   figure: { title, bounds, directed, nodes, arrows },
+  largest = 1,
 }: {
   figure: FigureView;
+  /** The most that it may be magnified. */
+  largest?: number;
 }): VNode {
   const frame = useRef<HTMLElement>(null);
-  const room = useSignal(Number.POSITIVE_INFINITY);
+  const room = useSignal<{ width: number; height: number }>(bounds);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
-      room.value = entry?.contentRect.width ?? room.value;
+      room.value = entry?.contentRect ?? room.value;
     });
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
@@ -39,7 +42,10 @@ export function Figure({
         style={{
           width: `${bounds.width}px`,
           height: `${bounds.height}px`,
-          zoom: Math.max(LEAST_ZOOM, Math.min(1, room.value / bounds.width)),
+          zoom: Math.max(
+            LEAST_ZOOM,
+            Math.min(largest, room.value.width / bounds.width, room.value.height / bounds.height),
+          ),
         }}
       >
         <div style={{ position: "absolute", left: `${-bounds.x}px`, top: `${-bounds.y}px` }}>

@@ -1,9 +1,18 @@
 import type { VNode } from "preact";
 import { type Alternative, Choice } from "../controls/Menu";
 import { graphView } from "../state/preferences";
-import { answer, changeOptions, failure, isOutOfDate, lesson, status } from "../state/store";
+import {
+  answer,
+  changeOptions,
+  failure,
+  isOutOfDate,
+  lesson,
+  projectedFigure,
+  status,
+} from "../state/store";
 import { BlockList } from "./BlockList";
 import { Drawing } from "./Drawing";
+import { Figure } from "./Figure";
 
 const VIEWS: Alternative<typeof graphView.value>[] = [
   { value: "column", label: "Column", detail: "In the order of the listing" },
@@ -12,11 +21,19 @@ const VIEWS: Alternative<typeof graphView.value>[] = [
     label: "Side by side",
     detail: "With branches next to each other, placed by Graphviz",
   },
+  { value: "outline", label: "Outline", detail: "Side by side, with the blocks' names alone" },
   { value: "list", label: "List", detail: "Blocks and edges in words" },
 ];
 
 export function GraphPane(): VNode {
   const graph = lesson.value?.graph;
+  const figure = projectedFigure.value;
+  if (figure)
+    return (
+      <section class="graph" aria-label="Graph">
+        <Figure figure={figure} largest={2} />
+      </section>
+    );
   return (
     <section class={isOutOfDate.value ? "graph out-of-date" : "graph"} aria-label="Graph">
       {graph &&
@@ -56,12 +73,7 @@ function Remark(): VNode | null {
   const graph = lesson.value?.graph;
   if (graph && isOutOfDate.value)
     return <p class="remark stale">Out of date: this is the last text that could be analysed</p>;
-  if (
-    graph &&
-    graphView.value === "side" &&
-    answer.value?.request.drawing?.sideBySide &&
-    !graph.sideBySide
-  ) {
+  if (graph && answer.value?.request.drawing?.sideBySide && !graph.sideBySide) {
     return (
       <p class="remark aside">
         This graph is too large to place side by side, so it is in a column.

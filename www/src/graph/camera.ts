@@ -17,6 +17,8 @@ export class Camera {
   /** The largest scale that fitting may choose. */
   private fullSize = 1;
   private bounds: Rect = { x: 0, y: 0, width: 0, height: 0 };
+  /** The frame's size. Asking the browser at every move would make it lay the page out. */
+  private size = { width: 0, height: 0 };
   private readonly surface: Selection<HTMLElement, unknown, null, undefined>;
   private readonly behaviour = zoom<HTMLElement, unknown>()
     .scaleExtent(SCALES)
@@ -28,14 +30,29 @@ export class Camera {
   constructor(
     private readonly frame: HTMLElement,
     canvas: HTMLElement,
-    onMove: (visible: Rect) => void,
+    private readonly onMove: (visible: Rect) => void,
   ) {
     this.behaviour.on("zoom", ({ transform: { x, y, k } }: D3ZoomEvent<HTMLElement, unknown>) => {
       canvas.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${k})`;
-      onMove(this.visible());
+      this.report();
     });
+    this.measure();
     this.surface = select(frame).call(this.behaviour).on("dblclick.zoom", null);
     frame.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
+  }
+
+  /** Takes note of the frame's size. */
+  measure(): void {
+    this.size = { width: this.frame.clientWidth, height: this.frame.clientHeight };
+    this.behaviour.extent([
+      [0, 0],
+      [this.size.width, this.size.height],
+    ]);
+  }
+
+  /** Says what is in view, once any further moves that are under way have been made too. */
+  report(): void {
+    queueMicrotask(() => this.frame.isConnected && this.onMove(this.visible()));
   }
 
   /** Tells the camera what there is to see, and keeps it on some of that. */
@@ -112,28 +129,27 @@ export class Camera {
     return {
       x: -x / k,
       y: -y / k,
-      width: this.frame.clientWidth / k,
-      height: this.frame.clientHeight / k,
+      width: this.size.width / k,
+      height: this.size.height / k,
     };
   }
 
   private scaleFor({ width, height }: Rect): number {
-    const { clientWidth, clientHeight } = this.frame;
     return Math.max(
       SCALES[0],
       Math.min(
         this.fullSize,
-        (clientWidth - PADDING) / width,
-        (clientHeight - 2 * PADDING) / height,
+        (this.size.width - PADDING) / width,
+        (this.size.height - 2 * PADDING) / height,
       ),
     );
   }
 
   /** Centres `across` from left to right, and the picture from top to bottom if it fits. */
   private frameAt(scale: number, across: Rect): void {
-    const x = this.frame.clientWidth / 2 - scale * (across.x + across.width / 2);
+    const x = this.size.width / 2 - scale * (across.x + across.width / 2);
     const y =
-      Math.max(PADDING, (this.frame.clientHeight - scale * this.bounds.height) / 2) -
+      Math.max(PADDING, (this.size.height - scale * this.bounds.height) / 2) -
       scale * this.bounds.y;
     this.behaviour.transform(this.surface, zoomIdentity.translate(x, y).scale(scale));
   }

@@ -1,18 +1,10 @@
 import type { TargetedPointerEvent, VNode } from "preact";
 import type { Segment, Tick } from "#wasm/tacflow.js";
 import { seek } from "../state/moves";
-import { isPresenting, lesson } from "../state/store";
+import { lesson } from "../state/store";
 
 function tickClass({ done, current, changed }: Tick): string {
   return [done && "done", current && "current", changed && "changed"].filter(Boolean).join(" ");
-}
-
-function soFar(timeline: Segment[], step: number): Segment[] {
-  const hide = (tick: Tick): Tick =>
-    tick.done || tick.current ? tick : { ...tick, changed: false };
-  return timeline
-    .filter(({ first }) => first <= step)
-    .map((segment) => ({ ...segment, ticks: segment.ticks.map(hide) }));
 }
 
 /** The step under the pointer. Left of every segment is the start, and right of them the answer. */
@@ -33,11 +25,7 @@ function stepAt(
 /** Every step, in its phase. The arrow keys, Home and End work here as they do everywhere. */
 export function Timeline(): VNode {
   if (!lesson.value) return <div class="timeline" />;
-  const { player, narration } = lesson.value;
-  // In front of a class, neither the number of passes nor what is about to change may show.
-  const timeline = isPresenting.value
-    ? soFar(player.timeline, player.position.step)
-    : player.timeline;
+  const { player, narration, timeline } = lesson.value;
   const scrub = (event: TargetedPointerEvent<HTMLElement>): void => {
     if (event.type === "pointerdown") event.currentTarget.setPointerCapture(event.pointerId);
     if (event.currentTarget.hasPointerCapture(event.pointerId)) seek(stepAt(event, timeline));

@@ -7,11 +7,9 @@ import { createRef, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Edit, Problem, Status } from "#wasm/tacflow.js";
 import { pointAt } from "../state/pointing";
-import { answer, arrivals, edit, inView, text } from "../state/store";
+import { lookAtLines } from "../state/scrolling";
+import { answer, arrivals, edit, text } from "../state/store";
 import { annotate, annotations } from "./decorations";
-
-/** The text in view is asked for in steps of this size, so most scrolling asks for nothing. */
-const WINDOW_STEP = 1000;
 
 const host = createRef<HTMLDivElement>();
 let view: EditorView | undefined;
@@ -34,8 +32,18 @@ export function reveal({ from, to }: Problem): void {
   view.focus();
 }
 
+/** Says which lines are in view, once the editor has made any scroll that it is about to. */
+function look(editor: EditorView): void {
+  requestAnimationFrame(() => {
+    const { scrollTop, clientHeight } = editor.scrollDOM;
+    const lineAt = (height: number): number =>
+      editor.state.doc.lineAt(editor.lineBlockAtHeight(height).from).number;
+    lookAtLines({ start: lineAt(scrollTop), end: lineAt(scrollTop + clientHeight) + 1 });
+  });
+}
+
 function onUpdate(update: ViewUpdate): void {
-  const { state, viewport } = update.view;
+  const { state } = update.view;
   batch(() => {
     if (update.docChanged) {
       shown = state.doc.toString();
@@ -49,11 +57,8 @@ function onUpdate(update: ViewUpdate): void {
       );
       if (isPaste && kept < shown.length / 2) arrivals.value += 1;
     }
-    const start = Math.floor(viewport.from / WINDOW_STEP) * WINDOW_STEP;
-    const end = Math.ceil((viewport.to + 1) / WINDOW_STEP) * WINDOW_STEP;
-    if (start !== inView.text.peek().start || end !== inView.text.peek().end)
-      inView.text.value = { start, end };
   });
+  if (update.geometryChanged) look(update.view);
   if (update.selectionSet && update.view.hasFocus) {
     const line = state.doc.lineAt(state.selection.main.head).number;
     const links = answer.peek()?.screen.editor.lines.find((known) => known.line === line)?.links;
@@ -82,6 +87,7 @@ function create(parent: HTMLElement): EditorView {
       keymap.of([{ key: "Escape", run: leave }, ...standardKeymap, ...historyKeymap]),
       placeholder("Paste three-address code here"),
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.domEventObservers({ scroll: (_, editor) => look(editor) }),
       EditorView.updateListener.of((update) => untracked(() => onUpdate(update))),
     ],
   });
@@ -106,6 +112,7 @@ function follow(editor: EditorView): () => void {
       status === underlined ? {} : setDiagnostics(editor.state, problems),
     );
     [underlined, focused] = [status, line];
+    look(editor);
   });
 }
 

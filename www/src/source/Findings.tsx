@@ -57,7 +57,7 @@ export function Findings(): VNode {
       )}
       {summary && summary.inputs.length > 0 && (
         <NameList
-          title="Inputs"
+          title="Never written"
           names={summary.inputs}
           action="Not a variable"
           detail="It is read but never written. Leave it out of the sets."

@@ -6,7 +6,7 @@ import { type Alternative, Menu, MenuItem } from "../controls/Menu";
 import { PlainConventions } from "../explain/Conventions";
 import { EXAMPLES } from "../state/examples";
 import { load, openFile } from "../state/loading";
-import { changeOptions, options, showsEffects, status } from "../state/store";
+import { changeOptions, isPresenting, options, showsEffects, status } from "../state/store";
 import { Editor } from "./Editor";
 import { Findings, Problems } from "./Findings";
 
@@ -21,7 +21,7 @@ const LANGUAGES: Alternative<Language | undefined>[] = [
 
 export function SourcePane(): VNode {
   return (
-    <section class="source" aria-label="Source">
+    <section class="source" aria-label="Source" inert={isPresenting.value}>
       <div class="toolbar">
         <Examples />
         <Open />

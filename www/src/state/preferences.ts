@@ -18,7 +18,11 @@ export const theme = preference("theme", v.picklist(["system", "light", "dark"])
 export const stepsPerSecond = preference("speed", v.picklist([0.5, 1, 2, 5]), 1);
 /** Whether, in a presentation, one click asks and the next reveals. */
 export const asksFirst = preference("ask", v.boolean(), false);
-export const graphView = preference("graph", v.picklist(["column", "side", "list"]), "column");
+export const graphView = preference(
+  "graph",
+  v.picklist(["column", "side", "outline", "list"]),
+  "column",
+);
 /** The side panes' widths, in percent of the window's. */
 export const sourceWidth = preference("source-width", share, 25);
 export const explanationWidth = preference("explanation-width", share, 38);

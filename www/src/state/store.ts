@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type {
+  FigureView,
   LessonView,
   Options,
   Position,
@@ -28,6 +29,8 @@ export interface Notice {
   actions?: { name: string; run(): void }[];
 }
 
+export const isEmbedded: boolean = new URLSearchParams(location.search).has("embed");
+
 export const text = signal("");
 export const settings = signal<Settings>(DEFAULT_SETTINGS);
 export const selection = signal<Selection | undefined>(undefined);
@@ -40,13 +43,18 @@ export const askedAt = signal<Position | undefined>(undefined);
 /** Goes up when one program replaces another, as opposed to being edited. */
 export const arrivals = signal(0);
 
-/** What each pane has scrolled into view. */
-export const inView = {
-  text: signal<Range>({ start: 0, end: 4000 }),
-  graph: signal<Rect>({ x: -1024, y: -512, width: 2560, height: 2048 }),
-  listed: signal<Range | undefined>(undefined),
-  rows: signal<Range>({ start: 0, end: 24 }),
+/** What each pane has scrolled into view. It goes with every request, and prompts none itself. */
+export const inView: { viewport: Rect; rows: Range; lines: Range } = {
+  viewport: { x: -800, y: -200, width: 2000, height: 1600 },
+  rows: { start: 0, end: 20 },
+  lines: { start: 1, end: 50 },
 };
+/** Goes up when a pane scrolls to something that the last answer does not describe. */
+export const scrolls = signal(0);
+/** The blocks that are listed, if the graph is being read as a list. */
+export const listed = signal<Range | undefined>(undefined);
+/** How many characters there is room for across the table. */
+export const tableWidth = signal(70);
 
 export const answer = signal<Answer | undefined>(undefined);
 /** Why there is no answer, if the wasm itself is at fault. */
@@ -60,6 +68,11 @@ export const status: ReadonlySignal<Status | undefined> = computed(() => answer.
 export const lesson: ReadonlySignal<LessonView | undefined> = computed(
   () => answer.value?.screen.lesson ?? undefined,
 );
+/** In front of a class, a figure that the step is about takes the graph's place. */
+export const projectedFigure: ReadonlySignal<FigureView | undefined> = computed(() => {
+  const figure = lesson.value?.figure;
+  return isPresenting.value && figure?.prominence === "subject" ? figure : undefined;
+});
 /** Whether what is drawn belongs to an earlier text. */
 export const isOutOfDate: ReadonlySignal<boolean> = computed(
   () => !!failure.value || !status.value?.summary,
@@ -78,31 +91,42 @@ export const request: ReadonlySignal<Request> = computed(() => ({
   syllabus: syllabus.value,
   grain: settings.value.grain,
   position: settings.value.position,
-  drawing: { entryAndExit: settings.value.entryAndExit, sideBySide: graphView.value === "side" },
+  drawing: {
+    entryAndExit: settings.value.entryAndExit,
+    sideBySide: graphView.value === "side" || graphView.value === "outline",
+    outline: graphView.value === "outline",
+    lineNumbers: isPresenting.value || isEmbedded,
+  },
   selection: selection.value,
   effects: showsEffects.value && !syllabus.value.stage,
   asking: isAsking.value,
   comparing: isComparing.value && !isPresenting.value,
   attempts: syllabus.value.stage ? settings.value.attempts : [],
-  viewport: inView.graph.value,
-  listed: inView.listed.value,
-  rows: inView.rows.value,
-  text: inView.text.value,
+  presenting: isPresenting.value,
+  listed: listed.value,
+  tableWidth: tableWidth.value,
 }));
 
-export const client: Client = new Client({
-  answered(latest) {
-    batch(() => {
-      answer.value = latest;
-      failure.value = undefined;
-    });
+export const client: Client = new Client(
+  {
+    answered(latest) {
+      batch(() => {
+        answer.value = latest;
+        failure.value = undefined;
+      });
+    },
+    failed(cause) {
+      const sentence = cause.charAt(0).toUpperCase() + cause.slice(1);
+      failure.value = `${sentence}. Your text is kept, and the next edit tries again.`;
+    },
   },
-  failed(message) {
-    failure.value = message;
-  },
-});
+  "core",
+);
 
-effect(() => client.ask(program.value, request.value));
+effect(() => {
+  void scrolls.value;
+  client.ask({ program: program.value, request: { ...request.value, ...inView } });
+});
 
 export function currentWork(): Work {
   return { text: text.value, settings: settings.value };

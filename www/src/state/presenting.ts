@@ -1,10 +1,8 @@
-/** The page in a lecture, and the page inside another page. */
+/** The page in a lecture. */
 
 import { batch } from "@preact/signals";
 import { seek } from "./moves";
 import { changeSyllabus, isPresenting, selection } from "./store";
-
-export const isEmbedded: boolean = new URLSearchParams(location.search).has("embed");
 
 export function startPresenting(): void {
   batch(() => {
