@@ -22,6 +22,11 @@ pub const RUN_STEPS: u64 = 1_000_000_000;
 pub const CALL_DEPTH: usize = 10_000;
 /// Variables and array elements that a run holds at once.
 pub const RUN_VALUES: usize = 10_000_000;
+/// Blocks, statements and variables of a function whose answers are marked. A diagnosis searches
+/// the whole function, for each wrong set.
+pub const MARKED: [usize; 3] = [200, 2000, 500];
+/// Sets in one answer file.
+pub const ANSWERS: usize = 5000;
 /// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
 /// and for the allocator's slack.
 const SET_BYTES: usize = 512 << 20;
@@ -44,6 +49,12 @@ pub enum Exceeded {
          the page can still show it"
     )]
     Snapshots,
+    /// See [`MARKED`].
+    #[error("marking has a limit of 200 blocks, 2,000 statements and 500 variables")]
+    Marked,
+    /// See [`ANSWERS`].
+    #[error("it has more than the limit of 5,000 sets")]
+    Answers,
     /// See [`VISITS`].
     #[error("solving this program would take more than the limit of 50 million block visits")]
     Visits,

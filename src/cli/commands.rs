@@ -85,7 +85,7 @@ pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<
                         input::read_text(path).map_err(|error| error.to_string()),
                     )
                 }),
-            );
+            )?;
             out.write_all(
                 if format == MarksFormat::Csv { book.csv() } else { book.text() }.as_bytes(),
             )?;

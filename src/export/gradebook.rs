@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::table::TableFormat;
+use crate::limits::{self, Exceeded};
 use crate::marking::{AnswerFile, Key, Marked, Marks, Verdict};
 use crate::study::Study;
 
@@ -17,14 +18,19 @@ impl Gradebook {
     pub fn of(
         study: &Rc<Study>,
         files: impl Iterator<Item = (String, Result<String, String>)>,
-    ) -> Self {
+    ) -> Result<Self, Exceeded> {
+        let Study { function, cfg, .. } = &**study;
+        let sizes = [cfg.blocks.len(), function.statements.len(), function.variables.len()];
+        if sizes.iter().zip(limits::MARKED).any(|(&size, most)| size > most) {
+            return Err(Exceeded::Marked);
+        }
         let key = Key::of(study);
         let files = files
             .map(|(name, text)| {
                 (name, text.and_then(|text| AnswerFile::parse(&text)).map(|file| key.mark(&file)))
             })
             .collect();
-        Self { key, files }
+        Ok(Self { key, files })
     }
 
     /// Whether every set of every file is right.

@@ -78,7 +78,7 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
             worksheet(&study, &request.syllabus, request.drawing.entry_and_exit, *with_key)
         }
         Task::Marks(files, as_csv) => {
-            let book = Gradebook::of(&study, files.iter().cloned());
+            let book = Gradebook::of(&study, files.iter().cloned())?;
             Ok(if *as_csv { book.csv() } else { book.text() })
         }
         Task::Exercise(..) => unreachable!("it needs no program, and was made above"),

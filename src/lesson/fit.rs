@@ -7,9 +7,10 @@ use crate::layout::columns;
 const NAMES: usize = 7;
 const PADDING: usize = 2;
 /// A set is wrapped no narrower than this. The table then scrolls sideways.
-const NARROWEST: usize = 9;
+const NARROWEST: usize = 8;
 /// What is allowed for a column of sets that cannot all be measured.
 const UNMEASURED: usize = 24;
+/// The most lines of a row, where all rows are as high as the highest.
 const MOST_LINES: usize = 8;
 /// Earlier passes stay in the table as long as a set takes no more than about so many lines.
 const COMFORTABLE_LINES: usize = 3;
@@ -48,16 +49,15 @@ impl Table {
         let cap = (NARROWEST..width).take_while(fits).last().unwrap_or(NARROWEST);
 
         for (column, share) in shares(cap).enumerate() {
-            let lines = self.measured(column).map(|members| lines(&members, share)).max();
-            self.lines = self.lines.max(lines.unwrap_or(1)).min(MOST_LINES);
-            if !self.columns[column].longest.is_empty() {
-                self.columns[column].width = share;
-            }
+            let Column { longest, width, .. } = &mut self.columns[column];
+            self.lines = self.lines.map(|least| least.max(lines(longest, share)).min(MOST_LINES));
+            *width = if longest.is_empty() { 0 } else { share };
         }
+        let lines = self.lines.unwrap_or(usize::MAX);
         for row in &mut self.rows {
             for (cell, share) in row.cells.iter_mut().zip(shares(cap)) {
                 if let Some(Item::Set(set)) = &mut cell.value {
-                    *set = std::mem::take(set).wrapped(with_space(share), self.lines, with_space);
+                    *set = std::mem::take(set).wrapped(with_space(share), lines, with_space);
                 }
             }
         }

@@ -238,7 +238,7 @@ impl<I: Idx> Passes<'_, I> {
         each_round: &[Column],
     ) -> (Range<usize>, Vec<Column>) {
         let schedule = &self.trace.schedule;
-        let end = visits.end.checked_sub(1).map_or(0, |last| schedule.round_of(last) + 1);
+        let end = visits.end.checked_sub(1).map_or(1, |last| schedule.round_of(last) + 1);
         let rounds = end.saturating_sub(fit::times(width, &fixed, each_round).max(1))..end;
         for round in rounds.clone() {
             let group =

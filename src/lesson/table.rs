@@ -1,4 +1,4 @@
-//! The table beside the graph. Its rows are all of one height, so the page can scroll through any
+//! The table beside the graph. A long one has rows of one height, so the page can scroll through any
 //! number of them while it holds only a few.
 
 use std::ops::Range;
@@ -44,8 +44,8 @@ pub struct Table {
     pub corner: String,
     /// Its columns, after that of the rows' names.
     pub columns: Vec<Column>,
-    /// How many lines of text each row is high.
-    pub lines: usize,
+    /// How many lines high every row is. In a whole table, each is as high as it needs to be.
+    pub lines: Option<usize>,
     /// How many rows there are in all.
     pub row_count: usize,
     /// The index of the first of [`Self::rows`].
@@ -124,7 +124,7 @@ impl Table {
             caption,
             corner,
             columns,
-            lines: 1,
+            lines: (row_count > MOST_ROWS_WHOLE).then_some(1),
             row_count,
             first_row: wanted.start,
             current_row: None,
@@ -144,12 +144,12 @@ impl Table {
 
     /// How many lines high the rows are, if there are too many of them to measure.
     pub fn lines_if_long(self, lines: usize) -> Self {
-        if self.is_whole() { self } else { Self { lines, ..self } }
+        Self { lines: self.lines.and(Some(lines)), ..self }
     }
 
     /// Whether all its rows are there, however it is scrolled.
     pub fn is_whole(&self) -> bool {
-        self.row_count <= MOST_ROWS_WHOLE
+        self.lines.is_none()
     }
 }
 

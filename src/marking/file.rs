@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use super::{Answers, Key, Names, Slot};
 use crate::dataflow::Side;
+use crate::limits::{self, Exceeded};
 use crate::syntax::fold_name;
 
 /// An answer file, not yet tied to any graph.
@@ -107,10 +108,10 @@ impl AnswerFile {
                     .map_err(|cause| format!("line {number}: {cause}"))?;
             }
         }
-        if file.sets.is_empty() {
-            Err("it has no line such as B0: use={a} def={b} in={a} out={}".into())
-        } else {
-            Ok(file)
+        match file.sets.len() {
+            0 => Err("it has no line such as B0: use={a} def={b} in={a} out={}".into()),
+            1..=limits::ANSWERS => Ok(file),
+            _ => Err(Exceeded::Answers.to_string()),
         }
     }
 

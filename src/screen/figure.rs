@@ -61,13 +61,12 @@ impl FigureView {
             return Ok(None);
         };
 
-        let shown =
-            edges.iter().zip(&layout.routes).enumerate().filter(|(_, (edge, _))| !edge.hidden);
+        let shown = edges.iter().zip(&layout.routes).filter(|(edge, _)| !edge.hidden);
         let arrows = shown
-            .map(|(id, (edge, route))| ArrowView {
+            .map(|(edge, route)| ArrowView {
                 tone: edge.tone,
                 dashed: edge.dashed,
-                ..ArrowView::along(id, route)
+                ..ArrowView::along(route)
             })
             .collect();
         let node =

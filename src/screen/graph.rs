@@ -91,7 +91,6 @@ pub struct Way {
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ArrowView {
-    pub id: usize,
     /// What it is, if it is an edge between blocks.
     pub link: Option<String>,
     /// What lights up with it.
@@ -106,10 +105,9 @@ pub struct ArrowView {
 
 impl ArrowView {
     /// A plain arrow, without a label.
-    pub(super) fn along(id: usize, route: &Route) -> Self {
+    pub(super) fn along(route: &Route) -> Self {
         let Route { points, is_curved: curved, label: label_rect } = route.clone();
         Self {
-            id,
             link: None,
             links: String::new(),
             points,

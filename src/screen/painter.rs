@@ -225,7 +225,7 @@ impl Painter<'_> {
             dashed: edge.is_some_and(|edge| {
                 self.study.cfg.edges[edge].departure.kind == EdgeKind::Exception
             }),
-            ..ArrowView::along(id, route)
+            ..ArrowView::along(route)
         })
     }
 }

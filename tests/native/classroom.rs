@@ -16,7 +16,9 @@ const RIGHT: &str = "B0: use={} def={i} in={a s n} out={i a s n}\nB1: use={i a s
 const AWKWARD: &str = "t_1 = %t0 + $x\nif t_1 == \"<b>&amp; \\\\ \\\"}{ | ~\" goto <D.12>\nprint größe, 変数\n<D.12>: return t_1";
 
 fn marks(program: &str, answers: &str) -> String {
-    Gradebook::of(&study(program).into(), [("file".into(), Ok(answers.into()))].into_iter()).text()
+    Gradebook::of(&study(program).into(), [("file".into(), Ok(answers.into()))].into_iter())
+        .unwrap()
+        .text()
 }
 
 proptest! {
@@ -88,9 +90,26 @@ fn a_wrong_answer_is_diagnosed() {
     }
     assert!(marks("x = x + 1", "B0: use={} def={x} in={x} out={}").contains("as x = x + 1 does"));
     assert!(
-        marks(LOOP, &RIGHT.replace("B2", "B3").replace("B1", "B2").replace("B0", "B1"))
-            .contains("blocks are numbered from B1")
+        marks("read n", "B0: use={n} def={n} in={} out={}")
+            .contains("Line 1 writes n, and nothing")
     );
+}
+
+#[test]
+fn numbering_the_blocks_from_the_other_number_costs_nothing() {
+    let renumbered = RIGHT.replace("B2", "B3").replace("B1", "B2").replace("B0", "B1");
+    let note = "  Note: its blocks are numbered from B1, so its B1 is B0 here.\n";
+    assert_eq!(marks(LOOP, &renumbered), format!("file: 12/12\n{note}"));
+    let slipped = marks(LOOP, &renumbered.replace("use={a} ", "use={} "));
+    assert!(slipped.starts_with(&format!("file: 11/12\n{note}  use(B2) should be")), "{slipped}");
+}
+
+#[test]
+fn only_a_jump_is_told_that_it_ends_its_block() {
+    let told = |leaders| marks(LOOP, &format!("leaders: {leaders}\n{RIGHT}"));
+    assert!(told("1 2 4 5").contains("A jump ends its block"));
+    assert!(told("1 2 3 5").ends_with("and it follows no jump.\n"));
+    assert!(told("1 2 5 9").contains("No statement is on line 9"));
 }
 
 #[test]
@@ -118,6 +137,11 @@ fn a_file_that_shows_no_work_has_nothing_carried_forward() {
         .map(|name| format!("{name}: use={{}} def={{}} in={{}} out={{}}\n"))
         .concat();
     assert!(marks(LOOP, &empty).starts_with("file: 3/12"));
+    let everything = empty.replace("{}", "{i a s n}");
+    assert!(marks(LOOP, &everything).starts_with("file: 4/12"));
+    // Each of these follows from the one before, but none is right.
+    let made_up = "B0: use={q} def={q} in={q r} out={q r}\nB1: use={q} def={q} in={q r} out={q r}\nB2: use={r} def={r} in={r} out={r}";
+    assert!(marks(LOOP, made_up).starts_with("file: 0/12"));
     assert!(marks(LOOP, &empty.replace("{}", "")).starts_with("file: cannot be read"));
 }
 
@@ -231,4 +255,34 @@ fn tables_and_worksheets_escape_what_they_hold() {
         serde_json::from_str(&tacflow("dataflow - --analysis busy --format json", AWKWARD).1)
             .unwrap();
     assert_eq!(json["passes"][0]["in"][0], json!(["%t0+$x"]));
+}
+
+#[test]
+fn a_worksheet_asks_for_its_analysis_and_states_its_conventions() {
+    let sheet = |arguments: &str| tacflow(&format!("worksheet - --key {arguments}"), LOOP).1;
+    assert!(sheet("--def before-use").contains("def what it writes before any read"));
+    assert!(sheet("--live-out s").contains("s is live at exit"));
+    let reaching = sheet("--analysis reaching");
+    assert!(
+        reaching.contains("<h1>Reaching definitions: key")
+            && reaching.contains("<td>{i@1 i@3}</td>")
+    );
+}
+
+#[test]
+fn latex_and_tikz_keep_to_a_page() {
+    let names: Vec<_> = (0..12).map(|n| format!("name{n}")).collect();
+    let program = format!("{}print {}", "if a goto next\n".repeat(20), names.join(", "));
+    let latex = tacflow("liveness - --format latex", &*program).1;
+    // Each pass has a table of its own, whose two columns wrap.
+    assert_eq!(latex.matches("{@{}lp{13.7em}p{13.7em}@{}}").count(), 2, "{latex}");
+    let tikz = tacflow("cfg - --format tikz", &*program).1;
+    let numbers = |after| {
+        tikz.split(after)
+            .skip(1)
+            .map(|rest| rest.split([',', 'p']).next().unwrap().parse::<f64>().unwrap())
+    };
+    let (scale, lowest) = (numbers("[scale=").next().unwrap(), numbers("pt,-").fold(0.0, f64::max));
+    assert!((500.0..=540.0).contains(&(scale * lowest)), "{scale} × {lowest}");
+    assert!(tacflow("cfg - --format tikz", LOOP).1.contains("[scale=1,"));
 }

@@ -198,6 +198,120 @@ fn a_set_too_large_for_its_block_counts_what_is_left_out() {
     }
 }
 
+#[test]
+fn a_step_says_what_folds_and_never_that_a_kill_set_is_empty() {
+    let program = "k = 4\nx = a + b\nL: z = k * 2\nM: a = 1\nN: b = 2";
+    let told = |topic| transcript(&Page::open(program, &json!({}), topic, "block").play());
+    let constants = told("constants");
+    assert!(
+        constants.contains("z = k * 2 folds to z=8")
+            && constants.contains("{} ∪ {z=8} ∪ ({k=4} − {z=*})")
+    );
+    let available = told("available");
+    assert!(
+        available.contains("The kill set of B3 takes nothing from what arrives."),
+        "{available}"
+    );
+    assert!(available.contains("= {k*2}, losing a+b"), "{available}");
+}
+
+#[test]
+fn only_real_facts_can_be_asked_about() {
+    let mut page = Page::open("x = 1\nL: y = x\nx = q", &json!({}), "constants", "block");
+    let card = page.card(json!({ "block": 1, "offset": 2 }));
+    assert_eq!([0, 1].map(|line| written(&card["lines"][line]["value"])), ["{y=1}", "{x=1}"]);
+}
+
+#[test]
+fn a_class_is_shown_nothing_that_is_still_to_come() {
+    let chain: String = (0..12).map(|n| format!("L{}: goto L{n}\n", n + 1)).collect();
+    let mut page =
+        Page::open(&format!("goto L12\nL0: return x\n{chain}"), &json!({}), "liveness", "block");
+    let in_pass_two = json!({ "step": 30, "part": 0 });
+    assert_eq!(
+        pluck(&page.at(&in_pass_two)["timeline"], "name"),
+        json!(["use / def", "Pass 1–14"])
+    );
+    page.request["presenting"] = true.into();
+    assert_eq!(
+        pluck(&page.at(&in_pass_two)["timeline"], "name"),
+        json!(["use / def", "Pass 1", "Pass 2"])
+    );
+
+    let mut page = Page::open("if a goto L\nx = 1\nL: return", &json!({}), "paths", "block");
+    page.request["presenting"] = true.into();
+    let mut counts: Vec<_> =
+        page.play().iter().map(|step| step["table"]["rowCount"].clone()).collect();
+    counts.dedup();
+    assert_eq!(counts, [0, 1, 2]);
+}
+
+#[test]
+fn every_lesson_asks_its_own_question_and_shows_no_set_in_it() {
+    let program = read(&root().join("www/examples/largest.tac"));
+    for topic in LESSONS {
+        let mut page = Page::open(&program, &json!({}), topic, "block");
+        page.request["asking"] = true.into();
+        for step in page.play().split_last().unwrap().1 {
+            let question = transcript(std::slice::from_ref(step));
+            assert!(question.contains('?') && !question.contains('{'), "{topic}: {question}");
+        }
+    }
+}
+
+#[test]
+fn one_reply_holds_what_a_step_scrolls_to_and_a_later_scroll_is_left_alone() {
+    let program: String = (0..500).map(|n| format!("L{n}:\nx = x + y\n")).collect();
+    let mut session = Session::default();
+    session.edit(&program, Default::default());
+    let request = serde_json::from_value(json!({
+        "position": { "step": 1, "part": 0 },
+        "viewport": { "x": 0, "y": 0, "width": 600, "height": 800 },
+        "rows": { "start": 200, "end": 210 }, "lines": { "start": 1, "end": 30 },
+    }))
+    .unwrap();
+    let mut shown = || {
+        let screen = serde_json::to_value(session.respond(&request)).unwrap()["screen"].take();
+        let last = |list: &Value, field| list.as_array().unwrap().last().unwrap()[field].clone();
+        let (graph, table) = (&screen["lesson"]["graph"], &screen["lesson"]["table"]);
+        json!([
+            last(&graph["blocks"], "name"),
+            table["firstRow"],
+            last(&screen["editor"]["lines"], "line")
+        ])
+    };
+    assert_eq!(shown(), json!(["B499", 0, 1000]));
+    assert_eq!(shown(), json!(["B6", 199, 41]));
+}
+
+#[test]
+fn a_table_keeps_to_its_width_and_leaves_no_member_out() {
+    let program = read(&root().join("www/examples/nested.tac"));
+    for (topic, width) in
+        [("liveness", 60), ("reaching", 60), ("reaching", 100), ("dominators", 50)]
+    {
+        let mut page = Page::open(&program, &json!({}), topic, "block");
+        page.request["tableWidth"] = width.into();
+        for table in page.play().iter().map(|step| &step["table"]) {
+            for row in table["rows"].as_array().unwrap() {
+                let widest = |cell: &Value| {
+                    let set = &cell["value"];
+                    assert!(set["more"].as_u64().is_none_or(|more| more == 0));
+                    let members = set["members"].as_array().into_iter().flatten();
+                    let lines = members.scan(0, |line, member| {
+                        let length =
+                            written(&member["text"]).len() + usize::from(member["fresh"] == true);
+                        *line = length + 1 + if member["startsRow"] == true { 0 } else { *line };
+                        Some(*line)
+                    });
+                    lines.max().unwrap_or(0)
+                };
+                assert!(row["cells"].as_array().unwrap().iter().map(widest).sum::<usize>() < width);
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

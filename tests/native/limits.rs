@@ -36,9 +36,15 @@ fn capped(command: &str, arguments: &str, program: &str) -> Result<String, Strin
     let errors = String::from_utf8_lossy(&output.stderr);
     match output.status.code() {
         Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
-        Some(1) => Err(errors.chars().take(400).collect()),
+        Some(1) => Err(format!("{errors:.400}{:.400}", String::from_utf8_lossy(&output.stdout))),
         _ => panic!("{arguments}: {}: {errors:.400}", output.status),
     }
+}
+
+fn check(program: &str, answers: &str) -> Result<String, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, answers).unwrap();
+    capped(TACFLOW, &format!("check - '{}'", file.path().display()), program)
 }
 
 /// Checks every command and lesson, and gives what `liveness` prints.
@@ -51,6 +57,8 @@ fn survive(program: &str) -> Result<String, String> {
             );
         }
     }
+    let marks = check(program, "B0: use={a} def={b} in={c} out={d}").unwrap_err();
+    assert!(marks.contains("limit") || marks.contains("should be"), "check: {marks}");
     let tests = env::current_exe().unwrap();
     let lessons =
         capped(tests.to_str().unwrap(), "--ignored --nocapture limits::every_lesson", program);
@@ -140,6 +148,20 @@ fn loops_nested_five_thousand_deep() {
 fn every_block_jumping_to_one_label() {
     let sets = survive(&(lines(50_000, |_| "if c goto end".into()) + "end: return r")).unwrap();
     assert!(sets.starts_with("B0: use={c} def={} in={c r} out={c r}"));
+}
+
+#[test]
+fn the_most_answers_to_the_largest_program_all_wrong() {
+    let all = lines(499, |n| format!("print v{n}"));
+    let program =
+        format!("goto L198\nL0: {all}") + &lines(198, |n| format!("L{}: goto L{n}", n + 1));
+    let passes = |count| {
+        lines(count, |pass| {
+            format!("pass {}\n", pass + 1) + &lines(200, |n| format!("B{n}: in={{v1}}"))
+        })
+    };
+    assert!(check(&program, &passes(25)).unwrap_err().contains(": 0/800"));
+    assert!(check(&program, &passes(26)).unwrap_err().contains("limit of 5,000 sets"));
 }
 
 #[test]

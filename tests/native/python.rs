@@ -259,3 +259,9 @@ fn the_lessons_work_on_python_or_say_why_not() {
     let refusal = tacflow::report::ssa::text(&study(&text).into(), Default::default()).unwrap_err();
     assert!(refusal.to_string().starts_with("SSA form is for three-address code and Bril"));
 }
+
+#[test]
+fn a_break_is_a_jump_even_to_the_next_statement() {
+    let found = report("while c:\n    break\nprint(c)");
+    assert_eq!(pluck(&found["edges"], "kind"), json!(["jump", "fallthrough", "jump"]));
+}

@@ -351,3 +351,9 @@ fn the_variable_that_the_loop_does_not_touch_is_the_one_to_spill() {
         (vec!["cold"], BTreeMap::from([("hot", 1), ("i", 0)]))
     );
 }
+
+#[test]
+fn of_two_unset_operands_the_first_is_named() {
+    let (_, error) = run_with("x = a + b", &inputs(&[]), 10);
+    assert!(format!("{error:?}").contains("a is read"), "{error:?}");
+}

@@ -69,6 +69,10 @@ async function measure(page, give) {
   return { handled: slow(0), answered: slow(1) };
 }
 
+function show(what, taken, limit) {
+  report(what, `${figure(taken)} ms`, `${figure(limit)} ms`, taken <= limit);
+}
+
 async function firstLoad(page, url) {
   const bodies = [];
   page.on(
@@ -83,6 +87,16 @@ async function firstLoad(page, url) {
   report("First load, gzipped", `${figure(kB)} kB`, "450 kB", kB <= 450);
 }
 
+/** A program of the size of a homework, stepped through and back. */
+async function firstExample(page, url) {
+  await page.addInitScript(watchInputs);
+  await page.goto(url, { waitUntil: "networkidle" });
+  const key = (count) => (count % 40 < 20 ? "ArrowLeft" : "ArrowRight");
+  const { answered } = await measure(page, (count) => page.keyboard.press(key(count)));
+  show("A step, the first example (9 statements)", answered, FRAME_MS);
+  await page.close();
+}
+
 async function typingAndStepping(page, url, statements, most) {
   await page.addInitScript(watchInputs);
   await page.addInitScript(
@@ -92,18 +106,24 @@ async function typingAndStepping(page, url, statements, most) {
   await page.goto(url, { waitUntil: "networkidle" });
   await page.locator(".block").first().waitFor();
   const size = `${statements.toLocaleString("en")} statements`;
-  const show = (what, taken, limit) =>
-    report(`${what}, ${size}`, `${figure(taken)} ms`, `${figure(limit)} ms`, taken <= limit);
 
   await page.locator(".cm-line").first().click();
   const { handled, answered } = await measure(page, (count) =>
     page.keyboard.press(count % 2 ? "Backspace" : "7"),
   );
-  if (most) show("Keystroke to new graph", answered, most);
+  if (most) show(`Keystroke to new graph, ${size}`, answered, most);
   else
-    show(`Keystroke to new text (the graph follows in ${figure(answered)} ms)`, handled, FRAME_MS);
+    show(
+      `Keystroke to new text (the graph follows in ${figure(answered)} ms), ${size}`,
+      handled,
+      FRAME_MS,
+    );
   await page.keyboard.press("Escape");
-  show("A step", (await measure(page, () => page.keyboard.press("ArrowLeft"))).answered, FRAME_MS);
+  show(
+    `A step, ${size}`,
+    (await measure(page, () => page.keyboard.press("ArrowLeft"))).answered,
+    FRAME_MS,
+  );
 
   // Each move of the pointer lands far from the last, so nothing in view stays.
   const { x, y, width, height } = await page
@@ -113,7 +133,7 @@ async function typingAndStepping(page, url, statements, most) {
     page.mouse.move(x + width * (0.05 + ((0.37 * count) % 0.9)), y + height / 2);
   await drag(-0.1);
   await page.mouse.down();
-  show("A scrub", (await measure(page, drag)).answered, FRAME_MS);
+  show(`A scrub, ${size}`, (await measure(page, drag)).answered, FRAME_MS);
   await page.close();
 }
 
@@ -123,6 +143,7 @@ export async function inBrowser() {
   const browser = await chromium.launch({ executablePath: process.env.TACFLOW_CHROMIUM });
   const tab = () => browser.newPage({ viewport: { width: 1440, height: 900 } });
   await firstLoad(await tab(), url);
+  await firstExample(await tab(), url);
   for (const [statements, most] of [[200, FRAME_MS], [2000, 100], [20_000]])
     await typingAndStepping(await tab(), url, statements, most);
   await browser.close();

@@ -59,4 +59,11 @@ test.describe("on a phone", () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     await expect(page.locator(".cm-content")).toHaveAttribute("autocapitalize", "off");
   });
+
+  test("practice shows the listing and the question together", async ({ app, page }) => {
+    await app.click("Practice");
+    await expect(page.getByRole("textbox", { name: "leaders" })).toBeInViewport();
+    await expect(page.locator(".cm-line").nth(5)).toBeInViewport();
+    await app.expectAccessible();
+  });
 });

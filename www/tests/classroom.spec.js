@@ -16,10 +16,10 @@ test("each analysis has its own sets", async ({ app }) => {
 test("next use can start with all but the temporaries live", async ({ app, page }) => {
   await app.paste("t1 = a + b\nc = t1 * a");
   await app.click("Live variables", "Next use", "Step through from the start", "Step");
-  await expect(app.story).toContainText("c = dead");
+  await expect(app.story).toContainText("c after = dead");
   await page.getByLabel("Start with temporaries dead").check();
   await app.click("Step through from the start", "Step");
-  await expect(app.story).toContainText("c = live");
+  await expect(app.story).toContainText("c after = live");
 });
 
 test("orders are compared, and one is picked to step through", async ({ app, page }) => {
@@ -90,6 +90,46 @@ test("a presentation gives nothing away, and can ask before it reveals", async (
   await app.expectAccessible();
   await app.click("Leave");
   await expect(app.editor).toBeVisible();
+});
+
+test("on a projector, each step of a 15-block graph is in view and large", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const choices = Array.from(
+    { length: 7 },
+    (_, n) => `L${n}: if x > ${n} goto L${n + 1}\nx = x + y\n`,
+  );
+  await app.paste(`${choices.join("")}L7: if x goto L0`);
+  await expect(page.locator(".totals")).toContainText("15 blocks");
+  await app.click("Present", "Next pass");
+  const current = page.locator(".block[data-tone=current]");
+  for (let block = 14; block >= 0; block--) {
+    await app.press("PageDown");
+    await expect(app.title).toHaveText(`Pass 1, block B${block}`);
+    for (const part of [current, page.locator(".equation"), page.locator(".player")])
+      await expect(part).toBeInViewport({ ratio: 0.99 });
+    const line = current.locator(".lines > div").first();
+    await expect(line).toHaveText(new RegExp(`^\\s*${block + 1} `));
+    expect((await line.boundingBox()).height).toBeGreaterThan(25);
+  }
+  await app.click("Column", /^Outline/);
+  await expect(app.blocks.first()).toHaveText("B0");
+});
+
+test("a class sees the listing to find leaders, and the graph that is being coloured", async ({
+  app,
+  page,
+}) => {
+  await app.click("Present", "Blocks");
+  await expect(page.locator(".cm-content")).toBeVisible();
+  await app.click("Registers", "Dead stores", "Colouring");
+  await expect(app.title).toHaveText("Registers by colouring");
+  await app.click("Next phase", "Step");
+  await expect(
+    page.locator(".graph").getByRole("region", { name: "Interference graph" }),
+  ).toBeVisible();
 });
 
 test("an embedded page leaves the draft alone", async ({ app, page }) => {

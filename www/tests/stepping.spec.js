@@ -159,3 +159,32 @@ test("in a long program the current block scrolls into view, and little else is 
   await expect(app.row("B0").first()).toBeInViewport();
   expect(await page.locator("*").count()).toBeLessThan(2000);
 });
+
+test("each pane of a long program fills in as it is scrolled", async ({ app, page }) => {
+  await app.paste(Array.from({ length: 300 }, (_, n) => `L${n}:\nx = x + y\n`).join(""));
+  await expect(app.title).toContainText("2 passes");
+  for (const [pane, last] of [
+    [".table", app.row("B299").first()],
+    [".drawing", app.block("B299")],
+  ]) {
+    await page.locator(pane).hover();
+    await page.mouse.wheel(0, 100_000);
+    await expect(last).toBeInViewport();
+  }
+  await page.locator(".cm-scroller").hover();
+  await page.mouse.wheel(0, -100_000);
+  await expect(page.locator(".block-names").getByText("B0", { exact: true })).toBeInViewport();
+});
+
+test("a table of long sets fits its pane on a laptop", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.example("Nested loops");
+  await app.click("Live variables", "Reaching definitions");
+  const overflow = () =>
+    page.locator(".table").evaluate((table) => table.scrollWidth - table.clientWidth);
+  await expect(app.story).toContainText("x@3");
+  await expect.poll(overflow).toBe(0);
+  await app.press("ArrowLeft");
+  await expect(app.title).toContainText("Pass");
+  await expect.poll(overflow).toBe(0);
+});

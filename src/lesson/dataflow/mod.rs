@@ -134,7 +134,7 @@ impl<S: Subject> DataFlow<S> {
 
     fn answer(&self) -> Narration {
         let passes = self.passes();
-        let invitation = "Pick a member of any in or out to see why it is there.".into();
+        let invitation = "Pick a member of a set to ask why.".into();
         Narration::new(
             passes.tally(),
             sentences([self.subject.purpose().into(), passes.rule(), invitation]),

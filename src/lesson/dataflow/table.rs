@@ -26,7 +26,7 @@ impl<S: Subject> DataFlow<S> {
         let (rounds, mut columns) =
             passes.columns(&visits, window.width, self.local_columns(), &each_round);
         // In the newest pair of columns, any member may come to carry a `+`.
-        if self.subject.can_gain() || rounds.is_empty() {
+        if self.subject.can_gain() {
             let newest = columns.iter_mut().rev().take(2);
             newest.flat_map(|column| &mut column.longest).for_each(|width| *width += 1);
         }

@@ -1,6 +1,6 @@
 /** The three looks of a set: chips in a block, plain in a table, and buttons on a card. */
 
-import type { TargetedMouseEvent, VNode } from "preact";
+import { Fragment, type TargetedMouseEvent, type VNode } from "preact";
 import type { Item, Member, SetView } from "#wasm/tacflow.js";
 import { selection } from "../state/store";
 
@@ -20,17 +20,18 @@ function label({ fresh, text }: Member): string {
 }
 
 function contents({ members, more }: SetView): (VNode | string)[] {
-  const parts = members.flatMap((member, index) => [
-    index === 0 ? "" : member.startsRow ? "\n" : " ",
-    <span
-      key={member.id}
-      class={member.fresh ? "member fresh" : "member"}
-      data-is={member.link}
-      data-member={member.id}
-    >
-      {label(member)}
-    </span>,
-  ]);
+  const parts = members.map((member, index) => (
+    <Fragment key={member.id}>
+      {index === 0 ? "" : member.startsRow ? "\n" : " "}
+      <span
+        class={member.fresh ? "member fresh" : "member"}
+        data-is={member.link}
+        data-member={member.id}
+      >
+        {label(member)}
+      </span>
+    </Fragment>
+  ));
   if (more > 0) parts.push(<span class="more">{` … ${more} more`}</span>);
   return parts.length > 0 ? parts : ["∅"];
 }

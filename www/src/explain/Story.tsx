@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import type { Edit, Equality } from "#wasm/tacflow.js";
 import { Inline } from "../controls/sets";
 import { applyEdits } from "../source/Editor";
@@ -93,8 +93,9 @@ function applyUndoably(edits: Edit[]): void {
 function Equation({ lines }: { lines: Equality[] }): VNode {
   return (
     <div class="equation">
-      {lines.map(({ left, right }) => (
-        <>
+      {lines.map(({ left, right }, index) => (
+        // From one step to the next it is the last lines that keep their shape.
+        <Fragment key={lines.length - index}>
           <span>{left}</span>
           <span> = </span>
           <span>
@@ -102,7 +103,7 @@ function Equation({ lines }: { lines: Equality[] }): VNode {
               <Inline item={item} />
             ))}
           </span>
-        </>
+        </Fragment>
       ))}
     </div>
   );

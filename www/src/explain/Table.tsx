@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Column, Row, Table as TableView } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
+import { slot } from "../controls/slots";
 import { seek } from "../state/moves";
 import { lookAtRows } from "../state/scrolling";
 import { selection, tableWidth } from "../state/store";
@@ -14,7 +15,7 @@ const ADVANCE = 7.2;
 /** The table. Only the rows in view are in the page; two empty ones stand for the rest. */
 export function Table({ table }: { table: TableView }): VNode {
   const { caption, corner, columns, rows, rowCount, firstRow, currentRow } = table;
-  const rowHeight = table.lines * LINE + ROW_PADDING;
+  const rowHeight = (table.lines ?? 1) * LINE + ROW_PADDING;
   const scroller = useRef<HTMLElement>(null);
 
   const look = (): void => {
@@ -30,8 +31,7 @@ export function Table({ table }: { table: TableView }): VNode {
     return () => observer.disconnect();
   }, [rowHeight]);
   useLayoutEffect(() => {
-    if (scroller.current && typeof currentRow === "number")
-      reveal(scroller.current, currentRow, rowHeight);
+    if (scroller.current) reveal(scroller.current);
   }, [currentRow, columns.length, rowHeight, rowCount]);
   useLayoutEffect(look, [table]);
 
@@ -65,7 +65,7 @@ export function Table({ table }: { table: TableView }): VNode {
           <Gap height={firstRow * rowHeight} />
           {rows.map((row, index) => (
             <TableRow
-              key={firstRow + index}
+              key={slot(firstRow + index, rows.length)}
               row={row}
               columns={columns}
               number={firstRow + index + (hasGroups ? 3 : 2)}
@@ -83,11 +83,13 @@ function headHeight(scroller: HTMLElement): number {
   return scroller.querySelector("thead")?.offsetHeight ?? 0;
 }
 
-/** Scrolls as little as it takes to have a row in view, and the newest columns. */
-function reveal(scroller: HTMLElement, row: number, rowHeight: number): void {
-  const lowest = headHeight(scroller) + (row + 1) * rowHeight - scroller.clientHeight;
-  const top = Math.min(Math.max(scroller.scrollTop, lowest), row * rowHeight);
-  scroller.scrollTo(scroller.scrollWidth, top);
+/** Scrolls as little as it takes to have the current row in view, and the newest columns. */
+function reveal(scroller: HTMLElement): void {
+  const row = scroller.querySelector<HTMLElement>("tr[aria-current]");
+  if (!row) return;
+  const lowest = row.offsetTop + row.offsetHeight - scroller.clientHeight;
+  const highest = row.offsetTop - headHeight(scroller);
+  scroller.scrollTo(scroller.scrollWidth, Math.min(Math.max(scroller.scrollTop, lowest), highest));
 }
 
 function Gap({ height }: { height: number }): VNode | null {

@@ -58,10 +58,10 @@ export function Arrows({
   return (
     <div aria-hidden="true">
       <svg class="arrows" aria-hidden="true">
-        {arrows.map(({ id, link, links, points, curved, dashed, tone }) => {
+        {arrows.map(({ link, links, points, curved, dashed, tone }) => {
           const path = curved ? curve(points, directed) : line(points);
           return (
-            <g key={id} data-is={link} data-points={links} data-tone={tone}>
+            <g data-is={link} data-points={links} data-tone={tone}>
               <path class="reach" d={path} />
               <path class={dashed ? "wire dashed" : "wire"} d={path} />
               {directed && <path class="head" d={head(points)} />}
@@ -69,13 +69,12 @@ export function Arrows({
           );
         })}
       </svg>
-      {arrows.map(({ id, links, points, curved, tone, label, labelRect }) => {
+      {arrows.map(({ links, points, curved, tone, label, labelRect }) => {
         // A label keeps to the end of its room that is nearer to where the arrow starts.
         const textAlign = !curved && labelRect.x < (points[0]?.x ?? 0) ? "right" : "left";
         return (
           label && (
             <span
-              key={id}
               class="arrow-label"
               style={{ ...placed(labelRect), textAlign }}
               data-points={links}

@@ -1,6 +1,8 @@
 import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GraphView } from "#wasm/tacflow.js";
+import { slot } from "../controls/slots";
+import { graphView } from "../state/preferences";
 import { lookAtGraph } from "../state/scrolling";
 import { answer, arrivals, isPresenting, text } from "../state/store";
 import { Arrows } from "./Arrows";
@@ -35,7 +37,7 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
   const open = (): void => {
     const { start, focus } = latest.current;
     camera.current?.measure();
-    camera.current?.open(start, isPresenting.peek());
+    camera.current?.open(start, isPresenting.peek(), graphView.peek() === "outline");
     if (focus) camera.current?.reveal(focus);
   };
   useLayoutEffect(() => {
@@ -62,6 +64,7 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
 
   useLayoutEffect(() => camera.current?.report(), [graph]);
 
+  const span = (graph.blocks.at(-1)?.id ?? 0) - (graph.blocks[0]?.id ?? 0) + 1;
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLElement>): void => {
     const distance = { ArrowUp: PAN_STEP, ArrowDown: -PAN_STEP }[event.key];
     const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
@@ -96,7 +99,7 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
               </div>
             ))}
             {graph.blocks.map((block) => (
-              <Block key={block.id} block={block} />
+              <Block key={slot(block.id, span)} block={block} />
             ))}
           </div>
         </div>

@@ -73,11 +73,11 @@ export class Camera {
   }
 
   /** Shows the whole picture if that leaves it readable, and otherwise `start` at the top. */
-  open(start: Rect, isProjected: boolean): void {
+  open(start: Rect, isProjected: boolean, isOutline: boolean): void {
     this.fullSize = isProjected ? PROJECTED : 1;
     const whole = this.scaleFor(this.bounds);
     const across = this.scaleFor({ ...this.bounds, height: 0 });
-    const least = isProjected ? LEAST_PROJECTED : LEAST_READABLE;
+    const least = isProjected && !isOutline ? LEAST_PROJECTED : LEAST_READABLE;
     if (across >= least) this.frameAt(whole >= least ? whole : across, this.bounds);
     else this.frameAt(Math.min(least, this.scaleFor({ ...start, height: 0 })), start);
   }
