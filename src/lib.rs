@@ -3,7 +3,8 @@
 //! ```
 //! use tacflow::dataflow::Side;
 //!
-//! let study = tacflow::analyze("again: n = n - step\nprint n\nif n goto again", &Default::default())?;
+//! let listing = "again: n = n - step\nprint n\nif n goto again";
+//! let study = tacflow::analyze(listing, &Default::default())?;
 //! let live_in = study.live.result(tacflow::cfg::Cfg::ENTRY, Side::In);
 //! assert_eq!(study.function.names(live_in), ["n", "step"]);
 //! # Ok::<(), tacflow::Refusal>(())

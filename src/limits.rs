@@ -45,8 +45,8 @@ pub enum Exceeded {
     Nesting,
     /// See [`SNAPSHOT_MEMBERS`].
     #[error(
-        "writing all this out would take more than the limit of 20 million set members; \
-         the page can still show it"
+        "writing all this out would take more than the limit of 20 million set members; the page \
+         can still show it"
     )]
     Snapshots,
     /// See [`MARKED`].

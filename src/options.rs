@@ -66,8 +66,8 @@ pub enum BadOptions {
     FirstBlock,
     /// See [`Strategy::is_sound`].
     #[error(
-        "updating in first cannot be combined with stopping when no in changes: \
-         the passes could stop early, on wrong sets"
+        "updating in first cannot be combined with stopping when no in changes: the passes could \
+         stop early, on wrong sets"
     )]
     Unsound,
 }

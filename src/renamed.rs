@@ -131,7 +131,8 @@ impl Renamed {
         })
     }
 
-    /// An added phi. Its name and each operand are versions once the block that decides them is done.
+    /// An added phi. Its name and each operand are versions once the block that decides them is
+    /// done.
     pub fn phi(
         &self,
         phi: &Phi,

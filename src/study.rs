@@ -108,7 +108,8 @@ impl Study {
         Self::under(study, &Options { ignore: Vec::new(), ..study.options.clone() })
     }
 
-    /// What an edge says: the condition that holds along it or, as Python courses have it, True or False.
+    /// What an edge says: the condition that holds along it or, as Python courses have it, True or
+    /// False.
     pub fn condition<'a>(&self, departure: &'a Departure) -> Option<&'a str> {
         let guard = departure.guard.as_ref()?;
         Some(match (self.reading.language, guard.outcome) {
@@ -118,12 +119,14 @@ impl Study {
         })
     }
 
-    /// Whether ENTRY and EXIT are drawn, when the user `asks` for them or not. Python always has them.
+    /// Whether ENTRY and EXIT are drawn, when the user `asks` for them or not. Python always has
+    /// them.
     pub fn has_terminals(&self, asks: bool) -> bool {
         asks || self.reading.language == Language::Python
     }
 
-    /// What ENTRY and EXIT say. In Python the one lists the parameters, and the other is a filled node.
+    /// What ENTRY and EXIT say. In Python the one lists the parameters, and the other is a filled
+    /// node.
     pub fn terminals(&self) -> [String; 2] {
         if self.reading.language != Language::Python {
             return ["ENTRY", "EXIT"].map(String::from);
@@ -148,7 +151,8 @@ impl Study {
             return Ok(());
         }
         let message = format!(
-            "{feature} is for three-address code and Bril: of Python, tacflow knows only what each statement reads and writes"
+            "{feature} is for three-address code and Bril: of Python, tacflow knows only what each \
+             statement reads and writes"
         );
         Err(Refusal::Program(vec![Diagnostic::error(Span::default(), message)]))
     }

@@ -50,7 +50,7 @@ pub enum Command {
         #[command(flatten)]
         program: Program,
     },
-    /// Print a liveness worksheet, as a web page
+    /// Print a worksheet, as a web page
     Worksheet {
         /// Ask for this analysis, and not for liveness
         #[arg(long, value_name = "NAME")]
@@ -108,7 +108,8 @@ pub enum Command {
         #[arg(long, value_name = "NAME=VALUE")]
         set: Vec<String>,
         /// Stop after this many statements
-        #[arg(long, value_name = "N", default_value_t = limits::RUN_STEPS, value_parser = value_parser!(u64).range(..=limits::RUN_STEPS))]
+        #[arg(long, value_name = "N", default_value_t = limits::RUN_STEPS)]
+        #[arg(value_parser = value_parser!(u64).range(..=limits::RUN_STEPS))]
         max_steps: u64,
         #[command(flatten)]
         program: Program,

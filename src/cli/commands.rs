@@ -125,7 +125,7 @@ fn graph(
 ) -> Result<(), Failure> {
     let format = match format {
         GraphFormat::Dot if dataflow => {
-            return Ok(out.write_all(ssa::dataflow_dot(study)?.as_bytes())?);
+            return Ok(out.write_all(report::dataflow_dot(study)?.as_bytes())?);
         }
         _ if dataflow => return Err(Failure::Usage("--dataflow needs --format dot".into())),
         GraphFormat::Text if step.is_some() => {

@@ -26,7 +26,8 @@ pub struct Constants {
 pub enum Known {
     /// ⊤: no path has reached the point yet.
     Unreached,
-    /// Every fact about a variable. Only kill holds these, since what it kills depends on what enters.
+    /// Every fact about a variable. Only kill holds these, since what it kills depends on what
+    /// enters.
     Any(VarId),
     /// That a variable has a value.
     Value(VarId, Value<'static>),

@@ -25,7 +25,8 @@ pub struct Liveness {
     pub locals: PerBlock<Local>,
     /// What is live wherever the function is left.
     pub at_exit: VarSet,
-    /// What is read along an edge by the phis of its target, and written by the test that it leaves.
+    /// What is read along an edge by the phis of its target, and written by the test that it
+    /// leaves.
     pub on_edges: HashMap<EdgeId, Local>,
     /// The names that are left out of every set.
     pub ignored: VarSet,

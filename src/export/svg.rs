@@ -25,7 +25,8 @@ pub fn write(Picture { bounds: Rect { x, y, width, height }, shapes }: &Picture)
 fn shape(shape: &Shape) -> String {
     match shape {
         Shape::Frame(Rect { x, y, width, height }, ink) => format!(
-            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"6\" fill=\"none\" stroke=\"#{}\" stroke-width=\"{}\"/>",
+            "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"6\" \
+             fill=\"none\" stroke=\"#{}\" stroke-width=\"{}\"/>",
             ink.colour(),
             ink.width()
         ),

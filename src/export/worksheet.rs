@@ -7,10 +7,16 @@ use crate::lesson::{Moment, Syllabus, Topic};
 use crate::screen::{Request, Session};
 use crate::study::{Refusal, Study};
 
-const STYLE: &str = "body { font: 11pt sans-serif; margin: 2em } .pair { display: flex; gap: 3em; align-items: start } \
-    svg { max-width: 55%; max-height: 14cm; width: auto; height: auto } pre, td { font: 10pt monospace } \
-    table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: 1em } tr { break-inside: avoid } \
-    td, th { border: 1px solid #888; padding: 0.6em; text-align: left } th:first-child { width: 4em }";
+const STYLE: &str = "
+body { font: 11pt sans-serif; margin: 2em }
+.pair { display: flex; gap: 3em; align-items: start }
+svg { max-width: 55%; max-height: 14cm; width: auto; height: auto }
+pre, td { font: 10pt monospace }
+table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: 1em }
+tr { break-inside: avoid }
+td, th { border: 1px solid #888; padding: 0.6em; text-align: left }
+th:first-child { width: 4em }
+";
 
 /// The worksheet for the analysis of `syllabus`, or else for liveness, blank or with its key.
 pub fn worksheet(
@@ -22,6 +28,8 @@ pub fn worksheet(
     let mut request = Request::default();
     request.syllabus.topic = Topic::Blocks;
     request.drawing.entry_and_exit = entry_and_exit;
+    // A definition is named after its line.
+    request.drawing.line_numbers = true;
     let picture = graph(
         &Session::on(study)
             .snapshot(&request)

@@ -52,11 +52,13 @@ impl Lesson for Bare {
         let (title, text) = match self.0 {
             Stage::Leaders => (
                 "Which lines are leaders?",
-                "Give the number of each line that starts a block. The graph appears at the next stage.",
+                "Give the number of each line that starts a block. The graph appears at the next \
+                 stage.",
             ),
             Stage::Locals => (
                 "Live variables: what are use and def?",
-                "Type each set in any order, or pick its names. Leave a box blank for the empty set.",
+                "Type each set in any order, or pick its names. Leave a box blank for the empty \
+                 set.",
             ),
             Stage::Passes => (
                 "What is live out of and into each block, after each pass?",
@@ -64,7 +66,8 @@ impl Lesson for Bare {
             ),
             Stage::Final => (
                 "What is live into and out of each block, in the end?",
-                "Type each set in any order, or pick its names. Leave a box blank for the empty set.",
+                "Type each set in any order, or pick its names. Leave a box blank for the empty \
+                 set.",
             ),
             Stage::Dominators => (
                 "What dominates each block?",

@@ -84,8 +84,8 @@ impl Blocks {
         Narration::new(
             "Blocks and edges",
             format!(
-                "A basic block is a run of statements that control enters only at the top and leaves \
-                 only at the bottom. Each starts at a leader: {rule}."
+                "A basic block is a run of statements that control enters only at the top and \
+                 leaves only at the bottom. Each starts at a leader: {rule}."
             ),
         )
     }
@@ -187,7 +187,8 @@ impl Blocks {
                     (EdgeKind::Exception, _) => (
                         "Exception",
                         format!(
-                            "Any statement of {name} may raise an exception, and control then goes to {to}."
+                            "Any statement of {name} may raise an exception, and control then goes \
+                             to {to}."
                         ),
                     ),
                     (EdgeKind::Jump, _) => {
@@ -226,7 +227,8 @@ impl Blocks {
                     (_, EdgeKind::Fallthrough) => "goes on, and there is nothing after it",
                 };
                 let text = format!(
-                    "{} {how}. That makes no edge to any block; where EXIT is drawn, it leads there.",
+                    "{} {how}. That makes no edge to any block; where EXIT is drawn, it leads \
+                     there.",
                     subject(&block.exits[exit])
                 );
                 (format!("{} leaves the function", opening(&name)), text)
@@ -244,7 +246,8 @@ impl Blocks {
         let (nodes, arrows) = cfg.totals_with_entry_and_exit();
         let rule = match self.study.options.leaders {
             Leaders::Labels => {
-                "A block starts at the first statement, at every label or jump target, and after every jump."
+                "A block starts at the first statement, at every label or jump target, and after \
+                 every jump."
             }
             Leaders::Targets => {
                 "A block starts at the first statement, at every jump target, and after every jump."
@@ -301,8 +304,8 @@ impl Lesson for Blocks {
             }
             Moment::Phase(_) => Narration::new(
                 count(cfg.edges.len(), "edge"),
-                "A block's last statement decides its edges: a conditional jump has two, goto has one, \
-                 return has none, and anything else falls through.",
+                "A block's last statement decides its edges: a conditional jump has two, goto has \
+                 one, return has none, and anything else falls through.",
             ),
             Moment::Answer => return self.answer(),
         };

@@ -104,7 +104,8 @@ pub trait Lesson {
         None
     }
 
-    /// If the lesson stopped short: what the button to go on says, and the [`Syllabus::skip`] for it.
+    /// If the lesson stopped short: what the button to go on says, and the [`Syllabus::skip`] for
+    /// it.
     fn next_page(&self) -> Option<(String, usize)> {
         None
     }

@@ -104,7 +104,9 @@ impl Lesson for NextUse {
                 "the names in its out set are live"
             };
             let text = format!(
-                "A code generator can free a register once its value has no next use. Walk backward through the block, at whose end {start}. In the table, x: next 7 is live with its next use at 7, and x: live has none in this block."
+                "A code generator can free a register once its value has no next use. Walk \
+                 backward through the block, at whose end {start}. In the table, x: next 7 is live \
+                 with its next use at 7, and x: live has none in this block."
             );
             return Narration::new(format!("Next uses in {}", called(study, self.block)), text)
                 .lighting(Spotlight::on(self.block));
@@ -123,7 +125,8 @@ impl Lesson for NextUse {
         let text = match marks.is_empty() {
             true => "It has no variables, so the walk goes on.".into(),
             false => format!(
-                "Each operand is tagged with what is known of it after this statement. Going on upward, the walk then marks {}.",
+                "Each operand is tagged with what is known of it after this statement. Going on \
+                 upward, the walk then marks {}.",
                 marks.join(", and then ")
             ),
         };

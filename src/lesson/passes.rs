@@ -202,10 +202,15 @@ impl<I: Idx> Passes<'_, I> {
             Order::Forward => "first to last",
             Order::Postorder => "in postorder",
             Order::ReversePostorder => "in reverse postorder",
-            Order::Worklist => return "Every block starts on a first-in, first-out worklist, and rejoins it when a set that it reads changes.".into(),
+            Order::Worklist => {
+                return "Every block starts on a first-in, first-out worklist, and rejoins it when \
+                        a set that it reads changes."
+                    .into();
+            }
         };
         format!(
-            "Each pass visits the blocks {order}{updates}. The passes end once one changes no {watched}, and that one counts."
+            "Each pass visits the blocks {order}{updates}. The passes end once one changes no \
+             {watched}, and that one counts."
         )
     }
 

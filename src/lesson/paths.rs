@@ -15,7 +15,8 @@ use crate::study::Study;
 /// Very long paths are cut off sooner than at 1,000, once the search has made so many moves.
 const MOST_MOVES: usize = 2_000_000;
 
-const PURPOSE: &str = "A path is one way through the function on which no block comes twice. Each is a case that a test could cover.";
+const PURPOSE: &str = "A path is one way through the function on which no block comes twice. Each \
+                       is a case that a test could cover.";
 
 pub struct Paths {
     study: Rc<Study>,
@@ -161,7 +162,8 @@ impl Paths {
             Move::Backtrack(block) => (
                 format!("Back to {name}"),
                 format!(
-                    "{} has nothing left to try, so it comes off the stack. A later path may visit it again.",
+                    "{} has nothing left to try, so it comes off the stack. A later path may visit \
+                     it again.",
                     opening(&called(study, block))
                 ),
             ),
@@ -184,7 +186,8 @@ impl Paths {
         let reachable = || cfg.blocks.iter().filter(|block| block.reachable);
         let (edges, nodes) =
             (reachable().map(Block::ways_out).sum::<usize>(), reachable().count() + 1);
-        let text = "Pick one to light it up. The cyclomatic complexity, over the reachable blocks and EXIT, is one more than the number of decisions.";
+        let text = "Pick one to light it up. The cyclomatic complexity, over the reachable blocks \
+                    and EXIT, is one more than the number of decisions.";
         Narration::new(
             format!("{extent}: {exits} exit, {loops} loop"),
             sentences([PURPOSE.into(), text.into()]),

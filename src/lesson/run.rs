@@ -24,8 +24,9 @@ const MOST_STEPS: u64 = 10_000_000;
 /// The last so many lines of output are shown.
 const OUTPUT_SHOWN: usize = 12;
 
-const PURPOSE: &str = "Running the program shows what the analyses mean: a variable that is not live is dimmed, since its value can \
-                       no longer matter. Each block shows how often it ran, beside the estimate.";
+const PURPOSE: &str = "Running the program shows what the analyses mean: a variable that is not \
+                       live is dimmed, since its value can no longer matter. Each block shows how \
+                       often it ran, beside the estimate.";
 
 pub struct Run {
     study: Rc<Study>,

@@ -1,5 +1,5 @@
-//! The table beside the graph. A long one has rows of one height, so the page can scroll through any
-//! number of them while it holds only a few.
+//! The table beside the graph. A long one has rows of one height, so the page can scroll through
+//! any number of them while it holds only a few.
 
 use std::ops::Range;
 

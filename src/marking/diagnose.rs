@@ -111,7 +111,8 @@ impl Key {
             (0..passes).find(|&other| self.set(Slot::Live(Some(other), block, side)) == *given);
         if let Some(later) = at_pass.filter(|&later| pass.is_some_and(|pass| later > pass)) {
             return Some(format!(
-                "That comes too early: it is the value after pass {}. A visit can use only the sets as they stand at that moment.",
+                "That comes too early: it is the value after pass {}. A visit can use only the \
+                 sets as they stand at that moment.",
                 later + 1
             ));
         }
@@ -143,7 +144,8 @@ impl Key {
                 called(study, next)
             )),
             (None, Some(earlier)) => Some(format!(
-                "That is the value after pass {}, and it changes again as facts come round a back edge.",
+                "That is the value after pass {}, and it changes again as facts come round a back \
+                 edge.",
                 earlier + 1
             )),
             (None, None) => None,
@@ -162,7 +164,8 @@ impl Key {
         let at = |id| opening(&place(study, id));
         match (is_use, is_missing, read, write, store) {
             (.., Some(id)) if is_use == is_missing => format!(
-                "{} stores into {name}, which is not a write of {name}: a store reads every name in it, and writes none.",
+                "{} stores into {name}, which is not a write of {name}: a store reads every name \
+                 in it, and writes none.",
                 at(id)
             ),
             (true, true, Some(id), Some(same), _) if id == same => format!(
@@ -181,7 +184,8 @@ impl Key {
             (true, ..) => format!("This block does not read {name}."),
             (false, true, _, Some(id), _) => format!("{} writes {name}.", at(id)),
             (false, _, _, Some(_), _) => format!(
-                "{name} is read before it is written, and here def holds only what is written first."
+                "{name} is read before it is written, and here def holds only what is written \
+                 first."
             ),
             (false, ..) => format!("This block does not write {name}."),
         }
@@ -216,7 +220,8 @@ impl Key {
                 "{name} is missing: it is live at exit, and a path gets there without writing it."
             ),
             Why::Dead { .. } => format!(
-                "{name} does not belong: every path from here writes it, or leaves, before any read."
+                "{name} does not belong: every path from here writes it, or leaves, before any \
+                 read."
             ),
         }
     }

@@ -34,7 +34,8 @@ pub struct Marks {
     pub score: usize,
     /// The points that it could have: four for each block.
     pub out_of: usize,
-    /// The sets that are not right. Leaders, single passes and dominators are checked, but not scored.
+    /// The sets that are not right. Leaders, single passes and dominators are checked, but not
+    /// scored.
     pub faults: Vec<Marked>,
     /// Remarks on the file as a whole.
     pub remarks: Vec<String>,
@@ -102,8 +103,8 @@ impl Key {
         }
     }
 
-    /// A file's answers. Where it numbers its blocks from B1 and not B0, or the other way round, they are
-    /// matched up, since that is a matter of names alone.
+    /// A file's answers. Where it numbers its blocks from B1 and not B0, or the other way round,
+    /// they are matched up, since that is a matter of names alone.
     fn read(&self, file: &AnswerFile) -> (Answers, Vec<String>) {
         let (answers, remarks) = file.answers(self);
         let first = self.study.options.first_block;
@@ -178,7 +179,8 @@ impl Key {
                 consistent.insert(slot);
             }
         }
-        // A wrong name can also go round a loop, each set following from the last. One of them pays.
+        // A wrong name can also go round a loop, each set following from the last. One of them
+        // pays.
         let (mut carried, mut settled) = (BTreeMap::new(), BTreeSet::new());
         for &root in wrong.difference(&consistent).chain(consistent.iter().rev()) {
             let mut stack: Vec<_> = settled.insert(root).then_some(root).into_iter().collect();

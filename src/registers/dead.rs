@@ -53,7 +53,8 @@ impl DeadStores {
             }
             for &id in &removed {
                 let action = &mut function.statements[id].action;
-                // A phi keeps its place, so that those after it are still at the top of their block.
+                // A phi keeps its place, so that those after it are still at the top of their
+                // block.
                 *action =
                     if matches!(action, Action::Phi(..)) { Action::Label } else { Action::Nothing };
             }

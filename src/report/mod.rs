@@ -2,6 +2,7 @@
 
 mod analysis;
 mod diagnostics;
+mod operations;
 mod paths;
 mod registers;
 mod run;
@@ -12,6 +13,7 @@ pub mod text;
 
 pub use analysis::Report;
 pub use diagnostics::DiagnosticReport;
+pub use operations::dataflow_dot;
 pub use paths::PathsReport;
 pub use registers::RegistersReport;
 pub use run::run;

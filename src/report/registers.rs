@@ -101,7 +101,8 @@ impl<'a> RegistersReport<'a> {
         match self.needs_live_out {
             true => writeln!(
                 out,
-                "dead stores: unknown, since this function has no output; say what is live at exit with --live-out"
+                "dead stores: unknown, since this function has no output; say what is live at exit \
+                 with --live-out"
             )?,
             false => writeln!(out, "dead stores: lines {{{}}}", lines.join(" "))?,
         }

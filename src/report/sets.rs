@@ -161,8 +161,8 @@ impl<'a, I: Idx> Sets<'a, I> {
         })
     }
 
-    /// The pass table: a row of headings, and then a row for each block. Without `every_pass` it has
-    /// the final sets alone.
+    /// The pass table: a row of headings, and then a row for each block. Without `every_pass` it
+    /// has the final sets alone.
     pub fn table(&self, every_pass: bool) -> Result<Vec<Vec<String>>, Exceeded> {
         let schedule = &self.trace.schedule;
         let rounds =

@@ -21,7 +21,8 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Gives `name` a value, `5`; several for its `read`s, `5,7`; or an array, `[5,7]` or `[4:5,8:7]`.
+    /// Gives `name` a value, `5`; several for its `read`s, `5,7`; or an array, `[5,7]` or
+    /// `[4:5,8:7]`.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
         self.named.entry(name.into()).or_default().extend(parse(text)?);
         Ok(())

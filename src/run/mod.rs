@@ -21,7 +21,8 @@ pub enum Cause {
     #[error("{0} is read but is not set: write it first, or give it as an input")]
     Unset(String),
     #[error(
-        "element {0} of this array is read but is not set: write it first, or give it in an input such as [{0}: 7]"
+        "element {0} of this array is read but is not set: write it first, or give it in an input \
+         such as [{0}: 7]"
     )]
     UnsetElement(i64),
     #[error("there is no input left for {0}")]

@@ -160,10 +160,12 @@ fn slots(study: &Study, stage: Stage, is_done: &dyn Fn(Slot) -> bool) -> Vec<Slo
 fn rule(slot: Slot) -> &'static str {
     match slot {
         Slot::Leaders => {
-            "Look for the first statement, for wherever a jump can land, and for what comes right after a jump."
+            "Look for the first statement, for wherever a jump can land, and for what comes right \
+             after a jump."
         }
         Slot::Use(_) => {
-            "Go down the block, and keep each variable that is read before the block writes it. A right side is read first."
+            "Go down the block, and keep each variable that is read before the block writes it. A \
+             right side is read first."
         }
         Slot::Def(_) => {
             "Keep each variable that is assigned. A store such as a[i] = x assigns none."

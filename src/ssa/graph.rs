@@ -61,6 +61,15 @@ struct Effects {
     talks: bool,
 }
 
+/// A value that the next operator takes.
+struct Operand {
+    /// Where its terms start.
+    start: usize,
+    /// What makes it, unless it is a constant or in memory.
+    input: Option<Input>,
+    in_memory: bool,
+}
+
 #[derive(Default)]
 struct Builder {
     graph: OperationGraph,
@@ -118,8 +127,7 @@ impl Builder {
         }
         let has_own_operator = matches!(statement.action, Action::Assign(..) | Action::Evaluate(_))
             || matches!(statement.flow, Flow::Branch { .. });
-        // Each operand: where its terms start, what it waits for, and whether it is in memory.
-        let mut stack: Vec<(usize, Option<Input>, bool)> = Vec::new();
+        let mut stack: Vec<Operand> = Vec::new();
         let mut last = Effects::default();
         for (at, term) in terms.iter().enumerate() {
             let is_call = matches!(term, Term::Call(..));
@@ -130,33 +138,27 @@ impl Builder {
             };
             match term {
                 Term::Var(var) if function.address_taken().contains(*var) => {
-                    stack.push((at, None, true))
+                    stack.push(Operand { start: at, input: None, in_memory: true })
                 }
                 Term::Var(var) => {
                     let value = ssa.reads[&(id, *var)];
-                    stack.push((
-                        at,
-                        Some(
-                            self.graph
-                                .makers
-                                .get(&value)
-                                .map_or(Input::Entering(value), |&maker| Input::Result(maker)),
-                        ),
-                        false,
-                    ));
+                    let maker = self.graph.makers.get(&value);
+                    let input = maker.map_or(Input::Entering(value), |&maker| Input::Result(maker));
+                    stack.push(Operand { start: at, input: Some(input), in_memory: false });
                 }
                 Term::AddressOf(_) | Term::Constant(_) | Term::Symbol(_) | Term::Opaque(_, 0) => {
-                    stack.push((at, None, false))
+                    stack.push(Operand { start: at, input: None, in_memory: false })
                 }
                 _ if has_own_operator && at + 1 == terms.len() => last = effects,
                 _ => {
                     let operands = stack.split_off(stack.len() - term.arity());
-                    let start = operands.first().map_or(at, |operand| operand.0);
-                    stack.push((
+                    let start = operands.first().map_or(at, |operand| operand.start);
+                    let index = self.add(id, Some(start..at + 1), &operands, effects);
+                    stack.push(Operand {
                         start,
-                        Some(Input::Result(self.add(id, Some(start..at + 1), &operands, effects))),
-                        false,
-                    ));
+                        input: Some(Input::Result(index)),
+                        in_memory: false,
+                    });
                 }
             }
         }
@@ -180,11 +182,11 @@ impl Builder {
         &mut self,
         statement: StmtId,
         terms: Option<Range<usize>>,
-        operands: &[(usize, Option<Input>, bool)],
+        operands: &[Operand],
         effects: Effects,
     ) -> usize {
         let index = self.graph.operations.len();
-        let loads = effects.loads || operands.iter().any(|operand| operand.2);
+        let loads = effects.loads || operands.iter().any(|operand| operand.in_memory);
         let mut earlier: Vec<usize> = Vec::new();
         if effects.stores {
             // The loads since the last store already wait for it.
@@ -197,7 +199,7 @@ impl Builder {
         if effects.talks {
             earlier.extend(self.last_talk.replace(index));
         }
-        let mut inputs: Vec<_> = operands.iter().filter_map(|operand| operand.1).collect();
+        let mut inputs: Vec<_> = operands.iter().filter_map(|operand| operand.input).collect();
         earlier.retain(|&other| !inputs.contains(&Input::Result(other)));
         inputs.extend(earlier.into_iter().map(Input::After));
         inputs.sort();

@@ -31,7 +31,8 @@ enum Form {
     Quadruple,
 }
 
-pub fn styles() -> impl Strategy<Value = Style> {
+/// How a line is marked and, for line numbers, the first of them.
+fn margins() -> impl Strategy<Value = (&'static str, Option<usize>)> {
     let numbers = (
         select(&["({}) ", "{}: ", "{}. ", "{}) ", "{} ", "{}\t", "| {} | ", "{}:"][..]),
         select(&[0, 1, 100, 1001][..]).prop_map(Some),
@@ -40,77 +41,37 @@ pub fn styles() -> impl Strategy<Value = Style> {
         select(&["{}: ", "{}:\n", "{} :", "label {}\n", "LABEL {} :\n", "{}:\n\n\t"][..]),
         Just(None),
     );
-    (
-        prop_oneof![numbers, labels],
-        prop_oneof![4 => Just(Form::Infix), 1 => Just(Form::Quadruple)],
-        select(&[" = ", "=", " := ", " <- ", " ← "][..]),
-        select(&["goto {}", "goto ({})", "goto({})", "GOTO {}", "jump {}", "Jmp {}"][..]),
-        select(&["if {}", "if ({})", "IF({})"][..]),
-        select(
-            &[
-                "ifFalse {}",
-                "iffalse {}",
-                "if_false {}",
-                "if false {}",
-                "if not {}",
-                "IfZ {}",
-                "ifn ({})",
-            ][..],
-        ),
-        select(&["print {}", "WRITE {}", "output {}", "print({})"][..]),
-        select(&["{}", "#{}", "{}.0"][..]),
-        select(
-            &[
-                "",
-                ";",
-                " ;",
-                " // a = b",
-                " /* goto 1 */",
-                "  # note",
-                " ; the next step",
-                "   ← leader",
-                "\r",
-            ][..],
-        ),
-        select(
-            &[
-                "",
-                "Exercise 4: find the blocks\n=====\n",
-                "func main():\n",
-                "```\n",
-                "\u{FEFF};; Function main\n",
-            ][..],
-        ),
-        any::<bool>(),
-    )
-        .prop_map(
-            |(
-                (margin, first),
-                form,
-                assign,
-                goto,
-                condition,
-                if_false,
-                print,
-                literal,
-                ending,
-                above,
-                typeset,
-            )| Style {
-                margin,
-                first,
-                form,
-                assign,
-                goto,
-                condition,
-                if_false,
-                print,
-                literal,
-                ending,
-                above,
-                typeset,
-            },
-        )
+    prop_oneof![numbers, labels]
+}
+
+prop_compose! {
+    pub fn styles()(
+        (margin, first) in margins(),
+        form in prop_oneof![4 => Just(Form::Infix), 1 => Just(Form::Quadruple)],
+        assign in select(&[" = ", "=", " := ", " <- ", " ← "][..]),
+        goto in select(&["goto {}", "goto ({})", "goto({})", "GOTO {}", "jump {}", "Jmp {}"][..]),
+        condition in select(&["if {}", "if ({})", "IF({})"][..]),
+        if_false in select(&[
+            "ifFalse {}", "iffalse {}", "if_false {}", "if false {}", "if not {}", "IfZ {}",
+            "ifn ({})",
+        ][..]),
+        print in select(&["print {}", "WRITE {}", "output {}", "print({})"][..]),
+        literal in select(&["{}", "#{}", "{}.0"][..]),
+        ending in select(&[
+            "", ";", " ;", " // a = b", " /* goto 1 */", "  # note", " ; the next step",
+            "   ← leader", "\r",
+        ][..]),
+        above in select(&[
+            "", "Exercise 4: find the blocks\n=====\n", "func main():\n", "```\n",
+            "\u{FEFF};; Function main\n",
+        ][..]),
+        typeset in any::<bool>(),
+    ) -> Style {
+        Style {
+            margin, first, form, assign, goto, condition, if_false, print, literal, ending, above,
+            typeset,
+        }
+    }
 }
 
 fn fill(template: &str, inside: impl std::fmt::Display) -> String {

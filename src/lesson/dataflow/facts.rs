@@ -27,26 +27,34 @@ struct Wording {
 const REACHING: Wording = Wording {
     title: "Reaching definitions",
     adjective: "reaching",
-    purpose: "A definition, such as x@3 for the write to x on line 3, reaches a point if some path gets there without writing its variable again.",
-    setting: "Facts flow forward and meet by union. Every set starts empty, and only parameters are defined on entry.",
-    local_rule: "gen holds a block's definitions that get to its end, and kill the other definitions of what it writes.",
+    purpose: "A definition, such as x@3 for the write to x on line 3, reaches a point if some path \
+              gets there without writing its variable again.",
+    setting: "Facts flow forward and meet by union. Every set starts empty, and only parameters \
+              are defined on entry.",
+    local_rule: "gen holds a block's definitions that get to its end, and kill the other \
+                 definitions of what it writes.",
     verbs: ["makes", "overwrites"],
 };
 
 const AVAILABLE: Wording = Wording {
     title: "Available expressions",
     adjective: "available",
-    purpose: "An expression is available where every path has computed it, and has not changed its value since.",
-    setting: "Facts flow forward and meet by intersection. Every set starts full, and nothing is available on entry.",
-    local_rule: "gen holds what a block computes and then leaves alone, and kill what it may change and does not compute again.",
+    purpose: "An expression is available where every path has computed it, and has not changed its \
+              value since.",
+    setting: "Facts flow forward and meet by intersection. Every set starts full, and nothing is \
+              available on entry.",
+    local_rule: "gen holds what a block computes and then leaves alone, and kill what it may \
+                 change and does not compute again.",
     verbs: ["computes", "may change"],
 };
 
 const BUSY: Wording = Wording {
     title: "Very busy expressions",
     adjective: "very busy",
-    purpose: "An expression is very busy where every path onward computes it before its value changes.",
-    setting: "Facts flow backward and meet by intersection. Every set starts full, and nothing is very busy at exit.",
+    purpose: "An expression is very busy where every path onward computes it before its value \
+              changes.",
+    setting: "Facts flow backward and meet by intersection. Every set starts full, and nothing is \
+              very busy at exit.",
     local_rule: "gen holds what a block computes before changing it, and kill what it may change.",
     verbs: ["computes", "may change"],
 };
@@ -54,9 +62,13 @@ const BUSY: Wording = Wording {
 const CONSTANTS: Wording = Wording {
     title: "Constant propagation",
     adjective: "known",
-    purpose: "x=5 is known where every path gives x that value. A variable that is not listed is not constant.",
-    setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which means not yet reached and leaves any set that it meets as it is. Nothing is known on entry.",
-    local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, every fact about x, for each x that it writes. A visit adds folded: what it can work out from the facts that enter.",
+    purpose: "x=5 is known where every path gives x that value. A variable that is not listed is \
+              not constant.",
+    setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which means not \
+              yet reached and leaves any set that it meets as it is. Nothing is known on entry.",
+    local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, every \
+                 fact about x, for each x that it writes. A visit adds folded: what it can work \
+                 out from the facts that enter.",
     verbs: ["sets", "overwrites"],
 };
 
@@ -286,7 +298,8 @@ impl Subject for Solved {
             decision.statement.map_or(format!("the function's {boundary}"), |id| place(study, id))
         };
 
-        // One path can prove that a fact may hold, or that it need not. Otherwise it takes them all.
+        // One path can prove that a fact may hold, or that it need not. Otherwise it takes them
+        // all.
         let settles = !self.rules.needs_every_path();
         let witness = decisions.iter().find(|decision| decision.holds == settles);
         let mut spotlight = Spotlight::default().with_edges(
@@ -338,7 +351,8 @@ impl Subject for Solved {
                 prose::list(decisions.iter().map(at))
             ),
             None => format!(
-                "Every path has a statement that {generates} {name}, with no change between there and here: {}.",
+                "Every path has a statement that {generates} {name}, with no change between there \
+                 and here: {}.",
                 prose::list(decisions.iter().map(at))
             ),
         };

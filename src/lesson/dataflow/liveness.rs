@@ -128,7 +128,8 @@ impl Subject for LiveVariables {
         let at_exit = &self.study.liveness.at_exit;
         let boundary = if at_exit.is_empty() { "nothing is".into() } else { self.are(at_exit) };
         format!(
-            "So facts flow backward, against the arrows. Every set starts empty, and {boundary} live at exit."
+            "So facts flow backward, against the arrows. Every set starts empty, and {boundary} \
+             live at exit."
         )
     }
 
@@ -139,7 +140,8 @@ impl Subject for LiveVariables {
             Def::BeforeUse => "writes before any read",
         };
         format!(
-            "{uses} holds what a block reads before writing it, and {defs} what it {written}. Neither depends on any other block, so both are computed once."
+            "{uses} holds what a block reads before writing it, and {defs} what it {written}. \
+             Neither depends on any other block, so both are computed once."
         )
     }
 
@@ -353,7 +355,8 @@ impl LiveVariables {
                 "No path from here reads {name} before the function is left, from {leaves}."
             ),
             (false, false) => format!(
-                "No path from here reads {name} before it is written again, at {writes}, or the function is left, from {leaves}."
+                "No path from here reads {name} before it is written again, at {writes}, or the \
+                 function is left, from {leaves}."
             ),
             (true, true) => format!("Every path from here loops forever without reading {name}."),
         }

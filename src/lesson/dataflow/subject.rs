@@ -93,7 +93,8 @@ pub trait Subject: Naming<Self::Member> {
     /// What a statement adds to the gen and kill of the statements before it in its block.
     fn about_statement(&self, statement: StmtId, before: &[Set<Self>; 2]) -> String;
 
-    /// What some statements, called `who`, do to the facts that arrive, given with those that leave.
+    /// What some statements, called `who`, do to the facts that arrive, given with those that
+    /// leave.
     fn about_transfer(&self, who: &str, locals: [&Set<Self>; 2], facts: [&Set<Self>; 2]) -> String;
 
     /// Why the final set at `point` has or lacks `member`. The lesson adds the title.

@@ -119,15 +119,28 @@ impl Graph {
         let mut spotlight =
             Spotlight::default().with_blocks([a], Tone::Source).with_blocks([b], Tone::Evidence);
         let text = match detour {
-            _ if !study.cfg.blocks[b].reachable => format!("{} is unreachable, and so has no dominators.", opening(&second)),
+            _ if !study.cfg.blocks[b].reachable => {
+                format!("{} is unreachable, and so has no dominators.", opening(&second))
+            }
             Some(edges) => {
                 let blocks = study.cfg.blocks_along(Cfg::ENTRY, &edges);
-                let text = format!("{} is a path from the entry that avoids {first}.", prose::path(study, &blocks));
-                spotlight = spotlight.with_blocks(blocks, Tone::Evidence).with_edges(edges, Tone::Evidence);
+                let text = format!(
+                    "{} is a path from the entry that avoids {first}.",
+                    prose::path(study, &blocks)
+                );
+                spotlight =
+                    spotlight.with_blocks(blocks, Tone::Evidence).with_edges(edges, Tone::Evidence);
                 text
             }
-            None if a == b => "Every block dominates itself. It does not strictly dominate itself: that takes two different blocks.".into(),
-            None => format!("Every path from the entry to {second} passes through {first}. They are different blocks, so it dominates it strictly."),
+            None if a == b => {
+                "Every block dominates itself. It does not strictly dominate itself: that takes \
+                 two different blocks."
+                    .into()
+            }
+            None => format!(
+                "Every path from the entry to {second} passes through {first}. They are different \
+                 blocks, so it dominates it strictly."
+            ),
         };
         let verb = if self.shape.dominators.dominates(a, b) { "does" } else { "doesn't" };
         Card {

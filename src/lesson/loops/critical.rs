@@ -16,8 +16,9 @@ use crate::limits::Exceeded;
 use crate::study::Study;
 use crate::syntax::{self, Fix, Way};
 
-const PURPOSE: &str = "An edge is critical if its source has several ways out and its target several ways in. Code that \
-                       must run on that edge alone fits in neither block, so the edge has to be split by a new one.";
+const PURPOSE: &str = "An edge is critical if its source has several ways out and its target \
+                       several ways in. Code that must run on that edge alone fits in neither \
+                       block, so the edge has to be split by a new one.";
 
 pub struct CriticalEdges {
     graph: Graph,

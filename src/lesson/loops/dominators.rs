@@ -87,7 +87,8 @@ impl DominatorSets {
         let (name, dom) = (called(study, block), |block| format!("dom({})", study.name(block)));
         if !study.cfg.blocks[block].reachable {
             let text = format!(
-                "{} is unreachable, so it has no dominators, and does not count as anyone's predecessor.",
+                "{} is unreachable, so it has no dominators, and does not count as anyone's \
+                 predecessor.",
                 opening(&name)
             );
             return Narration::new(passes.title(visit), text).lighting(Spotlight::on(block));
@@ -126,7 +127,8 @@ impl DominatorSets {
                     called(study, only)
                 ),
                 _ => format!(
-                    "{} is reached from {}. Only what dominates all of them dominates it, besides itself.",
+                    "{} is reached from {}. Only what dominates all of them dominates it, besides \
+                     itself.",
                     opening(&name),
                     prose::blocks(study, sources.iter().copied())
                 ),
@@ -149,7 +151,8 @@ impl DominatorSets {
                 "Only {closest} strictly dominates {name}, so that is its parent in the tree."
             ),
             _ => format!(
-                "Of the blocks that strictly dominate {name}, the closest is {closest}: all the others dominate it too. That is its parent in the tree."
+                "Of the blocks that strictly dominate {name}, the closest is {closest}: all the \
+                 others dominate it too. That is its parent in the tree."
             ),
         };
         Narration::new(format!("Immediate dominator of {name}"), text)
@@ -180,7 +183,8 @@ impl Lesson for DominatorSets {
     }
 
     fn narrate(&self, moment: &Moment) -> Narration {
-        const PURPOSE: &str = "A dominates B if every path from the entry to B passes through A. It strictly dominates B if it is not B itself.";
+        const PURPOSE: &str = "A dominates B if every path from the entry to B passes through A. \
+                               It strictly dominates B if it is not B itself.";
         match (moment, self.passes_at(moment), self.current(moment)) {
             (Moment::Start, ..) => Narration::new(
                 "Dominators",
@@ -195,12 +199,18 @@ impl Lesson for DominatorSets {
             (.., Some(block)) => self.link(block),
             (Moment::Phase(_), ..) => Narration::new(
                 "The dominator tree",
-                "Each block hangs from its immediate dominator. Its dominators are itself and the blocks above it.",
+                "Each block hangs from its immediate dominator. Its dominators are itself and the \
+                 blocks above it.",
             ),
             _ => {
                 let (title, rule) = match self.passes() {
                     Some(passes) => (passes.tally(), passes.rule_for_one_set()),
-                    None => ("Dominators".into(), "This graph is too large to step through the sets; the tree comes from Lengauer and Tarjan's algorithm.".into()),
+                    None => (
+                        "Dominators".into(),
+                        "This graph is too large to step through the sets; the tree comes from \
+                         Lengauer and Tarjan's algorithm."
+                            .into(),
+                    ),
                 };
                 Narration::new(
                     title,

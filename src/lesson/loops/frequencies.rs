@@ -15,8 +15,9 @@ use crate::lesson::{
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-const PURPOSE: &str = "Without running a program, a compiler can guess how often each block runs. The branch heuristics \
-                       of Wu and Larus give each edge a probability; the entry runs once, and what flows into a block flows out.";
+const PURPOSE: &str = "Without running a program, a compiler can guess how often each block runs. \
+                       The branch heuristics of Wu and Larus give each edge a probability; the \
+                       entry runs once, and what flows into a block flows out.";
 
 pub struct BlockFrequencies {
     graph: Graph,
@@ -132,7 +133,8 @@ impl BlockFrequencies {
                 Frequencies::MOST_TRIPS
             ),
             Some(trips) => format!(
-                "{} heads a loop in which {} of the flow comes back, which makes {} trips for each entry.",
+                "{} heads a loop in which {} of the flow comes back, which makes {} trips for each \
+                 entry.",
                 opening(&name),
                 percent(1.0 - 1.0 / trips),
                 estimate(trips)
@@ -169,7 +171,10 @@ impl Lesson for BlockFrequencies {
             None if *moment == Moment::Start => Narration::new("Block frequencies", PURPOSE),
             None => Narration::new(
                 "Block frequencies",
-                format!("{PURPOSE} To order the blocks in memory, the busiest edges are made fall-throughs first, where their blocks are still free."),
+                format!(
+                    "{PURPOSE} To order the blocks in memory, the busiest edges are made \
+                     fall-throughs first, where their blocks are still free."
+                ),
             )
             .with("order", prose::sequence(study, &self.suggested, ", ")),
         };

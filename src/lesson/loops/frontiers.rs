@@ -13,8 +13,9 @@ use crate::lesson::{
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-const PURPOSE: &str = "A block's dominance frontier is where its dominance ends: each block that it does not strictly \
-                       dominate, but one of whose predecessors it dominates. Phis go there.";
+const PURPOSE: &str = "A block's dominance frontier is where its dominance ends: each block that \
+                       it does not strictly dominate, but one of whose predecessors it dominates. \
+                       Phis go there.";
 
 pub struct Frontiers {
     graph: Graph,
@@ -58,10 +59,12 @@ impl Frontiers {
                 format!("{name} is unreachable, so it dominates nothing and has no frontier.")
             }
             0 => format!(
-                "{name} dominates {reach}. No edge leads from there to a block that it does not strictly dominate."
+                "{name} dominates {reach}. No edge leads from there to a block that it does not \
+                 strictly dominate."
             ),
             count => format!(
-                "{name} dominates {reach}. From there, {edges} {} a block that it does not strictly dominate.{itself}",
+                "{name} dominates {reach}. From there, {edges} {} a block that it does not \
+                 strictly dominate.{itself}",
                 agree(count, "reaches", "each reach")
             ),
         };

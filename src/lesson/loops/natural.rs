@@ -13,8 +13,9 @@ use crate::lesson::{
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-const PURPOSE: &str = "A back edge goes to a block that dominates its source. That block is the header of a natural loop, \
-                       which also holds every block that reaches the back edge without passing the header.";
+const PURPOSE: &str = "A back edge goes to a block that dominates its source. That block is the \
+                       header of a natural loop, which also holds every block that reaches the \
+                       back edge without passing the header.";
 
 /// Loops nested deeper than this get no region of their own, since there is no room for one.
 const DEEPEST_REGION: usize = 4;
@@ -109,7 +110,8 @@ impl NaturalLoops {
         let (text, spotlight) = match index.checked_sub(1).map(|index| collection.get(index)) {
             None => (
                 format!(
-                    "The loop starts as its header, {header}. The search for the rest goes backward, and stops there."
+                    "The loop starts as its header, {header}. The search for the rest goes \
+                     backward, and stops there."
                 ),
                 Spotlight::on(this.header),
             ),
@@ -133,7 +135,8 @@ impl NaturalLoops {
                     )
                 });
                 let text = format!(
-                    "No other block leads into it except at the header. It is at depth {}{}. Its exits: {}.",
+                    "No other block leads into it except at the header. It is at depth {}{}. Its \
+                     exits: {}.",
                     this.depth,
                     nesting.unwrap_or_default(),
                     self.exits(&now)
@@ -172,7 +175,8 @@ impl NaturalLoops {
                 && !self.graph.shape.dominators.dominates(to, from)
         });
         let text = format!(
-            "{} form a cycle that can be entered at {}. None of them dominates the rest, so it has no header and is not a natural loop.",
+            "{} form a cycle that can be entered at {}. None of them dominates the rest, so it has \
+             no header and is not a natural loop.",
             prose::members(cfg, blocks),
             prose::members(cfg, entries)
         );
@@ -192,7 +196,8 @@ impl NaturalLoops {
             0 => (String::new(), "The graph is reducible: without its back edges it has no cycle."),
             many => (
                 format!(", {}", count(many, "irreducible cycle")),
-                "The graph is irreducible: the shaded blocks make a cycle with more than one entry, which is not a natural loop.",
+                "The graph is irreducible: the shaded blocks make a cycle with more than one \
+                 entry, which is not a natural loop.",
             ),
         };
         let spotlight = Spotlight {

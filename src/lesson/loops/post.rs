@@ -13,8 +13,9 @@ use crate::lesson::{
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-const PURPOSE: &str = "A post-dominates B if every path from B to an exit passes through A. These are the dominators of \
-                       the graph with its edges reversed. A branch's ways meet again at its immediate post-dominator.";
+const PURPOSE: &str = "A post-dominates B if every path from B to an exit passes through A. These \
+                       are the dominators of the graph with its edges reversed. A branch's ways \
+                       meet again at its immediate post-dominator.";
 
 pub struct PostDominators {
     graph: Graph,

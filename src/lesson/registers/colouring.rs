@@ -16,8 +16,9 @@ use crate::limits::Exceeded;
 use crate::registers::Removal;
 use crate::study::Study;
 
-const PURPOSE: &str = "Two variables interfere if one is written while the other is live, or if both are live on entry. They cannot \
-                       share a register, so giving out k registers is colouring this graph with k colours.";
+const PURPOSE: &str = "Two variables interfere if one is written while the other is live, or if \
+                       both are live on entry. They cannot share a register, so giving out k \
+                       registers is colouring this graph with k colours.";
 /// A larger graph is a tangle, and is shown as a table only.
 const MOST_DRAWN: usize = 30;
 
@@ -133,14 +134,16 @@ impl Colours {
         let (name, k, cost) = (self.name(var), self.k, self.allocation.colouring.cost[var]);
         if degree < k {
             let text = format!(
-                "{name} has {} left, fewer than {k}, so a register will be free for it whatever they get. It goes on the stack.",
+                "{name} has {} left, fewer than {k}, so a register will be free for it whatever \
+                 they get. It goes on the stack.",
                 count(degree, "neighbour")
             );
             return Narration::new(format!("Simplify: {name}"), text);
         }
         let text = format!(
-            "Every variable left has {k} or more neighbours. {name} is the cheapest to spill for its degree, where a read or write costs ten times more \
-             for each loop around it. It goes on the stack all the same, in case a register turns out to be free."
+            "Every variable left has {k} or more neighbours. {name} is the cheapest to spill for \
+             its degree, where a read or write costs ten times more for each loop around it. It \
+             goes on the stack all the same, in case a register turns out to be free."
         );
         Narration::new(format!("Spill choice: {name}"), text).with(
             "cost / degree",

@@ -16,7 +16,8 @@ use crate::limits::Exceeded;
 use crate::registers::{DeadStores, has_output};
 use crate::study::Study;
 
-const PURPOSE: &str = "A store is dead if its variable is not live after it. Removing it takes its reads away too, which can make another store dead.";
+const PURPOSE: &str = "A store is dead if its variable is not live after it. Removing it takes its \
+                       reads away too, which can make another store dead.";
 /// With more rounds than this, they share one stretch of the timeline.
 const MOST_ROUNDS_APART: usize = 6;
 
@@ -118,8 +119,9 @@ impl Dead {
 
     fn answer(&self) -> Narration {
         let Some(found) = &self.found else {
-            let text = "This listing prints nothing, returns nothing and calls nothing, so it is likely a fragment whose results are used later. \
-                        Say which they are, or every one of them would be struck out.";
+            let text = "This listing prints nothing, returns nothing and calls nothing, so it is \
+                        likely a fragment whose results are used later. Say which they are, or \
+                        every one of them would be struck out.";
             return Narration::new(
                 "What is live at exit?",
                 sentences([text.into(), self.warning.clone()]),

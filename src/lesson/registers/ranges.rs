@@ -15,8 +15,9 @@ use crate::lesson::{
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-const PURPOSE: &str = "A variable needs a register wherever it is live. A line's pressure is how many are live just before or just \
-                       after it, whichever is more. In a bar, ● is a write and ○ a read.";
+const PURPOSE: &str = "A variable needs a register wherever it is live. A line's pressure is how \
+                       many are live just before or just after it, whichever is more. In a bar, ● \
+                       is a write and ○ a read.";
 /// The table has a column for at most so many variables: those that are live in the rows in view.
 const MOST_BARS: usize = 40;
 

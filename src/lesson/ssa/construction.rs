@@ -17,8 +17,9 @@ use crate::renamed::Renamed;
 use crate::ssa::{Form, Phi, Site, ValueId};
 use crate::study::Study;
 
-const PURPOSE: &str = "In static single assignment form every variable is written once. Where two versions meet, a phi \
-                       picks the one from the way that control came. A name without a number is the value on entry.";
+const PURPOSE: &str = "In static single assignment form every variable is written once. Where two \
+                       versions meet, a phi picks the one from the way that control came. A name \
+                       without a number is the value on entry.";
 
 pub struct Construction {
     renamed: Renamed,
@@ -152,7 +153,8 @@ impl Construction {
                 "Each stack starts with the variable's value on entry.".into()
             }
             None => format!(
-                "{} is unreachable, so it starts from the values on entry, and gives no phi an operand.",
+                "{} is unreachable, so it starts from the values on entry, and gives no phi an \
+                 operand.",
                 opening(&name)
             ),
         };

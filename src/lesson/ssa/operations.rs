@@ -15,8 +15,9 @@ use crate::renamed::Renamed;
 use crate::ssa::{Form, Input, OperationGraph, Phi, Site, ValueId};
 use crate::study::Study;
 
-const PURPOSE: &str = "Within a block, an operation need only wait for its operands and, along the dashed edges, for \
-                       earlier memory accesses and output. The longest chain is the least time that the block can take.";
+const PURPOSE: &str = "Within a block, an operation need only wait for its operands and, along the \
+                       dashed edges, for earlier memory accesses and output. The longest chain is \
+                       the least time that the block can take.";
 const NODE_WIDTH: usize = 28;
 
 pub struct Operations {
@@ -151,7 +152,8 @@ impl Lesson for Operations {
             tone: chain.contains(&index).then_some(Tone::Source),
             ..FigureNode::default()
         });
-        // A value that enters leads to the block that makes it, and one that leaves to its first use.
+        // A value that enters leads to the block that makes it, and one that leaves to its first
+        // use.
         let value = |value: ValueId, elsewhere: Option<BlockId>| FigureNode {
             text: renamed.names[value].clone(),
             link: Link::Variable(&renamed.names[value]).to_string(),

@@ -98,7 +98,8 @@ impl<'a> Mentions<'a> {
         self.runs_code = true;
     }
 
-    /// In a class body, a write makes an attribute, unless the name is declared to be the outside's.
+    /// In a class body, a write makes an attribute, unless the name is declared to be the
+    /// outside's.
     pub fn in_class(mut self, declared: &FxHashSet<&str>) -> Self {
         self.found.retain_mut(|mention| match mention.kind {
             Kind::Write | Kind::MayWrite => {

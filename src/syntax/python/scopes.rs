@@ -7,12 +7,15 @@ use rustc_hash::FxHashSet;
 use super::mentions::{Kind, Mentions};
 
 /// The builtins, apart from those whose names end as exceptions' do.
-const BUILTINS: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile \
-    complex copyright credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals \
-    hasattr hash help hex id input int isinstance issubclass iter len license list locals map max memoryview min next object \
-    oct open ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple \
-    type vars zip BaseExceptionGroup Ellipsis ExceptionGroup GeneratorExit KeyboardInterrupt NotImplemented StopAsyncIteration \
-    StopIteration SystemExit";
+const BUILTINS: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable \
+                        chr classmethod compile complex copyright credits delattr dict dir divmod \
+                        enumerate eval exec exit filter float format frozenset getattr globals \
+                        hasattr hash help hex id input int isinstance issubclass iter len license \
+                        list locals map max memoryview min next object oct open ord pow print \
+                        property quit range repr reversed round set setattr slice sorted \
+                        staticmethod str sum super tuple type vars zip BaseExceptionGroup Ellipsis \
+                        ExceptionGroup GeneratorExit KeyboardInterrupt NotImplemented \
+                        StopAsyncIteration StopIteration SystemExit";
 
 /// The variables of one scope.
 #[derive(Debug, Default)]

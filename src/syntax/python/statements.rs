@@ -78,7 +78,8 @@ impl<'a> Builder<'_, 'a> {
                     && mentions.names(&[Kind::MayWrite]).is_empty()
                     && assigns_names_only(statement);
                 let id = self.simple(statement.range(), mentions);
-                // A global or a class attribute among the targets is no variable, but is still written.
+                // A global or a class attribute among the targets is no variable, but is still
+                // written.
                 let effects = &mut self.drafts[id].effects;
                 effects.only_writes = is_plain && effects.writes.len() == targets;
             }
@@ -203,7 +204,10 @@ impl<'a> Builder<'_, 'a> {
 
     /// Any context manager but a file may swallow an exception, and control then goes on after it.
     fn with(&mut self, with: &'a ast::StmtWith) {
-        let is_file = |item: &ast::WithItem| matches!(&item.context_expr, Expr::Call(call) if call.func.as_name_expr().is_some_and(|name| name.id == "open"));
+        let is_file = |item: &ast::WithItem| {
+            let called = item.context_expr.as_call_expr().and_then(|call| call.func.as_name_expr());
+            called.is_some_and(|name| name.id == "open")
+        };
         let certain = with
             .items
             .iter()

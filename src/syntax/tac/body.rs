@@ -205,7 +205,8 @@ impl<'a> Body<'a> {
             && sign.is("=")
         {
             let message = format!(
-                "{} could be a label, or a variable of type {}: leave out the type, or put Bril inside @main {{ … }}",
+                "{} could be a label, or a variable of type {}: leave out the type, or put Bril \
+                 inside @main {{ … }}",
                 label.text, word.text
             );
             return Err(Diagnostic::error(label.span, message));

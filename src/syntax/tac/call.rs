@@ -35,8 +35,8 @@ pub fn parse(tokens: Tokens, scope: &mut Scope) -> Option<Result<Expr, Diagnosti
         [open, ..] if open.is("(") => expression::value(inner, scope),
         [comma, ..] if comma.is(",") => {
             let message = format!(
-                "what follows the comma could be a count or arguments: write call {0}, 2 after param \
-                 statements, or {0}(x, y)",
+                "what follows the comma could be a count or arguments: write call {0}, 2 after \
+                 param statements, or {0}(x, y)",
                 callee.text
             );
             Err(Diagnostic::error(span_of(after), message))

@@ -155,7 +155,8 @@ impl<'a> Cutter<'a> {
         let assigns =
             !self.arrows_are_notes && assignment::sign(body).is_some_and(|s| s.at == first);
         let note = if assigns { arrows.next()? } else { first };
-        // In `x ← y ← 0` what follows is a value, and the statement is better refused than cut short.
+        // In `x ← y ← 0` what follows is a value, and the statement is better refused than cut
+        // short.
         let is_value = match &body[note + 1..] {
             [first, rest @ ..]
                 if first.kind == Kind::Number

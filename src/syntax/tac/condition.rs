@@ -32,7 +32,8 @@ fn describe(tokens: Tokens, terms: &[Term]) -> [String; 2] {
     }
     let text = plain(tokens);
     let last_comparison = outside_brackets(tokens).map(|(at, _)| at).filter(|&at| {
-        matches!(operators::infix(&tokens[at]), Some((Term::Binary(op), _)) if operators::is_comparison(op))
+        matches!(operators::infix(&tokens[at]), Some((Term::Binary(op), _))
+            if operators::is_comparison(op))
     });
     match (terms, last_comparison.last()) {
         ([operand @ .., Term::Unary(UnaryOp::Not)], _) if !tokens[0].is("+") => {

@@ -90,7 +90,10 @@ pub fn connect<'a>(entries: Vec<Entry<'a>>, diagnostics: &mut Vec<Diagnostic>) -
                 continue;
             }
             None if after_arrows && entry.name().is_none() => {
-                error("the arrows above end their block, so this statement needs a heading such as B2".into());
+                error(
+                    "the arrows above end their block, so this statement needs a heading such as B2"
+                    .into(),
+                );
             }
             _ => {}
         }

@@ -28,7 +28,8 @@ pub fn parse(tokens: Tokens, equals: Equals, scope: &mut Scope) -> Result<Expr, 
         is_doubled(at) && tokens.get(at + 2).is_none_or(|next| next.kind != Kind::Number)
     }) {
         let message = format!(
-            "{0}{0} is not an operator here: change a variable in a statement of its own, and start a comment with //",
+            "{0}{0} is not an operator here: change a variable in a statement of its own, and \
+             start a comment with //",
             tokens[at].text
         );
         return Err(Diagnostic::error(span_of(&tokens[at..at + 2]), message));
@@ -376,7 +377,8 @@ fn starts_operand(tokens: Tokens) -> bool {
 /// The length of `unsigned int *)`, if that and an operand follow an opening parenthesis.
 fn cast_length(tokens: Tokens) -> Option<usize> {
     // Any word is a type if a star and the parenthesis follow it.
-    let is_pointer = matches!(tokens, [word, star, close, ..] if word.kind == Kind::Word && star.is("*") && close.is(")"));
+    let is_pointer = matches!(tokens, [word, star, close, ..]
+        if word.kind == Kind::Word && star.is("*") && close.is(")"));
     let types =
         tokens.iter().take_while(|token| token.is_word(words::TYPE)).count().max(is_pointer.into());
     let close = types + tokens[types..].iter().take_while(|token| token.is("*")).count();

@@ -117,8 +117,8 @@ fn no_goto(body: Tokens, test: usize) -> Diagnostic {
         }
         _ => Diagnostic::error(
             span_of(body),
-            "this if has no goto: in three-address code an if jumps, and has no body as it would in \
-             structured code",
+            "this if has no goto: in three-address code an if jumps, and has no body as it would \
+             in structured code",
         ),
     }
 }

@@ -21,7 +21,9 @@ pub fn leftover(tokens: Tokens, at: usize) -> Diagnostic {
                            or == to compare";
             return Diagnostic::error(next.span, message);
         }
-        (Kind::Symbol, "←") => "this ← could assign or start a note: write one assignment to a line, or start the note with //".into(),
+        (Kind::Symbol, "←") => "this ← could assign or start a note: write one assignment to a \
+                                line, or start the note with //"
+            .into(),
         (Kind::Symbol, ")" | "]") => format!("this {} closes nothing", next.text),
         (Kind::Symbol, "?") => "?: is not three-address code: write it with if and goto".into(),
         (Kind::Symbol, symbol) => format!("{symbol} does not belong after {}", previous.text),
@@ -95,29 +97,44 @@ pub fn not_a_statement(body: Tokens) -> Diagnostic {
     let open = body.iter().find(|token| token.is("[")).filter(|_| !body.iter().any(|t| t.is("]")));
     match body {
         [first, ..] if first.is_word(words::STRUCTURED) => structured(body),
-        [_, equals, ..] if equals.is("==") => {
-            Diagnostic::error(equals.span, "== compares; an assignment is written with =")
-                .with_fix("Change to =", equals.span, "=")
+        [_, equals, ..] if equals.is("==") => Diagnostic::error(
+            equals.span,
+            "== compares; an assignment is written with =",
+        )
+        .with_fix("Change to =", equals.span, "="),
+        [_, arrow, ..]
+            if arrow.is_any(&["=>", "-"]) && body.len() <= 7 && is_block_name(body[0].text) =>
+        {
+            error("a block's arrows are written B1 -> B2, B3".into())
         }
-        [_, arrow, ..] if arrow.is_any(&["=>", "-"]) && body.len() <= 7 && is_block_name(body[0].text) => error("a block's arrows are written B1 -> B2, B3".into()),
-        [.., arrow, _] if arrow.is_any(&["->", "=>"]) => error("an assignment is written with its target first: x = a + b".into()),
+        [.., arrow, _] if arrow.is_any(&["->", "=>"]) => {
+            error("an assignment is written with its target first: x = a + b".into())
+        }
         [sign, ..] if sign.is_any(&["=", ":="]) => {
             error(format!("{} needs a variable on its left", sign.text))
         }
         _ if let Some(open) = open => Diagnostic::error(open.span, "this [ is never closed"),
-        [word, ..] if let Some(keyword) = nearest_keyword(word) => {
-            Diagnostic::error(word.span, format!("{} is not a statement; did you mean {keyword}?", word.text))
-                .with_fix(&format!("Change to {keyword}"), word.span, keyword)
-        }
-        [word, rest @ ..] if word.kind == Kind::Word && (rest.is_empty() || starts_statement(rest)) => {
-            Diagnostic::error(word.span, format!("{} is not a statement; a label needs a colon", word.text))
-                .with_fix("Add the colon", Span::at(word.span.end()), ":")
+        [word, ..] if let Some(keyword) = nearest_keyword(word) => Diagnostic::error(
+            word.span,
+            format!("{} is not a statement; did you mean {keyword}?", word.text),
+        )
+        .with_fix(&format!("Change to {keyword}"), word.span, keyword),
+        [word, rest @ ..]
+            if word.kind == Kind::Word && (rest.is_empty() || starts_statement(rest)) =>
+        {
+            Diagnostic::error(
+                word.span,
+                format!("{} is not a statement; a label needs a colon", word.text),
+            )
+            .with_fix("Add the colon", Span::at(word.span.end()), ":")
         }
         _ if let Some(at) = body.iter().position(|token| token.is_any(&["=", ":="])) => {
             error(format!("{} cannot be assigned to", plain(&body[..at])))
         }
         _ => error(
-            "this is not a statement: expected an assignment, a jump, a label, a call, print or return".into(),
+            "this is not a statement: expected an assignment, a jump, a label, a call, print or \
+             return"
+                .into(),
         ),
     }
 }

@@ -67,7 +67,11 @@ pub fn is_inert(body: Tokens) -> bool {
 }
 
 fn is_begin(body: Tokens) -> bool {
-    matches!(body, [begin, size @ ..] if begin.is_word(words::BEGIN) && size.len() <= 1 && size.iter().all(|t| t.kind == Kind::Number))
+    match body {
+        [begin] => begin.is_word(words::BEGIN),
+        [begin, size] => begin.is_word(words::BEGIN) && size.kind == Kind::Number,
+        _ => false,
+    }
 }
 
 /// Names, stars, sizes and commas, with no assignment: `unsigned int *p, a[10]`.

@@ -50,7 +50,8 @@ struct Targets<'a> {
     numbers: HashMap<u64, Target>,
     last_number: Option<u64>,
     labels_are_numbers: bool,
-    /// The words that mean "leave". Beside a label `End` or `L_end`, `goto end` is more likely a slip.
+    /// The words that mean "leave". Beside a label `End` or `L_end`, `goto end` is more likely a
+    /// slip.
     exit_words: Vec<&'static str>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -82,7 +83,8 @@ impl Targets<'_> {
                     || first.is("(") && entry.tokens[1].is_any(&["<", "<=", ">", ">=", "==", "!="]))
             {
                 let message = format!(
-                    "{0} is a label, but this is not a jump that tacflow knows: write if a < b goto {0}, or (j<, a, b, {0})",
+                    "{0} is a label, but this is not a jump that tacflow knows: write if a < b \
+                     goto {0}, or (j<, a, b, {0})",
                     name.text
                 );
                 self.diagnostics.push(Diagnostic::error(name.span, message));
@@ -157,7 +159,8 @@ impl Targets<'_> {
             Some(index) if index < count => {
                 let line = self.source.line_of(self.entries[index].span.start());
                 let note = format!(
-                    "the lines have no numbers, so {number} is taken to be statement {number}, on line {line}"
+                    "the lines have no numbers, so {number} is taken to be statement {number}, on \
+                     line {line}"
                 );
                 (self.statement(index), Some(Diagnostic::note(name.span, note)))
             }
