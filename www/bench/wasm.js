@@ -21,7 +21,8 @@ export function layout() {
   const session = new tacflow.Session();
   const ours = median(() => {
     session.edit(text, {});
-    assert(session.respond({ viewport: { x: 0, y: 0, width: 800, height: 900 } }).screen.lesson);
+    const reply = session.respond({ viewport: { x: 0, y: 0, width: 800, height: 900 } });
+    assert(JSON.parse(reply).screen.lesson);
   });
   const theirs = median(() => {
     const peer = new dagre.graphlib.Graph().setGraph({});

@@ -26,7 +26,7 @@ enum Task {
     Test,
     /// Run the wasm tests and a smoke test of the page in Firefox
     Firefox,
-    /// Write dist/site/, the same page as one file, dist/tacflow.html, and the wasm package dist/pkg/
+    /// Write the site, the same page as one file, and the wasm package to dist/
     Dist,
     /// Measure speed and size
     Bench,
@@ -78,7 +78,12 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     let wasm = tools::WASM_TARGET;
-    cmd!(sh, "cargo clippy --locked --target {wasm} --no-default-features --features python --lib --test wasm -- -D warnings").run()?;
+    cmd!(
+        sh,
+        "cargo clippy --locked --target {wasm} --no-default-features --features python
+            --lib --test wasm -- -D warnings"
+    )
+    .run()?;
     npm(sh, &["check"])?;
 
     cmd!(sh, "cargo test --locked --workspace").run()?;
@@ -116,7 +121,8 @@ fn bench(sh: &Shell, config: &Config) -> Result<()> {
         "cargo build --locked --release --target {wasm} --no-default-features --example solver"
     )
     .run()?;
-    cmd!(sh, "wasm-bindgen --target web --out-dir target/bench target/{wasm}/release/examples/solver.wasm").run()?;
+    let solver = format!("target/{wasm}/release/examples/solver.wasm");
+    cmd!(sh, "wasm-bindgen --target web --out-dir target/bench {solver}").run()?;
     cmd!(sh, "python3 -m pip install --quiet --target target/bench/python python-ta").run()?;
     npm(sh, &["bench"])
 }
