@@ -86,6 +86,9 @@ impl AnswerFile {
         if text.contains('\0') {
             return Err("this is not a text file".into());
         }
+        if text.contains('\x1B') {
+            return Err("it has a terminal's colour codes in it: save it as plain text".into());
+        }
         let (mut file, mut pass, mut block) = (Self::default(), None, None);
         for (number, line) in &lines(text) {
             let (head, rest) = line.split_once([':', '=']).unwrap_or((line, ""));

@@ -42,7 +42,7 @@ impl Metrics {
             chip_extra: 13.0,
             side: 11.0,
             pad: 3.0,
-            heading: (8 * block_name.max(2) + 12 + 7 * set_name) as f64,
+            heading: (8 * block_name.max(2) + 17 + 7 * set_name) as f64,
         }
     }
 

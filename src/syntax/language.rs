@@ -77,7 +77,9 @@ fn is_bril(line: &str) -> bool {
 }
 
 fn is_python(line: &str) -> bool {
-    let (keyword, rest) = line.split_at(line.find([' ', '\t', '(', ':']).unwrap_or(line.len()));
+    let (keyword, rest) = line.split_at(
+        line.find(|c: char| c.is_whitespace() || c == '(' || c == ':').unwrap_or(line.len()),
+    );
     let names_something = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
     match keyword {
         "def" | "class" | "import" => names_something,

@@ -164,6 +164,8 @@ fn right_answers_are_right_in_every_layout() {
         assert_eq!(marks(LOOP, &RIGHT.replace(plain, typed)), "file: 12/12\n", "{typed}");
     }
     assert!(marks(LOOP, &RIGHT.replace("use", "reads")).contains("cannot be read: line 1"));
+    let coloured = marks(LOOP, &RIGHT.replace("B1", "\x1B[32mB1"));
+    assert!(coloured.contains("cannot be read: it has a terminal's colour codes"), "{coloured}");
 }
 
 #[test]

@@ -213,6 +213,20 @@ fn pasted_code_may_be_indented_or_fenced_and_errors_have_places() {
 }
 
 #[test]
+fn no_break_spaces_count_as_spaces() {
+    let clean = "if a:\n    if b:\n        x = 1\n    x = y\nprint(x)\n";
+    // The two indents of four have different lengths in bytes, and the first is as long as eight.
+    let pasted = "if a:\n~~~~if~b:\n        x =\u{202F}1\n~ ~ x = y\nprint(x)\n";
+    let indented: String = pasted.lines().map(|line| format!("~ {line}\n")).collect();
+    let expected = report(clean);
+    for text in [pasted, &indented] {
+        let found = report(&text.replace('~', "\u{A0}"));
+        assert_eq!(found["liveness"], expected["liveness"]);
+        assert_eq!(pluck(&found["edges"], "to"), pluck(&expected["edges"], "to"));
+    }
+}
+
+#[test]
 fn deep_nesting_is_refused_before_anything_recurses() {
     let many = |piece: &str| piece.repeat(100_000);
     let indented: String = (0..300).map(|depth| format!("{}if x:\n", " ".repeat(depth))).collect();

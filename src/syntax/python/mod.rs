@@ -4,6 +4,7 @@
 mod builder;
 mod mentions;
 mod nesting;
+mod pasted;
 mod scopes;
 mod statements;
 
@@ -30,20 +31,12 @@ struct Module<'a> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
-    // Blanks stand in for code fences and a byte-order mark, so that offsets stay as they are.
-    let mut text = source.text().to_string();
-    let mut marks = Vec::new();
-    text.replace_range(..source.line_span(1).start(), &"\n".repeat(source.line_span(1).start()));
-    let is_fence = |span: &Span| source.slice(*span).starts_with("```");
-    let mut filled = source.lines().filter(|&line| !source.slice(line).trim().is_empty());
-    for span in [filled.next(), filled.last()].into_iter().flatten().filter(is_fence) {
-        text.replace_range(span.range(), &" ".repeat(span.range().len()));
-        marks.push(Mark { span, role: Role::Skipped });
-    }
+    let (text, fences) = pasted::tidy(source);
+    let marks = fences.into_iter().map(|span| Mark { span, role: Role::Skipped }).collect();
     let is_indented = text
         .lines()
         .find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'))
-        .is_some_and(|line| line.starts_with([' ', '\t']));
+        .is_some_and(|line| line.trim_start_matches(pasted::FORM_FEED).starts_with([' ', '\t']));
     let opener = if is_indented { OPENER } else { "" };
     let text = format!("{opener}{text}");
     let mut module = Module {
