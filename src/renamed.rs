@@ -206,8 +206,7 @@ impl Renamed {
                 self.with_printer(*id, true, |printer| printer.terms(&terms))
             }
         };
-        let text = print::text(&code);
-        text.char_indices().nth(width).map_or(text.clone(), |(at, _)| format!("{}…", &text[..at]))
+        print::shortened(&print::text(&code), width)
     }
 
     /// The versions that `block` makes and that are live out of it, with their makers.

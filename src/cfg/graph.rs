@@ -153,12 +153,22 @@ impl Cfg {
         (self.blocks.len() + 2, self.edges.len() + 1 + exits)
     }
 
+    /// The edges into `block`, and one more if the function is entered there.
+    pub fn ways_in(&self, block: BlockId) -> usize {
+        self.blocks[block].incoming.len() + usize::from(block == Self::ENTRY)
+    }
+
+    /// The first of the blocks that have the most statements.
+    pub fn longest_block(&self) -> BlockId {
+        let length = |&block: &BlockId| self.blocks[block].statements().len();
+        self.blocks.indices().rev().max_by_key(length).unwrap_or(Self::ENTRY)
+    }
+
     /// Whether an edge leaves a block with several ways out and enters one with several ways in.
     /// Entering the function is one way into its first block, and leaving it one way out.
     pub fn is_critical(&self, edge: EdgeId) -> bool {
         let Edge { from, to, .. } = self.edges[edge];
-        self.blocks[from].ways_out() > 1
-            && self.blocks[to].incoming.len() + usize::from(to == Self::ENTRY) > 1
+        self.blocks[from].ways_out() > 1 && self.ways_in(to) > 1
     }
 
     /// Adds the edges and exits that the last statement of `from` calls for.

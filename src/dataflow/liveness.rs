@@ -168,6 +168,13 @@ impl Liveness {
         on_entry
     }
 
+    /// What is live throughout `block`, since a handler of its exceptions needs it.
+    pub fn protected(cfg: &Cfg, block: BlockId, solved: &Trace<VarSet>) -> VarSet {
+        let mut needed = VarSet::new();
+        cfg.handlers(block).for_each(|handler| needed.union_with(solved.result(handler, Side::In)));
+        needed
+    }
+
     /// Calls `visit` for each statement of a block, last first, with what it writes and what is
     /// finally live after it.
     pub fn walk_back(
@@ -179,12 +186,12 @@ impl Liveness {
         mut visit: impl FnMut(StmtId, &VarSet, &VarSet),
     ) {
         let mut live = solved.result(block, Side::Out).clone();
+        let protected = Self::protected(cfg, block, solved);
         for id in cfg.blocks[block].statements().rev() {
             let local = self.statement(function, id);
             visit(id, &local.defs, &live);
             local.carry_back(&mut live);
-            cfg.handlers(block)
-                .for_each(|handler| live.union_with(solved.result(handler, Side::In)));
+            live.union_with(&protected);
         }
     }
 
@@ -203,8 +210,7 @@ impl Liveness {
             Def::Anywhere,
         )
         .carry_back(&mut live);
-        cfg.handlers(point.block)
-            .for_each(|handler| live.union_with(solved.result(handler, Side::In)));
+        live.union_with(&Self::protected(cfg, point.block, solved));
         live
     }
 }

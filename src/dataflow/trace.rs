@@ -49,6 +49,11 @@ pub enum Schedule {
 }
 
 impl Schedule {
+    /// Where a block comes in a pass.
+    pub fn turn_of(&self, block: BlockId) -> usize {
+        self.blocks().iter().position(|&other| other == block).unwrap_or(0)
+    }
+
     /// How many passes there were. A worklist has none.
     pub fn passes(&self) -> Option<usize> {
         match self {

@@ -97,8 +97,7 @@ impl Table {
 }
 
 fn lines(members: &[usize], width: usize) -> usize {
-    let rows = SetView::rows(members.iter().copied().map(with_space), with_space(width));
-    rows.last().map_or(1, |last| last + 1)
+    SetView::row_count(members.iter().copied().map(with_space), with_space(width))
 }
 
 fn with_space(characters: usize) -> f64 {

@@ -9,8 +9,8 @@ use super::{
     Table, Window, blocks,
 };
 use crate::cfg::BlockId;
-use crate::dataflow::Side;
-use crate::ir::{StmtId, VarId, VarSet, is_temporary};
+use crate::dataflow::{Liveness, Side};
+use crate::ir::{StmtId, VarId, is_temporary};
 use crate::study::Study;
 
 /// So many of a statement's operands are shown.
@@ -37,12 +37,10 @@ impl NextUse {
     /// `block` is by default the longest.
     pub fn of(study: &Rc<Study>, block: Option<usize>, assumes_temporaries_dead: bool) -> Self {
         let Study { function, cfg, liveness, live, .. } = &**study;
-        let longest =
-            || cfg.blocks.indices().rev().max_by_key(|&block| cfg.blocks[block].statements().len());
+
         let block = block
             .and_then(|block| cfg.blocks.indices().nth(block))
-            .or_else(longest)
-            .unwrap_or(BlockId::new(0));
+            .unwrap_or_else(|| cfg.longest_block());
         let at_end = |var: VarId| {
             let is_live = if assumes_temporaries_dead {
                 !is_temporary(&function.variables[var])
@@ -51,9 +49,7 @@ impl NextUse {
             };
             if is_live { Status::Live(None) } else { Status::Dead }
         };
-        let mut protected = VarSet::new();
-        cfg.handlers(block)
-            .for_each(|handler| protected.union_with(live.result(handler, Side::In)));
+        let protected = Liveness::protected(cfg, block, live);
 
         let mut table: HashMap<VarId, Status> = HashMap::new();
         let attach = |id: StmtId| {

@@ -6,6 +6,7 @@ use super::{Link, Naming};
 use crate::cfg::{BlockId, Cfg, EdgeId};
 use crate::ir::{BitSet, Function, StmtId, VarId};
 use crate::study::Study;
+use crate::syntax::print;
 
 /// A sentence names so many things, and counts the rest if there are several.
 const MOST_LISTED: usize = 6;
@@ -156,8 +157,5 @@ pub fn or_none(list: String) -> String {
 /// A statement's text, cut short if it is longer than a table can show.
 pub fn quoted(study: &Study, id: StmtId) -> String {
     const MOST_CHARACTERS: usize = 120;
-    let text = &study.function.statements[id].text;
-    text.char_indices()
-        .nth(MOST_CHARACTERS)
-        .map_or_else(|| text.to_string(), |(end, _)| format!("{}…", &text[..end]))
+    print::shortened(&study.function.statements[id].text, MOST_CHARACTERS)
 }

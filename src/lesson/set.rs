@@ -108,8 +108,13 @@ impl SetView {
         self
     }
 
+    /// How many rows some things take when rows are `width` wide. No things still take one.
+    pub fn row_count(widths: impl Iterator<Item = f64>, width: f64) -> usize {
+        Self::rows(widths, width).last().map_or(1, |last| last + 1)
+    }
+
     /// The row, from 0, that each of some things falls in when rows are `width` wide.
-    pub fn rows(widths: impl Iterator<Item = f64>, width: f64) -> impl Iterator<Item = usize> {
+    fn rows(widths: impl Iterator<Item = f64>, width: f64) -> impl Iterator<Item = usize> {
         widths.scan((0, 0.0), move |(row, used), next| {
             if *used > 0.0 && *used + next > width {
                 (*row, *used) = (*row + 1, 0.0);

@@ -35,11 +35,8 @@ impl Placements {
             return Ok(None);
         }
         let question = graphviz::question(engine, nodes, arrows, clusters);
-        let (_, answer) = self
-            .answers
-            .iter()
-            .find(|(asked, _)| *asked == question)
-            .ok_or(Unplaced(question.clone()))?;
+        let known = self.answers.iter().find(|(asked, _)| *asked == question);
+        let (_, answer) = known.ok_or(Unplaced(question))?;
         Ok(graphviz::read(answer, nodes, arrows))
     }
 }

@@ -103,8 +103,7 @@ impl Sizes {
     fn block(&self, study: &Study, id: BlockId, room: &Room, drawing: Drawing) -> BlockSize {
         let (metrics, block) = (&self.metrics, &study.cfg.blocks[id]);
         let rows_of = |members: &Vec<usize>| {
-            let rows = SetView::rows(self.chips(members), metrics.chip_room(self.width));
-            rows.last().map_or(1, |last| last + 1).min(MOST_ROWS)
+            SetView::row_count(self.chips(members), metrics.chip_room(self.width)).min(MOST_ROWS)
         };
         let [top, bottom] = [&room.top, &room.bottom].map(|sets| sets.iter().map(rows_of).max());
         // The top part holds the block's name, so it is always there.

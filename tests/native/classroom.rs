@@ -269,6 +269,7 @@ fn a_worksheet_asks_for_its_analysis_and_states_its_conventions() {
         reaching.contains("<h1>Reaching definitions: key")
             && reaching.contains("<td>{i@1 i@3}</td>")
     );
+    assert!(reaching.contains(">3 i = i + 1</text>"), "the graph has line numbers");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use tacflow::report::RegistersReport;
 use tacflow::syntax::{self, Language};
 use tacflow::{Options, Study};
 
-use crate::lessons::{Page, transcript};
+use crate::lessons::{LESSONS, Page, transcript};
 use crate::support::*;
 
 fn python(arguments: &[&str]) -> String {
@@ -253,21 +253,8 @@ fn the_lessons_work_on_python_or_say_why_not() {
     insta::assert_snapshot!(transcript(
         &Page::open(&text, &json!({}), "liveness", "block").play()[9..17]
     ));
-    for topic in [
-        "blocks",
-        "reaching",
-        "nextUse",
-        "dominators",
-        "frontiers",
-        "postDominators",
-        "loops",
-        "criticalEdges",
-        "frequencies",
-        "paths",
-        "deadStores",
-        "liveRanges",
-        "colouring",
-    ] {
+    let for_listings = ["available", "busy", "constants", "ssa", "prunedSsa", "operations", "run"];
+    for topic in LESSONS.iter().filter(|topic| !for_listings.contains(topic)) {
         assert!(Page::open(&text, &json!({}), topic, "statement").play().len() > 1);
     }
     let refusal = tacflow::report::ssa::text(&study(&text).into(), Default::default()).unwrap_err();

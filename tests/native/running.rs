@@ -88,9 +88,8 @@ fn assert_same_output(original: &str, before: &Inputs, changed: &str, after: &In
 fn printing(program: &Program) -> String {
     program
         .to_string()
-        .replace("return ", "print 0; return ")
         .lines()
-        .map(|line| match line.split_once("print 0; return ") {
+        .map(|line| match line.split_once("return ") {
             Some((number, value)) => format!("{number}print {value}; return\n"),
             None => format!("{line}\n"),
         })

@@ -81,12 +81,6 @@ impl<S: Subject> DataFlow<S> {
         self.subject.trace().schedule.block(visit)
     }
 
-    /// Where a block comes in a pass.
-    fn turn_of(&self, block: BlockId) -> usize {
-        let order = self.subject.trace().schedule.blocks();
-        order.iter().position(|&other| other == block).unwrap_or(0)
-    }
-
     fn point(&self, block: BlockId, side: Side) -> Point {
         let offset =
             if side == Side::In { 0 } else { self.study.cfg.blocks[block].statements().len() };
@@ -197,7 +191,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
             })
         } else {
             let [generated, killed] = self.subject.local_names().map(String::from);
-            let sets = self.locals_at(moment, block, self.turn_of(block) as u64);
+            let sets = self.locals_at(moment, block, passes.trace.schedule.turn_of(block) as u64);
             sets.map_or([None, None], |[first, second]| {
                 [Some((generated, first)), Some((killed, second))]
             })

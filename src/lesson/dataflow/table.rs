@@ -35,7 +35,7 @@ impl<S: Subject> DataFlow<S> {
             Row::of_block(&self.study, self.block_of(turn as u64), cells)
         };
         let current = if let Moment::Step(step, _) = *moment {
-            Some(self.turn_of(self.block_of(step)))
+            Some(passes.trace.schedule.turn_of(self.block_of(step)))
         } else {
             None
         };

@@ -45,10 +45,7 @@ impl CriticalEdges {
     fn ways(&self, id: EdgeId) -> (usize, usize) {
         let cfg = &self.graph.study.cfg;
         let edge = &cfg.edges[id];
-        (
-            cfg.blocks[edge.from].ways_out(),
-            cfg.blocks[edge.to].incoming.len() + usize::from(edge.to == Cfg::ENTRY),
-        )
+        (cfg.blocks[edge.from].ways_out(), cfg.ways_in(edge.to))
     }
 
     fn step(&self, id: EdgeId) -> Narration {

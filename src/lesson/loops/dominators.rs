@@ -242,9 +242,9 @@ impl Lesson for DominatorSets {
         let all = study.cfg.blocks.indices().rev().take(SetView::BRIEF).collect();
         let column = Column { longest: study.cfg.widths(&all), ..Column::titled("dom") };
         let (rounds, columns) = passes.columns(&visits, window.width, Vec::new(), &[column]);
-        let order = passes.trace.schedule.blocks();
+
         let cells = |block: BlockId| {
-            let turn = order.iter().position(|&other| other == block).unwrap_or(0);
+            let turn = passes.trace.schedule.turn_of(block);
             let cell = |round| {
                 if study.cfg.blocks[block].reachable {
                     passes.cell(&visits, round, turn, Side::Out)

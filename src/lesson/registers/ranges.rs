@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::dataflow::{Point, Side};
+use crate::dataflow::{Liveness, Point, Side};
 use crate::ir::{StmtId, VarId, VarSet};
 use crate::lesson::prose::{self, count, or_none, place};
 use crate::lesson::{
@@ -64,8 +64,7 @@ impl Ranges {
             let after = below.unwrap_or_else(|| liveness.at(function, cfg, point, live));
             let mut before = after.clone();
             liveness.statement(function, id).carry_back(&mut before);
-            cfg.handlers(block)
-                .for_each(|handler| before.union_with(live.result(handler, Side::In)));
+            before.union_with(&Liveness::protected(cfg, block, live));
             sets.push([before, after]);
         }
         sets.reverse();
@@ -102,12 +101,12 @@ impl Lesson for Ranges {
     }
 
     fn narrate(&self, moment: &Moment) -> Narration {
-        let highest = self.pressure.iter().copied().max().unwrap_or(0);
-        let peaks = self.pressure.indices().filter(|&id| self.pressure[id] == highest);
         match moment.step() {
             Some(var) => self.step(VarId::new(var)),
             None if *moment == Moment::Start => Narration::new("Live ranges", PURPOSE),
             None => {
+                let highest = self.pressure.iter().copied().max().unwrap_or(0);
+                let peaks = self.pressure.indices().filter(|&id| self.pressure[id] == highest);
                 let text = format!(
                     "{PURPOSE} It peaks at {}, so with fewer than {} something must spill.",
                     prose::list(peaks.map(|id| place(&self.study, id))),

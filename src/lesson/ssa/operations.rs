@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 
-use crate::cfg::{BlockId, Cfg};
+use crate::cfg::BlockId;
 use crate::lesson::prose::{self, called, count, opening, or_none};
 use crate::lesson::{
     Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Lesson, Line, Link, Moment,
@@ -31,16 +31,12 @@ pub struct Operations {
 impl Operations {
     pub fn of(study: &Rc<Study>) -> Result<Self, Exceeded> {
         let (renamed, blocks) = (Renamed::of(study, Form::Pruned)?, &study.cfg.blocks);
-        let longest = blocks
-            .indices()
-            .rev()
-            .max_by_key(|&block| blocks[block].statements().len())
-            .unwrap_or(Cfg::ENTRY);
+
         Ok(Self {
             uses: renamed.ssa.uses(),
             renamed,
             phases: Phases::default().then("Blocks", blocks.len()),
-            longest,
+            longest: study.cfg.longest_block(),
         })
     }
 

@@ -47,6 +47,13 @@ pub fn text(code: &Code) -> String {
     code.iter().map(|(text, _)| text.as_str()).collect()
 }
 
+/// `text`, cut off with an ellipsis if it has more than `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices()
+        .nth(most)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 fn piece(text: impl Into<String>, role: Role) -> Code {
     vec![(text.into(), role)]
 }
