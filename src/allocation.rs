@@ -1,11 +1,12 @@
 //! Dead stores and registers for one function.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::cfg::{Dominators, Loops};
-use crate::ir::VarSet;
+use crate::dataflow;
+use crate::ir::{StmtId, VarId};
 use crate::limits::{Budget, Exceeded};
-use crate::options::Options;
 use crate::registers::{self, Colouring, DeadStores, Interference};
 use crate::study::Study;
 
@@ -19,22 +20,14 @@ pub fn dead_stores(study: &Rc<Study>) -> Result<Option<DeadStores>, Exceeded> {
         .transpose()
 }
 
-/// The variables that are written somewhere, but may be read before any write, and the
-/// liveness that shows it.
-pub fn read_before_write(study: &Rc<Study>) -> Result<(Rc<Study>, VarSet), Exceeded> {
-    // Being live at exit is no read.
-    let plain = Study::under(
-        study,
-        &Options { live_out: None, ignore: Vec::new(), ..study.options.clone() },
-    )?;
-    let Study { function, liveness, live, .. } = &*plain;
-    let given = function.parameters.iter().copied().collect();
-    let early = liveness
-        .on_entry(function, live)
-        .minus(&function.inputs())
-        .minus(&given)
-        .minus(function.address_taken());
-    Ok((plain, early))
+/// The variables that are written somewhere but may be read while they have no value, each with
+/// its first such read.
+pub fn read_before_write(study: &Rc<Study>) -> Result<BTreeMap<VarId, StmtId>, Exceeded> {
+    let Study { function, cfg, liveness, live, .. } = &*Study::with_nothing_ignored(study)?;
+    // Any other variable is written before every read, and is not worth carrying along.
+    let watched =
+        liveness.on_entry(function, live).minus(&function.inputs()).minus(function.address_taken());
+    dataflow::unset_reads(function, cfg, &watched, &mut Budget::default())
 }
 
 /// A function's interference graph and its colouring.

@@ -27,6 +27,9 @@ pub const RUN_VALUES: usize = 10_000_000;
 pub const MARKED: [usize; 3] = [200, 2000, 500];
 /// Sets in one answer file.
 pub const ANSWERS: usize = 5000;
+/// Rows of an exported table, other than the pass table of an analysis.
+pub const EXPORTED_ROWS: usize = 5000;
+
 /// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
 /// and for the allocator's slack.
 const SET_BYTES: usize = 512 << 20;
@@ -55,6 +58,9 @@ pub enum Exceeded {
     /// See [`ANSWERS`].
     #[error("it has more than the limit of 5,000 sets")]
     Answers,
+    /// See [`EXPORTED_ROWS`].
+    #[error("this table has more than the limit of 5,000 rows")]
+    Rows,
     /// See [`VISITS`].
     #[error("solving this program would take more than the limit of 50 million block visits")]
     Visits,

@@ -7,12 +7,12 @@ use index_vec::IndexVec;
 
 use crate::cfg::{BlockId, Cfg, PerBlock};
 use crate::dataflow::Side;
-use crate::ir::{Action, Arguments, Statement, StmtId, Target, Term, VarId};
+use crate::ir::{Action, Arguments, Builtin, Statement, StmtId, Target, Term, VarId};
 use crate::limits::{Budget, Exceeded};
 use crate::ssa::{Form, Operation, OperationGraph, Phi, Ssa, ValueId};
 use crate::study::Study;
-use crate::syntax::Role;
 use crate::syntax::print::{self, Code, Printer};
+use crate::syntax::{Language, Role};
 
 /// What the way in from outside the function is called in a phi.
 pub const ENTRY: &str = "entry";
@@ -70,8 +70,16 @@ impl Renamed {
 
         // `x.1` cannot be taken for a version of `x1`. If the user has an `x.1`, ours is `x.1'`.
         let mut namer = Namer::new(study.function.variables.iter());
-        let mut names: IndexVec<ValueId, String> =
-            study.function.variables.iter().map(|name| namer.plain(name)).collect();
+        let mut names: IndexVec<ValueId, String> = study
+            .function
+            .variables
+            .iter_enumerated()
+            .map(|(var, name)| match study.function.statics.contains(var) {
+                // A listing has no statics, only globals.
+                true => namer.fresh(respelled(&format!("{}_{name}", study.function.name))),
+                false => namer.plain(name),
+            })
+            .collect();
         for value in &ssa.values.raw[names.len()..] {
             names.push(namer.fresh(format!(
                 "{}.{}",
@@ -89,7 +97,14 @@ impl Renamed {
         let labels = study.cfg.blocks.iter().map(|block| label(&block.name)).collect();
         let originals = study.reading.functions.iter().map(|function| &function.name);
         let mut namer = Namer::new(originals.clone());
-        let functions = originals.map(|name| (name.clone(), namer.plain(name))).collect();
+        let functions = originals
+            .map(|name| {
+                // It would hide the builtin from the other functions, whose language has both.
+                let hides =
+                    study.reading.language == Language::Bril && Builtin::named(name).is_some();
+                (name.clone(), if hides { namer.fresh(respelled(name)) } else { namer.plain(name) })
+            })
+            .collect();
         let mut terms = study.function.statements.iter().flat_map(Statement::terms);
         let pushes_in_reverse = terms
             .any(|term| matches!(term, Term::Call(_, Arguments::Pushed { reversed: true, .. })));
@@ -128,6 +143,7 @@ impl Renamed {
             target: &target,
             callee: &|name| self.callee(name),
             pushes_in_reverse: self.pushes_in_reverse,
+            as_written: false,
         })
     }
 

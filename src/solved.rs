@@ -11,7 +11,7 @@ use crate::cfg::PerBlock;
 use crate::dataflow::{
     Available, Busy, Constants, Effect, Expressions, FactId, FactSet, Known, Reaching, Rules, Trace,
 };
-use crate::ir::{StmtId, VarId};
+use crate::ir::{StmtId, VarId, is_definition_name};
 use crate::limits::Budget;
 use crate::run::Value;
 use crate::study::{Refusal, Study};
@@ -36,7 +36,7 @@ pub enum AnalysisName {
 /// A fact, for people.
 #[derive(Debug, Default)]
 pub struct Named {
-    /// `x@3`, `a+b` or `x=5`. It has no spaces, since those separate the members of a set.
+    /// `x@3`, `d1`, `a+b` or `x=5`. It has no spaces, since those separate the members of a set.
     pub name: String,
     /// The variable of a definition or a constant.
     pub var: Option<VarId>,
@@ -85,7 +85,7 @@ impl Solved {
                 (rules.clone(), Box::new(move || expressions(study, &rules.0)))
             }
             AnalysisName::Constants => {
-                let rules = Rc::new(Constants::of(function, ignored));
+                let rules = Rc::new(Constants::of(function, cfg, ignored));
                 (rules.clone(), Box::new(move || constants(study, &rules)))
             }
         };
@@ -98,7 +98,11 @@ fn definitions(Study { function, .. }: &Study, rules: &Reaching) -> IndexVec<Fac
     let mut taken = HashSet::new();
     let named = |&(statement, var): &(Option<StmtId>, VarId)| {
         let place = statement.map_or("entry".into(), |id| function.statements[id].known_as());
-        let mut name = format!("{}@{place}", function.variables[var]);
+        // Where the listing names its definitions, a statement's one certain write has that name.
+        let is_named = is_definition_name(&place)
+            && statement.is_some_and(|id| function.writes(id).iter().eq([var]));
+        let mut name =
+            if is_named { place } else { format!("{}@{place}", function.variables[var]) };
         // Several statements can share a line.
         if !taken.insert(name.clone()) {
             name += &format!("#{}", taken.len());
@@ -117,6 +121,7 @@ fn expressions(Study { function, .. }: &Study, found: &Expressions) -> IndexVec<
         target: &|_| String::new(),
         callee: &str::to_string,
         pushes_in_reverse: false,
+        as_written: true,
     };
     let name =
         |terms: &Vec<_>| print::text(&printer.terms(terms)).replace(" xor ", "⊕").replace(' ', "");

@@ -79,7 +79,7 @@ impl Study {
         notes.extend(renamed_blocks(&function, &cfg));
         let (ignored, _) = look_up(&function, &options.ignore);
         let mut at_exit = live_at_exit(&function, options.live_out.as_ref(), &mut notes);
-        at_exit.union_with(&function.escaping);
+        at_exit.union_with(&function.escaping());
 
         let budget = &mut Budget::default();
         let liveness = Liveness::of(&function, &cfg, options.def, &at_exit, ignored, budget)?;

@@ -1,11 +1,14 @@
 //! Guesses which way each branch goes, without running the program.
 //!
 //! This follows Wu and Larus, "Static Branch Frequency and Program Profile Analysis" (1994), who
-//! give each of Ball and Larus's heuristics a probability and combine those that apply. Their
-//! pointer and guard heuristics are left out, since a listing has no types and no registers.
+//! give each of Ball and Larus's heuristics a probability and combine those that apply. A branch
+//! with a back edge is decided by that alone. Their pointer and guard heuristics are left out, since a
+//! listing has no types and no registers.
 
 use super::{BlockId, Cfg, Dominators, EdgeId, EdgeKind, Loops};
-use crate::ir::{BinaryOp, Constant, Flow, Function, Place, Statement, Term};
+use crate::ir::{
+    Action, BinaryOp, Constant, Expr, Flow, Function, Place, Statement, Term, UnaryOp,
+};
 
 /// The paper has no exceptions. We take one to be a hundred times less likely than going on.
 const EXCEPTION_WEIGHT: f64 = 0.01;
@@ -92,12 +95,14 @@ impl Prediction {
         for heuristic in Heuristic::ALL {
             // A heuristic applies if it tells the two ways apart.
             let favours_first = branch.favours(heuristic, first);
-            let is_repeat = heuristic == Heuristic::LoopExit && !reasons.is_empty();
-            if favours_first != branch.favours(heuristic, second) && !is_repeat {
+            if favours_first != branch.favours(heuristic, second) {
                 // The paper's Dempster-Shafer rule comes to multiplying the odds.
                 let ratio = heuristic.confidence() / (1.0 - heuristic.confidence());
                 odds *= if favours_first { ratio } else { 1.0 / ratio };
                 reasons.push((heuristic, if favours_first { first } else { second }));
+                if heuristic == Heuristic::LoopBranch {
+                    break;
+                }
             }
         }
         Self::weighed(
@@ -155,14 +160,11 @@ impl Branch<'_> {
                 });
                 let outcome = departure[0].guard.as_ref().map(|guard| guard.outcome);
                 outcome.is_some()
-                    && outcome == likely_outcome(&function.statements[cfg.blocks[block].last])
+                    && outcome
+                        == likely_outcome(&function.statements[cfg.blocks[block].range()].raw)
             }
-            Heuristic::Call => {
-                !does(|statement| statement.terms().any(|term| matches!(term, Term::Call(..))))
-            }
-            Heuristic::Store => !does(|statement| {
-                statement.places().iter().any(|place| matches!(place, Place::Memory(_)))
-            }),
+            Heuristic::Call => !does(Statement::calls),
+            Heuristic::Store => !does(Statement::stores),
             Heuristic::Return => target.is_some_and(|target| {
                 !matches!(
                     function.statements[cfg.blocks[target].last].flow,
@@ -173,18 +175,61 @@ impl Branch<'_> {
     }
 }
 
-/// Values are seldom negative, and seldom equal to any one constant.
-fn likely_outcome(statement: &Statement) -> Option<bool> {
-    let Flow::Branch { condition, .. } = &statement.flow else { return None };
-    let [.., Term::Constant(constant), Term::Binary(op)] = &condition.test.terms[..] else {
+/// How the test that ends `block` likely comes out. Values are seldom negative, and seldom equal to
+/// any one constant.
+fn likely_outcome(block: &[Statement]) -> Option<bool> {
+    let (Statement { flow: Flow::Branch { condition, .. }, .. }, mut earlier) =
+        block.split_last()?
+    else {
         return None;
     };
-    match (op, constant) {
-        (BinaryOp::Equal, _) | (BinaryOp::Less | BinaryOp::LessOrEqual, Constant::Integer(0)) => {
-            Some(false)
+    let (mut test, mut is_plain) = (&condition.test.terms[..], true);
+    loop {
+        match test {
+            [operand @ .., Term::Unary(UnaryOp::Not)] => (test, is_plain) = (operand, !is_plain),
+            // `t = x < 0` and then `if t` is the test `x < 0`.
+            _ if let Some((before, value @ [.., Term::Unary(UnaryOp::Not) | Term::Binary(_)])) =
+                assigned(test, earlier) =>
+            {
+                (earlier, test) = (before, value);
+            }
+            _ => break,
         }
-        (BinaryOp::NotEqual, _)
-        | (BinaryOp::Greater | BinaryOp::GreaterOrEqual, Constant::Integer(0)) => Some(true),
-        _ => None,
     }
+    let constant = |operand| match assigned(operand, earlier).map_or(operand, |(_, value)| value) {
+        [Term::Constant(constant)] => Some(constant),
+        _ => None,
+    };
+    let outcome = match test {
+        [] | [Term::Constant(_)] | [.., Term::Binary(BinaryOp::And | BinaryOp::Or)] => None,
+        [_, .., Term::Builtin(_) | Term::Opaque(..)] => None,
+        [operands @ .., Term::Binary(op)] if op.is_comparison() => {
+            let (left, right) = operands.split_at(Expr::start_of_last(operands));
+            let zero = Some(&Constant::Integer(0));
+            match (op, constant(left), constant(right)) {
+                (_, None, None) | (_, Some(_), Some(_)) => None,
+                (BinaryOp::Equal | BinaryOp::NotEqual, ..) => Some(*op == BinaryOp::NotEqual),
+                (_, left, right) if left == zero || right == zero => {
+                    Some(matches!(op, BinaryOp::Less | BinaryOp::LessOrEqual) == (left == zero))
+                }
+                _ => None,
+            }
+        }
+        // `if x` is `if x != 0`.
+        _ => Some(true),
+    };
+    outcome.map(|outcome| outcome == is_plain)
+}
+
+/// If `operand` is a variable that `statements` assign: those before its last assignment, and the
+/// value.
+fn assigned<'a>(
+    operand: &[Term],
+    statements: &'a [Statement],
+) -> Option<(&'a [Statement], &'a [Term])> {
+    let [Term::Var(var)] = *operand else { return None };
+    let at =
+        statements.iter().rposition(|statement| statement.places().contains(&Place::Var(var)))?;
+    let Action::Assign(_, value) = &statements[at].action else { return None };
+    Some((&statements[..at], &value.terms))
 }

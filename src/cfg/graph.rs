@@ -10,7 +10,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{BlockId, EdgeId, Leader, Leaders, PerBlock, postorder};
-use crate::ir::{Action, Flow, Function, Statement, StmtId, Target, VarSet, is_block_name};
+use crate::ir::{
+    Action, Flow, Function, Passage, Statement, StmtId, Target, VarSet, is_block_name,
+};
 
 /// The control-flow graph of one function.
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct Cfg {
     pub blocks: PerBlock<Block>,
     /// The edges, by source block. A block's jumps come before its fall-through.
     pub edges: IndexVec<EdgeId, Edge>,
+    /// Whether the blocks have the listing's own names.
+    pub has_given_names: bool,
 }
 
 /// A run of statements that control enters only at the top and leaves only at the bottom.
@@ -58,6 +62,8 @@ pub struct Departure {
     pub kind: EdgeKind,
     /// When, if the block ends in a conditional jump.
     pub guard: Option<Guard>,
+    /// Why, if that decides where control can go from a `finally` or what has a value.
+    pub passages: Box<[Passage]>,
 }
 
 /// How control leaves a block.
@@ -95,6 +101,7 @@ impl Cfg {
         let mut cfg = Self {
             blocks: cut_into_blocks(function, &leaders.find(function, separate_conditions)),
             edges: IndexVec::new(),
+            has_given_names: false,
         };
         for block in cfg.blocks.indices() {
             cfg.connect(block, function);
@@ -103,6 +110,7 @@ impl Cfg {
             cfg.blocks[block].reachable = true;
         }
         let given = given_names(&cfg, function, leaders);
+        cfg.has_given_names = given.is_some();
         for (id, block) in cfg.blocks.iter_mut_enumerated() {
             block.name = match &given {
                 Some(names) => names[id].into(),
@@ -131,7 +139,7 @@ impl Cfg {
     pub fn handlers(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         // They come after its other edges.
         let edges = self.blocks[block].outgoing.iter().rev().map(|&edge| &self.edges[edge]);
-        edges.take_while(|edge| edge.departure.kind == EdgeKind::Exception).map(|edge| edge.to)
+        edges.take_while(|edge| edge.is_exception()).map(|edge| edge.to)
     }
 
     /// The variables that are written along an edge, by the test that it leaves.
@@ -176,14 +184,18 @@ impl Cfg {
         let last = self.blocks[from].last;
         let is_end = last == function.statements.last_idx();
         let next = if is_end { Target::Exit } else { Target::Statement(last + 1) };
-        let handlers =
-            function.statements[last].effects().into_iter().flat_map(|effects| &effects.handlers);
-        let raising = handlers.map(|&handler| {
-            (Target::Statement(handler), Departure { kind: EdgeKind::Exception, guard: None })
-        });
-        for (target, departure) in
-            departures(&function.statements[last].flow, next).into_iter().chain(raising)
+        let effects = function.statements[last].effects();
+        let handlers = effects.into_iter().flat_map(|effects| &effects.handlers);
+        let raising =
+            handlers.map(|&handler| (Target::Statement(handler), EdgeKind::Exception, None));
+        for (target, kind, guard) in
+            ways_on(&function.statements[last].flow, next).into_iter().chain(raising)
         {
+            let passages =
+                effects.into_iter().flat_map(|effects| &effects.passages).filter(|passage| {
+                    passage.to == target && passage.is_exception == (kind == EdgeKind::Exception)
+                });
+            let departure = Departure { kind, guard, passages: passages.cloned().collect() };
             match target {
                 Target::Exit => self.blocks[from].exits.push(departure),
                 Target::Statement(statement) => {
@@ -194,6 +206,21 @@ impl Cfg {
                 }
             }
         }
+    }
+}
+
+impl Departure {
+    /// What holds when it is taken, unless it always is.
+    pub fn condition(&self) -> Option<&str> {
+        let raised = (self.kind == EdgeKind::Exception).then_some("an exception is raised");
+        self.guard.as_ref().map(|guard| &*guard.holds).or(raised)
+    }
+}
+
+impl Edge {
+    /// Whether an exception takes it, which can be before its block has done anything.
+    pub fn is_exception(&self) -> bool {
+        self.departure.kind == EdgeKind::Exception
     }
 }
 
@@ -238,9 +265,9 @@ fn cut_into_blocks(function: &Function, leaders: &[Leader]) -> PerBlock<Block> {
 }
 
 /// Every way on from a statement, jumps first. `next` is where falling through leads.
-fn departures(flow: &Flow, next: Target) -> Vec<(Target, Departure)> {
-    let jump = |target, guard| (target, Departure { kind: EdgeKind::Jump, guard });
-    let fall = |guard| (next, Departure { kind: EdgeKind::Fallthrough, guard });
+fn ways_on(flow: &Flow, next: Target) -> Vec<(Target, EdgeKind, Option<Guard>)> {
+    let jump = |target, guard| (target, EdgeKind::Jump, guard);
+    let fall = |guard| (next, EdgeKind::Fallthrough, guard);
     match flow {
         Flow::Next => vec![fall(None)],
         Flow::Goto(target) => vec![jump(*target, None)],
@@ -283,11 +310,8 @@ fn given_names<'a>(
     };
     let block_name = |statements: &'a [Statement]| {
         let tags = &statements[0].tags;
-        [&tags.heading, &tags.label, &tags.number]
-            .into_iter()
-            .flatten()
-            .map(|n| &**n)
-            .find(|n| is_block_name(n))
+        let others = [&tags.label, &tags.number].into_iter().flatten().map(|name| &**name);
+        tags.heading.as_deref().or(others.into_iter().find(|name| is_block_name(name)))
     };
     (leaders == Leaders::Statements)
         .then(|| name_all(&line_number))

@@ -47,7 +47,7 @@ pub struct Loop {
 /// A cycle with more than one way in. It has no header, so it is not a natural loop.
 #[derive(Debug)]
 pub struct Irreducible {
-    /// Its blocks.
+    /// Its blocks, with those of the natural loops that lie on it.
     pub blocks: BlockSet,
     /// Those at which it can be entered.
     pub entries: BlockSet,
@@ -80,6 +80,19 @@ impl Loops {
             }
         }
         loops.nest();
+        for index in 0..loops.irreducible.len() {
+            for block in loops.irreducible[index].blocks.clone().iter() {
+                // A loop inside one that has been added already adds nothing.
+                let is_outermost = |&id: &LoopId| {
+                    let outer = loops.natural[id].parent.map(|parent| loops.natural[parent].header);
+                    outer.is_none_or(|header| loops.component[header] != loops.component[block])
+                };
+                if let Some(id) = loops.headed_by(block).filter(is_outermost) {
+                    let inner = loops.blocks(cfg, id);
+                    loops.irreducible[index].blocks.union_with(&inner);
+                }
+            }
+        }
         loops
     }
 
@@ -129,10 +142,16 @@ impl Loops {
         body.chain([self.natural[id].header]).collect()
     }
 
-    /// The edges that leave a loop whose blocks are `blocks`.
-    pub fn exits(cfg: &Cfg, blocks: &BlockSet) -> Vec<EdgeId> {
-        let edges = blocks.iter().flat_map(|block| &cfg.blocks[block].outgoing);
-        edges.copied().filter(|&edge| !blocks.contains(cfg.edges[edge].to)).collect()
+    /// The ways out of a loop whose blocks are `blocks`: each block, and its edge unless it leaves
+    /// the function.
+    pub fn exits(cfg: &Cfg, blocks: &BlockSet) -> Vec<(BlockId, Option<EdgeId>)> {
+        let edges = blocks.iter().flat_map(|block| &cfg.blocks[block].outgoing).copied();
+        let leaving = edges.filter(|&edge| !blocks.contains(cfg.edges[edge].to));
+        let returning = blocks.iter().filter(|&block| cfg.blocks[block].can_exit());
+        leaving
+            .map(|edge| (cfg.edges[edge].from, Some(edge)))
+            .chain(returning.map(|block| (block, None)))
+            .collect()
     }
 
     /// Walks backward from the back edges. An inner loop is crossed in one step, to its header.

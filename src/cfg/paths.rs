@@ -2,6 +2,9 @@
 //!
 //! There can be exponentially many, so the search is lazy. Every branch of it ends in a path, and
 //! so the next path is never further away than the graph is large.
+//!
+//! A path leaves a `finally` body only for where it was going when it came in. An exception that
+//! takes the same blocks as an earlier path makes no new one.
 
 use std::collections::VecDeque;
 
@@ -9,7 +12,8 @@ use index_vec::index_vec;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{BlockId, Cfg, EdgeId, PerBlock};
+use super::{Block, BlockId, Cfg, EdgeId, PerBlock};
+use crate::ir::Errands;
 use crate::limits::{Budget, Exceeded};
 
 /// A path from the entry.
@@ -61,6 +65,41 @@ struct Frame {
     tried: usize,
     /// Whether a path has ended here or gone on from here.
     is_used: bool,
+    /// Whether it has an edge back to the path.
+    can_loop: bool,
+    course: Course,
+}
+
+/// Where a path may go on to.
+#[derive(Clone, Debug, Default)]
+struct Course {
+    errands: Errands,
+    /// The errands of the earlier paths that have come along the same blocks.
+    twins: Vec<Errands>,
+}
+
+impl Course {
+    /// The course after `edge`, unless that is closed or leads to nothing new.
+    fn along(&self, edge: EdgeId, cfg: &Cfg) -> Option<Self> {
+        let after =
+            |errands: &Errands, edge: EdgeId| errands.after(&cfg.edges[edge].departure.passages);
+        let (this, errands) = (&cfg.edges[edge], after(&self.errands, edge)?);
+        let mut twins: Vec<_> = self.twins.iter().filter_map(|twin| after(twin, edge)).collect();
+        if this.is_exception() {
+            let beside = cfg.blocks[this.from].outgoing.iter().copied();
+            let beside = beside.filter(|&other| other != edge && cfg.edges[other].to == this.to);
+            twins.extend(beside.filter_map(|other| after(&self.errands, other)));
+        }
+        (!twins.contains(&errands)).then_some(Self { errands, twins })
+    }
+
+    /// Whether leaving the function from `block` makes a new path.
+    fn can_exit(&self, block: &Block) -> bool {
+        let is_open = |errands: &Errands| {
+            block.exits.iter().any(|exit| errands.after(&exit.passages).is_some())
+        };
+        is_open(&self.errands) && !self.twins.iter().any(is_open)
+    }
 }
 
 impl<'a> PathSearch<'a> {
@@ -100,9 +139,10 @@ impl<'a> PathSearch<'a> {
         self.finish_next().map(|end| Path { edges: self.edges().collect(), end })
     }
 
-    fn enter(&mut self, block: BlockId, entered_by: Option<EdgeId>) -> Move {
+    fn enter(&mut self, block: BlockId, entered_by: Option<EdgeId>, course: Course) -> Move {
         self.is_on_path[block] = true;
-        self.stack.push(Frame { block, entered_by, tried: 0, is_used: false });
+        let can_loop = self.cfg.blocks[block].ways_out() == 0;
+        self.stack.push(Frame { block, entered_by, tried: 0, is_used: false, can_loop, course });
         Move::Enter(entered_by)
     }
 }
@@ -112,24 +152,25 @@ impl Iterator for PathSearch<'_> {
 
     fn next(&mut self) -> Option<Move> {
         if !std::mem::replace(&mut self.has_started, true) {
-            return Some(self.enter(Cfg::ENTRY, None));
+            return Some(self.enter(Cfg::ENTRY, None, Course::default()));
         }
         let frame = self.stack.last_mut()?;
         let block = &self.cfg.blocks[frame.block];
-        if block.can_exit() && !std::mem::replace(&mut frame.is_used, true) {
+        if frame.course.can_exit(block) && !std::mem::replace(&mut frame.is_used, true) {
             return Some(Move::Finish(PathEnd::Exit));
         }
-        if let Some(&edge) = block.outgoing.get(frame.tried) {
-            let next = self.cfg.edges[edge].to;
+        while let Some(&edge) = block.outgoing.get(frame.tried) {
             frame.tried += 1;
-            frame.is_used |= !self.is_on_path[next];
-            return Some(if self.is_on_path[next] {
-                Move::Skip(edge)
-            } else {
-                self.enter(next, Some(edge))
-            });
+            let Some(course) = frame.course.along(edge, self.cfg) else { continue };
+            let next = self.cfg.edges[edge].to;
+            if self.is_on_path[next] {
+                frame.can_loop |= course.twins.is_empty();
+                return Some(Move::Skip(edge));
+            }
+            frame.is_used = true;
+            return Some(self.enter(next, Some(edge), course));
         }
-        if !std::mem::replace(&mut frame.is_used, true) {
+        if frame.can_loop && !std::mem::replace(&mut frame.is_used, true) {
             return Some(Move::Finish(PathEnd::Loop));
         }
         let block = self.stack.pop()?.block;

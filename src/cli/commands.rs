@@ -6,7 +6,7 @@ use std::rc::Rc;
 use index_vec::Idx;
 use tacflow::export::table::TableFormat;
 use tacflow::export::{self, Gradebook, PictureFormat};
-use tacflow::lesson::{Position, Syllabus, Topic};
+use tacflow::lesson::{Position, Syllabus, Topic, Words};
 use tacflow::limits::Exceeded;
 use tacflow::report::{
     self, PathsReport, RegistersReport, Report, Sets, StructureReport, ssa, text,
@@ -79,6 +79,7 @@ pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<
         Command::Check { ref answers, format, .. } => {
             let book = Gradebook::of(
                 study,
+                Words::default(),
                 answers.iter().map(|path| {
                     (
                         path.display().to_string(),

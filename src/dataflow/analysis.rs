@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use index_vec::Idx;
 
-use crate::cfg::{BlockId, Cfg, EdgeId};
+use crate::cfg::{BlockId, Cfg, Edge, EdgeId};
 use crate::ir::BitSet;
 
 /// An analysis is its equations, and nothing else. They must be monotone, or solving may not end.
@@ -31,6 +31,12 @@ pub trait Analysis {
     /// Carries a fact across an edge.
     fn cross<'a>(&self, _edge: EdgeId, fact: &'a Self::Fact) -> Cow<'a, Self::Fact> {
         Cow::Borrowed(fact)
+    }
+
+    /// Whether this analysis takes `edge` to leave from the top of its block too, and not only from
+    /// the bottom.
+    fn leaves_early(&self, _edge: &Edge) -> bool {
+        false
     }
 }
 

@@ -1,7 +1,8 @@
 //! Constant propagation. A fact says that a variable has one value on every path; a variable with
 //! no fact is not constant. Nothing is constant on entry, since any variable can be an input.
 //!
-//! Arithmetic is the interpreter's own. Both ways of every branch count as possible.
+//! Arithmetic is the interpreter's own. Both ways of every branch count as possible. A phi takes
+//! its value along each edge into its block, so the meet there decides whether it is constant.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -11,12 +12,14 @@ use std::rc::Rc;
 use index_vec::{IndexVec, index_vec};
 
 use super::{Direction, Effect, FactId, FactSet, Rules};
-use crate::ir::{Action, Constant, Expr, Function, Place, StmtId, Term, VarId, VarSet};
+use crate::cfg::{Cfg, Edge, EdgeId};
+use crate::ir::{Action, Constant, Function, Place, StmtId, Term, VarId, VarSet};
 use crate::run::Value;
 
 /// The rules, for one function. Facts are numbered as they are found.
 pub struct Constants {
     function: Rc<Function>,
+    cfg: Cfg,
     ignored: VarSet,
     found: RefCell<Found>,
 }
@@ -43,8 +46,13 @@ impl Constants {
     /// The only member of ⊤, the set of a block that no path has reached yet.
     pub const UNREACHED: FactId = FactId::from_raw_unchecked(0);
 
+    /// The member that stands for every fact about `var`.
+    pub fn any(var: VarId) -> FactId {
+        Self::UNREACHED + 1 + var.index()
+    }
+
     /// The rules for every variable that is not `ignored`.
-    pub fn of(function: &Rc<Function>, ignored: &VarSet) -> Self {
+    pub fn of(function: &Rc<Function>, cfg: &Cfg, ignored: &VarSet) -> Self {
         let found = Found {
             facts: [Known::Unreached]
                 .into_iter()
@@ -53,7 +61,12 @@ impl Constants {
             ids: HashMap::new(),
             of_variable: index_vec![FactSet::new(); function.variables.len()],
         };
-        Self { function: Rc::clone(function), ignored: ignored.clone(), found: found.into() }
+        Self {
+            function: Rc::clone(function),
+            cfg: cfg.clone(),
+            ignored: ignored.clone(),
+            found: found.into(),
+        }
     }
 
     /// Every fact found so far.
@@ -61,10 +74,11 @@ impl Constants {
         self.found.borrow().facts.clone()
     }
 
-    fn value(&self, expr: &Expr, facts: &FactSet) -> Option<Value<'static>> {
+    /// The value of an expression where `facts` hold, if that is a constant.
+    fn value(&self, terms: &[Term], facts: &FactSet) -> Option<Value<'static>> {
         let found = self.found.borrow();
         let mut stack: Vec<Value> = Vec::new();
-        for term in &expr.terms {
+        for term in terms {
             let value = match term {
                 Term::Var(var) => {
                     let mut known = facts.clone();
@@ -78,6 +92,7 @@ impl Constants {
                 Term::Constant(Constant::Float(value)) => Value::Float(*value),
                 Term::Constant(Constant::Boolean(value)) => Value::Boolean(*value),
                 Term::Unary(op) => stack.pop()?.unary(*op).ok()?,
+                Term::Convert(to, _) => stack.pop()?.convert(*to).ok()?,
                 Term::Binary(op) => {
                     let right = stack.pop()?;
                     stack.pop()?.binary(*op, right).ok()?
@@ -91,6 +106,9 @@ impl Constants {
 
     /// The variables that a statement may write.
     fn written(&self, id: StmtId) -> VarSet {
+        if matches!(self.function.statements[id].action, Action::Phi(..)) {
+            return VarSet::new();
+        }
         let mut written = self.function.writes(id);
         written.union_with(&self.function.possible_writes(id));
         written.minus(&self.ignored)
@@ -99,21 +117,40 @@ impl Constants {
     /// What a statement does when `facts` hold before it.
     fn given(&self, id: StmtId, facts: &FactSet) -> Effect {
         let assigned = match &self.function.statements[id].action {
-            Action::Assign(Place::Var(var), expr) if !self.ignored.contains(*var) => {
-                self.value(expr, facts).map(|value| (*var, value))
+            Action::Assign(Place::Var(var), expr) => {
+                self.value(&expr.terms, facts).map(|value| (*var, value))
             }
             _ => None,
         };
+        self.assigning(assigned, &self.written(id))
+    }
+
+    /// What the phis at `head` do when control comes `from` a statement after which `facts` hold.
+    fn entering(&self, head: StmtId, from: Option<StmtId>, facts: &FactSet) -> Effect {
+        let phis = || self.function.phis(head, from);
+        let value = |(_, var, operand): (_, _, Option<&Term>)| {
+            Some((var, self.value(std::slice::from_ref(operand?), facts)?))
+        };
+        let assigned: Vec<_> = phis().filter_map(value).collect();
+        self.assigning(assigned, &phis().map(|(_, var, _)| var).collect())
+    }
+
+    /// Kills every fact about what is `written`, and generates one for each value that is `assigned`.
+    fn assigning(
+        &self,
+        assigned: impl IntoIterator<Item = (VarId, Value<'static>)>,
+        written: &VarSet,
+    ) -> Effect {
         let Found { facts, ids, of_variable } = &mut *self.found.borrow_mut();
         let mut effect = Effect::default();
-        if let Some((var, value)) = assigned {
+        for (var, value) in assigned.into_iter().filter(|&(var, _)| !self.ignored.contains(var)) {
             let fact = *ids
                 .entry((var, format!("{value:?}")))
                 .or_insert_with(|| facts.push(Known::Value(var, value)));
             of_variable[var].insert(fact);
             effect.generated.insert(fact);
         }
-        for var in self.written(id).iter() {
+        for var in written.iter() {
             effect.killed.union_with(&of_variable[var]);
         }
         effect
@@ -133,6 +170,18 @@ impl Rules for Constants {
         [Self::UNREACHED].into_iter().collect()
     }
 
+    fn boundary(&self) -> FactSet {
+        self.entering(StmtId::new(0), None, &FactSet::new()).generated
+    }
+
+    fn along(&self, edge: EdgeId, facts: &FactSet) -> Option<Effect> {
+        let Edge { from, to, .. } = self.cfg.edges[edge];
+        let (head, from) = (self.cfg.blocks[to].leader.statement, self.cfg.blocks[from].last);
+        let has_phis = self.function.phis(head, None).next().is_some();
+        (has_phis && !facts.contains(Self::UNREACHED))
+            .then(|| self.entering(head, Some(from), facts))
+    }
+
     /// What it generates whatever holds before it. Given more, [`Self::carry`] can find more.
     fn effect(&self, statement: StmtId) -> Effect {
         self.given(statement, &FactSet::new())
@@ -142,9 +191,7 @@ impl Rules for Constants {
         let mut total = Effect::default();
         for id in StmtId::each(statements) {
             self.effect(id).apply(&mut total.generated);
-            self.written(id)
-                .iter()
-                .for_each(|var| total.killed.insert(Self::UNREACHED + 1 + var.index()));
+            self.written(id).iter().for_each(|var| total.killed.insert(Self::any(var)));
         }
         total
     }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use index_vec::{IndexVec, index_vec};
 
 use super::{FactId, FactSet};
-use crate::ir::{Flow, Function, Place, StmtId, Term, VarId, VarSet};
+use crate::ir::{Flow, Function, StmtId, Term, VarId, VarSet};
 
 /// A longer expression is not tracked, though its parts are.
 const MOST_TERMS: usize = 31;
@@ -52,10 +52,13 @@ impl Expressions {
                 let parts = &terms[start..=at];
                 if (2..=MOST_TERMS).contains(&parts.len())
                     && !is_test(at)
+                    && !matches!(term, Term::Convert(_, None))
                     && parts
                         .iter()
                         .any(|part| matches!(part, Term::Var(var) if !ignored.contains(*var)))
-                    && !parts.iter().any(|part| matches!(part, Term::Call(..) | Term::Opaque(..)))
+                    && !parts.iter().any(|part| {
+                        matches!(part, Term::Call(..) | Term::Builtin(_) | Term::Opaque(..))
+                    })
                 {
                     computed.insert(
                         *ids.entry(format!("{parts:?}")).or_insert_with(|| this.add(parts)),
@@ -70,9 +73,10 @@ impl Expressions {
     /// Those whose value a statement may change.
     pub fn changed_by(&self, id: StmtId) -> FactSet {
         let (statement, writes) = (&self.function.statements[id], self.function.writes(id));
-        let stores = statement.places().iter().any(|place| matches!(place, Place::Memory(_)));
         let mut changed = self.changed_by_calls(id);
-        if stores || writes.iter().any(|var| self.function.address_taken().contains(var)) {
+        if statement.stores()
+            || writes.iter().any(|var| self.function.address_taken().contains(var))
+        {
             changed.union_with(&self.loading);
         }
         writes
@@ -84,11 +88,11 @@ impl Expressions {
 
     /// Those that a statement's calls may change, perhaps before it computes them.
     pub fn changed_by_calls(&self, id: StmtId) -> FactSet {
-        if !self.function.statements[id].terms().any(|term| matches!(term, Term::Call(..))) {
+        if !self.function.statements[id].calls() {
             return FactSet::new();
         }
         let mut changed = self.loading.clone();
-        self.function.address_taken().iter().for_each(|var| changed.union_with(&self.using[var]));
+        self.function.in_memory().iter().for_each(|var| changed.union_with(&self.using[var]));
         changed
     }
 

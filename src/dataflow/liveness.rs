@@ -62,6 +62,11 @@ impl Analysis for Liveness {
         }
         live
     }
+
+    /// An exception can come before the block has written anything.
+    fn leaves_early(&self, edge: &Edge) -> bool {
+        edge.is_exception()
+    }
 }
 
 /// What a run of statements reads and writes, as seen from outside it.

@@ -13,6 +13,7 @@ mod rules;
 mod solver;
 mod strategy;
 mod trace;
+mod unset;
 mod why_fact;
 mod why_live;
 
@@ -28,5 +29,6 @@ pub use rules::{Effect, FactId, FactSet, Rules};
 pub use solver::solve;
 pub use strategy::{Order, Stop, Strategy, Update};
 pub use trace::{Schedule, Trace};
+pub use unset::unset_reads;
 pub use why_fact::{Decision, Question};
 pub use why_live::{Cut, Ending, Why};

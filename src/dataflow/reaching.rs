@@ -6,13 +6,14 @@ use std::rc::Rc;
 use index_vec::{IndexVec, index_vec};
 
 use super::{Direction, Effect, FactId, FactSet, Rules};
-use crate::cfg::{Cfg, EdgeId, EdgeKind};
+use crate::cfg::{Cfg, Edge, EdgeId};
 use crate::ir::{Function, StmtId, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
 /// The rules, for one function.
 pub struct Reaching {
-    /// Each definition's statement and variable, in order. A parameter's has no statement.
+    /// Each definition's statement and variable, in order. That of a parameter or a global on
+    /// entry has no statement.
     pub definitions: IndexVec<FactId, (Option<StmtId>, VarId)>,
     of_variable: IndexVec<VarId, FactSet>,
     function: Rc<Function>,
@@ -30,11 +31,11 @@ impl Reaching {
         let (mut definitions, mut of_variable) =
             (IndexVec::new(), index_vec![FactSet::new(); function.variables.len()]);
         for statement in [None].into_iter().chain(function.statements.indices().map(Some)) {
-            let mut written = statement.map_or_else(
-                || function.parameters.iter().copied().collect(),
-                |id| function.possible_writes(id),
-            );
-            statement.inspect(|&id| written.union_with(&function.writes(id)));
+            let (mut written, certain) = match statement {
+                None => (function.globals().clone(), function.parameters.iter().copied().collect()),
+                Some(id) => (function.possible_writes(id), function.writes(id)),
+            };
+            written.union_with(&certain);
             for var in written.minus(ignored).iter() {
                 // It will need a name too.
                 budget.keep(128)?;
@@ -92,9 +93,14 @@ impl Rules for Reaching {
         self.defining(statement, |var| !is_on_edge(var), &self.function.writes(statement))
     }
 
-    fn along(&self, id: EdgeId) -> Option<Effect> {
+    /// An exception can come before the block has killed anything.
+    fn leaves_early(&self, edge: &Edge) -> bool {
+        edge.is_exception()
+    }
+
+    fn along(&self, id: EdgeId, _facts: &FactSet) -> Option<Effect> {
         let block = &self.cfg.blocks[self.cfg.edges[id].from];
-        if self.cfg.edges[id].departure.kind == EdgeKind::Exception {
+        if self.cfg.edges[id].is_exception() {
             // It can come right after any of the block's definitions.
             return Some(Effect {
                 generated: block.statements().flat_map(|id| self.made_by(Some(id))).collect(),

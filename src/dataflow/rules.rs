@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Analysis, Direction, Strategy, Trace, solve};
-use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
+use crate::cfg::{BlockId, Cfg, Edge, EdgeId, PerBlock};
 use crate::ir::{BitSet, StmtId};
 use crate::limits::{Budget, Exceeded};
 
@@ -71,9 +71,14 @@ pub trait Rules {
         total
     }
 
-    /// What happens along an edge, if anything.
-    fn along(&self, _edge: EdgeId) -> Option<Effect> {
+    /// What happens to `facts` along an edge, if anything.
+    fn along(&self, _edge: EdgeId, _facts: &FactSet) -> Option<Effect> {
         None
+    }
+
+    /// See [`Analysis::leaves_early`].
+    fn leaves_early(&self, _edge: &Edge) -> bool {
+        false
     }
 
     /// Combines what two paths say.
@@ -147,7 +152,13 @@ impl<const FORWARD: bool> Analysis for Equations<'_, FORWARD> {
 
     fn cross<'a>(&self, edge: EdgeId, facts: &'a FactSet) -> Cow<'a, FactSet> {
         let mut facts = Cow::Borrowed(facts);
-        self.rules.along(edge).inspect(|effect| effect.apply(facts.to_mut()));
+        if let Some(effect) = self.rules.along(edge, &facts) {
+            effect.apply(facts.to_mut());
+        }
         facts
+    }
+
+    fn leaves_early(&self, edge: &Edge) -> bool {
+        self.rules.leaves_early(edge)
     }
 }

@@ -10,7 +10,7 @@ use std::mem;
 use index_vec::index_vec;
 
 use super::{Analysis, Direction, Order, Schedule, Side, Sides, Stop, Strategy, Trace, Update};
-use crate::cfg::{BlockId, Cfg, EdgeKind, PerBlock};
+use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// Solves `analysis` on `cfg`, and returns every step that it took.
@@ -112,9 +112,12 @@ impl<'a, A: Analysis> Solver<'a, A> {
             let arriving = self.trace.result(source, A::DIRECTION.transfer_side());
             self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
             if A::DIRECTION == Direction::Forward
-                && self.cfg.edges[edge].departure.kind == EdgeKind::Exception
+                && self.analysis.leaves_early(&self.cfg.edges[edge])
             {
-                self.analysis.meet(&mut fact, self.trace.result(source, Side::In));
+                self.analysis.meet(
+                    &mut fact,
+                    &self.analysis.cross(edge, self.trace.result(source, Side::In)),
+                );
             }
         }
         fact
@@ -124,18 +127,23 @@ impl<'a, A: Analysis> Solver<'a, A> {
         let mut fact = self.trace.result(block, A::DIRECTION.meet_side()).clone();
         self.analysis.transfer(block, &mut fact);
         if A::DIRECTION == Direction::Backward {
-            // An exception can come before the block has done anything.
-            for handler in self.cfg.handlers(block) {
-                self.analysis.meet(&mut fact, self.trace.result(handler, Side::In));
+            for edge in self.early_edges(block) {
+                let arriving = self.trace.result(self.cfg.edges[edge].to, Side::In);
+                self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
             }
         }
         fact
     }
 
-    /// Whether a visit changed a set that other blocks read. A handler reads both of a block's.
+    fn early_edges(&self, block: BlockId) -> impl Iterator<Item = EdgeId> {
+        let edges = self.cfg.blocks[block].outgoing.iter().copied();
+        edges.filter(|&edge| self.analysis.leaves_early(&self.cfg.edges[edge]))
+    }
+
+    /// Whether a visit changed a set that other blocks read.
     fn is_passed_on(&self, block: BlockId, changed: &Sides<bool>) -> bool {
         changed[A::DIRECTION.transfer_side()]
-            || changed[Side::In] && self.cfg.handlers(block).next().is_some()
+            || changed[Side::In] && self.early_edges(block).next().is_some()
     }
 
     /// The blocks whose inputs a visit to `block` has changed.

@@ -21,6 +21,7 @@ pub struct Decision {
 }
 
 /// How one fact is decided.
+#[derive(Clone, Copy)]
 pub struct Question<'a> {
     /// Which way facts travel.
     pub direction: Direction,

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::table::TableFormat;
+use super::table;
+use crate::lesson::Words;
 use crate::limits::{self, Exceeded};
 use crate::marking::{AnswerFile, Key, Marked, Marks, Verdict};
 use crate::study::Study;
@@ -17,6 +18,7 @@ impl Gradebook {
     /// Marks files, each given by its name and by its text or the reason that there is none.
     pub fn of(
         study: &Rc<Study>,
+        words: Words,
         files: impl Iterator<Item = (String, Result<String, String>)>,
     ) -> Result<Self, Exceeded> {
         let Study { function, cfg, .. } = &**study;
@@ -24,7 +26,7 @@ impl Gradebook {
         if sizes.iter().zip(limits::MARKED).any(|(&size, most)| size > most) {
             return Err(Exceeded::Marked);
         }
-        let key = Key::of(study);
+        let key = Key::of(study, words);
         let files = files
             .map(|(name, text)| {
                 (name, text.and_then(|text| AnswerFile::parse(&text)).map(|file| key.mark(&file)))
@@ -91,7 +93,7 @@ impl Gradebook {
             ],
         };
         let headings = ["file", "score", "out of", "remarks"].map(String::from).into();
-        TableFormat::Csv
-            .write(&[headings].into_iter().chain(self.files.iter().map(row)).collect::<Vec<_>>())
+        let rows: Vec<_> = [headings].into_iter().chain(self.files.iter().map(row)).collect();
+        format!("{}{}", table::BYTE_ORDER_MARK, table::csv(&rows))
     }
 }

@@ -20,7 +20,8 @@ use tsify::Tsify;
 
 use self::picture::Picture;
 use crate::ir::Span;
-use crate::lesson::Syllabus;
+use crate::lesson::{Cell, Item, Lesson, Moment, Syllabus, Window};
+use crate::limits::{self, Exceeded};
 use crate::marking::{self, Difficulty};
 use crate::report::Sets;
 use crate::screen::{Request, Session, Snapshot};
@@ -44,7 +45,7 @@ pub enum PictureFormat {
 pub enum Task {
     /// The graph at the current step.
     Graph(PictureFormat),
-    /// The pass table of the current analysis.
+    /// The current topic's table: every pass of an analysis, or else the table at the answer.
     Table(table::TableFormat),
     /// A worksheet, with its key or without.
     Worksheet(bool),
@@ -73,12 +74,19 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
                 .ok_or_else(|| refusal("this lesson has no graph to show"))?,
             *format,
         ),
-        Task::Table(format) => Ok(format.write(&sets_table(&study, &request.syllabus, true)?)),
+        Task::Table(format) if request.syllabus.topic.is_data_flow() => {
+            Ok(format.write(&sets_table(&study, &request.syllabus, true)?))
+        }
+        Task::Table(format) => {
+            let snapshot =
+                session.snapshot(request).ok_or_else(|| refusal("this lesson has no table"))?;
+            Ok(format.write(&lesson_table(snapshot.lesson)?))
+        }
         Task::Worksheet(with_key) => {
             worksheet(&study, &request.syllabus, request.drawing.entry_and_exit, *with_key)
         }
         Task::Marks(files, as_csv) => {
-            let book = Gradebook::of(&study, files.iter().cloned())?;
+            let book = Gradebook::of(&study, request.syllabus.words, files.iter().cloned())?;
             Ok(if *as_csv { book.csv() } else { book.text() })
         }
         Task::Exercise(..) => unreachable!("it needs no program, and was made above"),
@@ -97,6 +105,33 @@ fn sets_table(
     let mut sets = Sets::live(study);
     sets.words = syllabus.words.names();
     Ok(sets.table(every_pass)?)
+}
+
+/// A lesson's table at its answer, as text.
+fn lesson_table(lesson: &dyn Lesson) -> Result<Vec<Vec<String>>, Refusal> {
+    let window = Window { rows: 0..limits::EXPORTED_ROWS, ..Window::default() };
+    let table = lesson.table(&Moment::Answer, &window);
+    if table.row_count > limits::EXPORTED_ROWS {
+        return Err(Exceeded::Rows.into());
+    }
+    let text = |cell: &Cell| match (&cell.value, &cell.bar) {
+        (Some(Item::Set(set)), _) => {
+            let more = (set.more > 0).then(|| format!("… {} more", set.more));
+            let members: Vec<_> =
+                set.members.iter().map(|member| member.text.clone()).chain(more).collect();
+            format!("{{{}}}", members.join(" "))
+        }
+        (Some(Item::Text(text)), Some(bar)) if text.is_empty() && bar.above => "|".into(),
+        (Some(Item::Text(text)), _) => text.clone(),
+        (None, _) => String::new(),
+    };
+    let headings =
+        [table.corner].into_iter().chain(table.columns.into_iter().map(|column| column.title));
+    let rows = table
+        .rows
+        .iter()
+        .map(|row| [row.name.clone()].into_iter().chain(row.cells.iter().map(text)).collect());
+    Ok([headings.collect()].into_iter().chain(rows).collect())
 }
 
 /// The graph as a lesson shows it at one moment.

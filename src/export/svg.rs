@@ -13,8 +13,21 @@ pub fn escape(text: &str) -> String {
     )
 }
 
-pub fn write(Picture { bounds: Rect { x, y, width, height }, shapes }: &Picture) -> String {
-    let shapes: String = shapes.iter().map(|each| shape(each) + "\n").collect();
+pub fn write(picture: &Picture) -> String {
+    part(picture, picture.bounds)
+}
+
+/// The part of a picture that lies in a rectangle.
+pub fn part(Picture { shapes, .. }: &Picture, Rect { x, y, width, height }: Rect) -> String {
+    let shows = |shape: &&Shape| match shape {
+        Shape::Frame(rect, _) => rect.y <= y + height && y <= rect.bottom(),
+        Shape::Text { at, size, .. } => (y - size..=y + height + size).contains(&at.y),
+        Shape::Arrow { points, .. } => {
+            points.iter().any(|point| point.y <= y + height)
+                && points.iter().any(|point| y <= point.y)
+        }
+    };
+    let shapes: String = shapes.iter().filter(shows).map(|each| shape(each) + "\n").collect();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" \
          font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" xml:space=\"preserve\">\n\

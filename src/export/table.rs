@@ -5,6 +5,9 @@ use tsify::Tsify;
 
 use super::{svg, tikz};
 
+/// Without this in front of it, Excel does not take a file for UTF-8.
+pub(super) const BYTE_ORDER_MARK: char = '\u{FEFF}';
+
 /// A way to write a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -31,25 +34,33 @@ impl TableFormat {
                 lines.iter().map(|line| format!("| {line} |\n")).collect()
             }
             Self::Latex => latex(rows),
-            Self::Csv => {
-                let mut writer = csv::Writer::from_writer(Vec::new());
-                rows.iter()
-                    .try_for_each(|row| writer.write_record(row.iter().map(|text| defused(text))))
-                    .expect("the rows are of one length");
-                String::from_utf8(writer.into_inner().expect("a vector takes any bytes"))
-                    .expect("it was written from text")
-            }
+            Self::Csv => match csv(rows) {
+                text if text.is_ascii() => text,
+                text => format!("{BYTE_ORDER_MARK}{text}"),
+            },
         }
     }
 }
 
-/// Columns come in pairs after the first. Pairs that would run off the page go on in a further
-/// table, and a long cell wraps.
+pub(super) fn csv(rows: &[Vec<String>]) -> String {
+    // Many spreadsheets split at `;` too. Naming it as the comment sign has it quoted.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
+    rows.iter()
+        .try_for_each(|row| writer.write_record(row.iter().map(|text| defused(text))))
+        .expect("the rows are of one length");
+    String::from_utf8(writer.into_inner().expect("a vector takes any bytes"))
+        .expect("it was written from text")
+}
+
+/// Columns come in pairs after the first. Pairs and rows that would run off the page go on in a
+/// further table, and a long cell wraps.
 fn latex(rows: &[Vec<String>]) -> String {
     /// In characters: the text of a plain `article`, a cell, and the gap between two columns.
     const PAGE: usize = 65;
     const WIDEST: usize = 26;
     const GAP: usize = 3;
+    /// The lines of one table, which leaves a page room for a title.
+    const LINES: usize = 36;
     let longest =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let room = |column: &usize| longest(*column).min(WIDEST) + GAP;
@@ -63,7 +74,24 @@ fn latex(rows: &[Vec<String>]) -> String {
             _ => tables.push([&[0], pair].concat()),
         }
     }
-    let table = |columns: Vec<usize>| {
+    let pages = |columns: &[usize]| {
+        // Wrapping between members leaves about a fifth of a line unused.
+        let lines = |text: &str| {
+            if text.chars().count() > WIDEST {
+                (text.chars().count() * 5).div_ceil(WIDEST * 4)
+            } else {
+                1
+            }
+        };
+        let mut used = 0;
+        let fits = |_: &Vec<String>, row: &Vec<String>| {
+            let height = columns.iter().map(|&column| lines(&row[column])).max().unwrap_or(1);
+            used = if used + 2 * height > LINES { 0 } else { used + height };
+            used > 0
+        };
+        rows[1..].chunk_by(fits).collect::<Vec<_>>()
+    };
+    let table = |columns: &[usize], page: &[Vec<String>]| {
         let kind = |&column: &usize| if longest(column) > WIDEST { "p{13.7em}" } else { "l" };
         let line = |(at, row): (usize, &Vec<String>)| {
             let cell = |&column: &usize| {
@@ -77,11 +105,17 @@ fn latex(rows: &[Vec<String>]) -> String {
                 if at == 0 { " \\hline" } else { "" }
             )
         };
-        let (kinds, body): (String, String) =
-            (columns.iter().map(kind).collect(), rows.iter().enumerate().map(line).collect());
+        let (kinds, body): (String, String) = (
+            columns.iter().map(kind).collect(),
+            rows[..1].iter().chain(page).enumerate().map(line).collect(),
+        );
         format!("\\noindent\\begin{{tabular}}{{@{{}}{kinds}@{{}}}}\n{body}\\end{{tabular}}\n")
     };
-    tables.into_iter().map(table).collect::<Vec<_>>().join("\n\\bigskip\n")
+    let parts = tables.iter().flat_map(|columns| {
+        let pages = Some(pages(columns)).filter(|pages| !pages.is_empty()).unwrap_or(vec![&[]]);
+        pages.into_iter().map(|page| table(columns, page))
+    });
+    parts.collect::<Vec<_>>().join("\n\\bigskip\n")
 }
 
 /// Markdown lets any punctuation be escaped. Braces and the like mean nothing there, and stay.
@@ -110,5 +144,11 @@ pub(super) fn html(rows: &[Vec<String>]) -> String {
                 .collect::<String>()
         )
     };
-    format!("<table>\n{}</table>", rows.iter().enumerate().map(row).collect::<String>())
+    let mut rows = rows.iter().enumerate().map(row);
+    // A browser prints the head again on every page.
+    format!(
+        "<table>\n<thead>{}</thead>\n{}</table>",
+        rows.next().unwrap_or_default(),
+        rows.collect::<String>()
+    )
 }

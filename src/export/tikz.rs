@@ -24,6 +24,11 @@ pub fn escape(text: &str) -> String {
         '×' => "$\\times$".into(),
         '⊤' => "$\\top$".into(),
         '⊕' => "$\\oplus$".into(),
+        '→' => "$\\rightarrow$".into(),
+        '●' => "$\\bullet$".into(),
+        '○' => "$\\circ$".into(),
+        _ if let Some(letter) = greek(c) => format!("${letter}$"),
+        '₀'..='₉' => format!("$_{}$", u32::from(c) - u32::from('₀')),
         '−' | '–' => "-".into(),
         '…' => "...".into(),
         'Ð' | 'Þ' | 'ð' | 'þ' | '÷' => format!("<U+{:04X}>", u32::from(c)),
@@ -31,6 +36,24 @@ pub fn escape(text: &str) -> String {
         _ => format!("<U+{:04X}>", u32::from(c)),
     };
     text.chars().map(spell).collect()
+}
+
+/// A Greek letter, for math mode. TeX has no names for those that look like Latin ones.
+fn greek(letter: char) -> Option<&'static str> {
+    const SMALL: &str = r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda
+        \mu \nu \xi o \pi \rho \varsigma \sigma \tau \upsilon \varphi \chi \psi \omega";
+    const CAPITAL: &str = r"A B \Gamma \Delta E Z H \Theta I K \Lambda M N \Xi O \Pi P \Sigma \Sigma T
+        \Upsilon \Phi X \Psi \Omega";
+    let nth = |names: &'static str, first: char| {
+        names.split_whitespace().nth(letter as usize - first as usize)
+    };
+    match letter {
+        'α'..='ω' => nth(SMALL, 'α'),
+        'Α'..='Ω' => nth(CAPITAL, 'Α'),
+        'ϕ' => Some(r"\phi"),
+        'µ' => Some(r"\mu"),
+        _ => None,
+    }
 }
 
 pub fn write(Picture { bounds, shapes }: &Picture) -> Option<String> {

@@ -2,21 +2,29 @@
 
 use std::rc::Rc;
 
-use super::{PictureFormat, graph, refusal, sets_table, svg, table};
+use super::picture::{Picture, Shape};
+use super::{refusal, sets_table, svg, table};
+use crate::layout::Rect;
 use crate::lesson::{Moment, Syllabus, Topic};
 use crate::screen::{Request, Session};
 use crate::study::{Refusal, Study};
 
 const STYLE: &str = "
 body { font: 11pt sans-serif; margin: 2em }
-.pair { display: flex; gap: 3em; align-items: start }
-svg { max-width: 55%; max-height: 14cm; width: auto; height: auto }
+.flow { display: flex; flex-wrap: wrap; gap: 1em 2em; align-items: start }
+svg { max-width: 100%; height: auto; break-inside: avoid }
+pre { margin: 0; max-width: 100%; white-space: pre-wrap }
 pre, td { font: 10pt monospace }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: 1em }
 tr { break-inside: avoid }
 td, th { border: 1px solid #888; padding: 0.6em; text-align: left }
 th:first-child { width: 4em }
 ";
+
+/// The tallest piece of a graph, in its own pixels, that fits on a page under the title.
+const TALLEST: f64 = 860.0;
+/// Printed pixels to one of the graph's. Its code is then about 8 pt.
+const SCALE: f64 = 0.85;
 
 /// The worksheet for the analysis of `syllabus`, or else for liveness, blank or with its key.
 pub fn worksheet(
@@ -30,13 +38,10 @@ pub fn worksheet(
     request.drawing.entry_and_exit = entry_and_exit;
     // A definition is named after its line.
     request.drawing.line_numbers = true;
-    let picture = graph(
-        &Session::on(study)
-            .snapshot(&request)
-            .ok_or_else(|| refusal("this function has no statements"))?,
-        PictureFormat::Svg,
-    )?;
-
+    let mut session = Session::on(study);
+    let snapshot =
+        session.snapshot(&request).ok_or_else(|| refusal("this function has no statements"))?;
+    let picture = pieces(&Picture::of(&snapshot)?);
     let mut rows = sets_table(study, syllabus, false)?;
     if !with_key {
         rows.iter_mut().skip(1).flat_map(|row| &mut row[1..]).for_each(String::clear);
@@ -48,11 +53,45 @@ pub fn worksheet(
     };
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
-         <h1>{title}</h1>\n{byline}\n<p>{}</p>\n<div class=\"pair\">\n<pre>{}</pre>\n{picture}</div>\n{}\n</html>\n",
+         <h1>{title}</h1>\n{byline}\n<p>{}</p>\n<div class=\"flow\">\n<pre>{}</pre>\n{picture}</div>\n{}\n</html>\n",
         svg::escape(&task),
-        svg::escape(study.reading.source.text()),
+        svg::escape(&listing(study)),
         table::html(&rows),
     ))
+}
+
+/// The graph at a size that can be read, cut between blocks into pieces that each fit a page.
+fn pieces(picture: &Picture) -> String {
+    let bottoms = picture.shapes.iter().filter_map(|shape| match shape {
+        // Just under a block, where only arrows pass.
+        Shape::Frame(frame, _) => Some(frame.bottom() + 3.0),
+        _ => None,
+    });
+    let (mut top, end, mut pieces) = (picture.bounds.y, picture.bounds.bottom(), String::new());
+    while top < end {
+        let cuts = bottoms.clone().filter(|&cut| top < cut && cut <= top + TALLEST);
+        let cut =
+            if end <= top + TALLEST { end } else { cuts.reduce(f64::max).unwrap_or(top + TALLEST) };
+        let piece = svg::part(picture, Rect { y: top, height: cut - top, ..picture.bounds });
+        pieces +=
+            &format!("<div style=\"width: {:.0}px\">{piece}</div>\n", SCALE * picture.bounds.width);
+        top = cut;
+    }
+    pieces
+}
+
+/// The text with its lines numbered, unless its statements have numbers of their own.
+fn listing(study: &Study) -> String {
+    let source = &study.reading.source;
+    if study.function.statements.iter().all(|statement| statement.tags.number.is_some()) {
+        return source.text().into();
+    }
+    let lines = source.lines().take(source.line_of(source.text().trim_end().len()));
+    let digits = source.line_of(source.text().len()).to_string().len();
+    (1..)
+        .zip(lines)
+        .map(|(number, line)| format!("{number:>digits$}  {}\n", source.slice(line)))
+        .collect()
 }
 
 /// The analysis, and what to do, with every convention that the answer depends on.

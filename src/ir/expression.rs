@@ -1,6 +1,6 @@
 //! Expressions, stored in postfix order so that no walk over one has to recurse.
 
-use super::VarId;
+use super::{Builtin, Scalar, VarId};
 
 /// A value to compute: `a + b * 2` is `a`, `b`, `2`, `*`, `+`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +22,11 @@ pub enum Term {
     Unary(UnaryOp),
     /// An operator on two operands.
     Binary(BinaryOp),
+    /// A conversion of one operand, with the type as the cast spells it. Without a spelling it is
+    /// not written: it is what keeping the value in a variable of that type does.
+    Convert(Scalar, Option<Box<str>>),
+    /// An operation that the interpreter knows by name.
+    Builtin(Builtin),
     /// A load from memory.
     Load(Access),
     /// A constant whose value is not given, such as the offset `@x`.
@@ -86,6 +91,8 @@ pub enum Access {
     Index,
     /// `*p`, on one operand.
     Pointer,
+    /// `M[p]`, on one operand: `*p`, where the listing has this name for all of memory.
+    Memory(Box<str>),
     /// `o.f`, on one operand.
     Field(Box<str>),
 }
@@ -104,7 +111,20 @@ pub enum Arguments {
     },
 }
 
+impl BinaryOp {
+    /// Whether it compares its operands.
+    pub fn is_comparison(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+    }
+}
+
 impl Term {
+    /// What the listing calls memory, if this is a load such as `M[p]`.
+    pub fn memory_name(&self) -> Option<&str> {
+        if let Self::Load(Access::Memory(name)) = self { Some(name) } else { None }
+    }
+
     /// How many operands it takes.
     pub fn arity(&self) -> usize {
         match self {
@@ -113,8 +133,9 @@ impl Term {
             | Self::Constant(_)
             | Self::Symbol(_)
             | Self::Call(_, Arguments::Pushed { .. }) => 0,
-            Self::Unary(_) | Self::Load(Access::Pointer | Access::Field(_)) => 1,
             Self::Binary(_) | Self::Load(Access::Index) => 2,
+            Self::Unary(_) | Self::Convert(..) | Self::Load(_) => 1,
+            Self::Builtin(builtin) => builtin.arity(),
             Self::Call(_, Arguments::Listed(count)) | Self::Opaque(_, count) => *count,
         }
     }
@@ -125,6 +146,25 @@ impl Expr {
     pub fn apply(operator: Term, operands: impl IntoIterator<Item = Self>) -> Self {
         let operands = operands.into_iter().flat_map(|operand| operand.terms);
         Self { terms: operands.chain([operator]).collect() }
+    }
+
+    /// What an element is in, from the inside out: for `a[i][j]`, `a[i]` and then `a`.
+    pub fn arrays(element: &[Term]) -> impl Iterator<Item = &[Term]> {
+        fn array(element: &[Term]) -> Option<&[Term]> {
+            let [operands @ .., Term::Load(Access::Index)] = element else { return None };
+            Some(&operands[..Expr::start_of_last(operands)])
+        }
+        std::iter::successors(array(element), |&inner| array(inner))
+    }
+
+    /// Where the last whole expression among `terms` starts.
+    pub fn start_of_last(terms: &[Term]) -> usize {
+        let mut due = 1;
+        let is_start = |term: &Term| {
+            due = due + term.arity() - 1;
+            due == 0
+        };
+        terms.iter().rposition(is_start).unwrap_or(0)
     }
 
     /// The variable, if the expression is nothing more than that.

@@ -1,7 +1,8 @@
 //! Functions, and what each of their statements reads and writes.
 //!
 //! Pointers are not followed. Once `&x` appears anywhere in a function, every call and every
-//! load may read `x`, and every call and every store may write it.
+//! load may read `x`, and every call and every store may write it. Calls are not followed either:
+//! each may read and write every global.
 
 use index_vec::IndexVec;
 
@@ -18,9 +19,15 @@ pub struct Function {
     pub variables: IndexVec<VarId, String>,
     /// Its statements, in source order.
     pub statements: IndexVec<StmtId, Statement>,
-    /// The variables that other code can still read once it has returned.
-    pub escaping: VarSet,
+    /// The parameters that are declared to be floats.
+    pub floats: VarSet,
+    /// The variables that functions defined inside it can still read once it has returned.
+    pub captured: VarSet,
+    /// Those of its globals that no other function can name, like C's `static` variables.
+    pub statics: VarSet,
+    globals: VarSet,
     address_taken: VarSet,
+    in_memory: VarSet,
 }
 
 impl Function {
@@ -31,12 +38,30 @@ impl Function {
         variables: IndexVec<VarId, String>,
         statements: IndexVec<StmtId, Statement>,
     ) -> Self {
-        let address_taken = statements
+        let address_taken: VarSet = statements
             .iter()
             .flat_map(Statement::terms)
             .filter_map(|term| if let Term::AddressOf(var) = term { Some(*var) } else { None })
             .collect();
-        Self { name, parameters, variables, statements, escaping: VarSet::new(), address_taken }
+        let in_memory = address_taken.clone();
+        Self {
+            name,
+            parameters,
+            variables,
+            statements,
+            address_taken,
+            in_memory,
+            ..Self::default()
+        }
+    }
+
+    /// Makes `var` a global. If it `is_pointed_to`, other code may have taken its address.
+    pub fn share(&mut self, var: VarId, is_pointed_to: bool) {
+        self.globals.insert(var);
+        self.in_memory.insert(var);
+        if is_pointed_to {
+            self.address_taken.insert(var);
+        }
     }
 
     /// The variable called `name`.
@@ -52,10 +77,16 @@ impl Function {
     /// Everything that a statement may read. All its reads come before its writes.
     pub fn reads(&self, id: StmtId) -> VarSet {
         let mut reads = self.named_reads(id);
-        if self.statements[id].terms().any(|term| matches!(term, Term::Load(_) | Term::Call(..))) {
-            reads.union_with(&self.address_taken);
+        let statement = &self.statements[id];
+        if let Some(effects) = statement.effects() {
+            reads.union_with(&effects.may_read);
+        } else if !self.in_memory.is_empty() {
+            if statement.calls() {
+                reads.union_with(&self.in_memory);
+            } else if statement.terms().any(|term| matches!(term, Term::Load(_))) {
+                reads.union_with(&self.address_taken);
+            }
         }
-        self.statements[id].effects().inspect(|effects| reads.union_with(&effects.may_read));
         reads
     }
 
@@ -90,14 +121,35 @@ impl Function {
             possible.union_with(&effects.binds);
             return possible.minus(&effects.writes);
         }
-        let stores = statement.places().iter().any(|place| matches!(place, Place::Memory(_)));
-        let calls = statement.terms().any(|term| matches!(term, Term::Call(..)));
-        if stores || calls { self.address_taken.minus(&self.writes(id)) } else { VarSet::new() }
+        if statement.calls() {
+            self.in_memory.minus(&self.writes(id))
+        } else if statement.places().iter().any(|place| matches!(place, Place::Memory(_))) {
+            self.address_taken.minus(&self.writes(id))
+        } else {
+            VarSet::new()
+        }
     }
 
     /// The variables whose address is taken anywhere.
     pub fn address_taken(&self) -> &VarSet {
         &self.address_taken
+    }
+
+    /// The variables that outlive a call. Each has its value on entry and is live at exit.
+    pub fn globals(&self) -> &VarSet {
+        &self.globals
+    }
+
+    /// The variables that other code can reach: the globals, and those whose address is taken.
+    pub fn in_memory(&self) -> &VarSet {
+        &self.in_memory
+    }
+
+    /// The variables that other code can still read once it has returned.
+    pub fn escaping(&self) -> VarSet {
+        let mut escaping = self.globals.clone();
+        escaping.union_with(&self.captured);
+        escaping
     }
 
     /// The phis of the block that starts at `head`: each statement, its variable, and its operand
@@ -131,9 +183,10 @@ impl Function {
             .collect()
     }
 
-    /// The variables that are neither parameters nor written by any statement.
+    /// The variables that are not parameters, not globals, and not written by any statement.
     pub fn inputs(&self) -> VarSet {
         let mut written: VarSet = self.parameters.iter().copied().collect();
+        written.union_with(&self.globals);
         for id in self.statements.indices() {
             written.union_with(&self.writes(id));
             written.union_with(&self.possible_writes(id).minus(&self.address_taken));

@@ -2,21 +2,27 @@
 //!
 //! Nothing here knows how a program was spelled or what will be computed from it.
 
+mod builtin;
+mod errand;
 mod expression;
 mod function;
 mod names;
+mod scalar;
 mod set;
 mod span;
 mod statement;
 
 use std::ops::Range;
 
+pub use builtin::Builtin;
+pub use errand::{Errand, Errands, Passage};
 pub use expression::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp};
 pub use function::Function;
-pub use names::{is_block_name, is_temporary};
+pub use names::{is_block_name, is_definition_name, is_temporary};
+pub use scalar::Scalar;
 pub use set::BitSet;
 pub use span::Span;
-pub use statement::{Action, Condition, Effects, Flow, Place, Statement, Tags, Target};
+pub use statement::{Action, Condition, Effects, Flow, Hazard, Place, Statement, Tags, Target};
 
 index_vec::define_index_type! {
     /// A variable of one function. Variables are numbered in order of first appearance.

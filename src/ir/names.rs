@@ -16,3 +16,8 @@ pub fn is_temporary(name: &str) -> bool {
         || ["t", "tmp", "temp"].iter().any(|t| t.eq_ignore_ascii_case(letters));
     stem.len() < name.len() && is_made_up
 }
+
+/// Whether `name` is the kind that textbooks give to definitions: `d1`, `D12`.
+pub fn is_definition_name(name: &str) -> bool {
+    name.strip_prefix(['d', 'D']).is_some_and(|digits| digits.parse::<u32>().is_ok())
+}

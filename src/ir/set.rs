@@ -118,6 +118,20 @@ impl<I: Idx> BitSet<I> {
         rest
     }
 
+    /// self ∩ other, as a new set.
+    pub fn within(&self, other: &Self) -> Self {
+        let mut common = self.clone();
+        common.intersect_with(other);
+        common
+    }
+
+    /// The union of some sets.
+    pub fn union_of(sets: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::new();
+        sets.into_iter().for_each(|set| all.union_with(&set));
+        all
+    }
+
     fn find(&self, position: usize) -> Result<usize, usize> {
         self.words.binary_search_by_key(&position, |word| word.position)
     }

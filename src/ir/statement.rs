@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Expr, Span, StmtId, Term, VarId, VarSet};
+use super::{BinaryOp, Builtin, Constant, Expr, Passage, Span, StmtId, Term, VarId, VarSet};
 
 /// One statement, with the label in front of it if it has one.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,12 +75,29 @@ pub struct Effects {
     pub may_write: VarSet,
     /// What it writes along its true edge alone, as a `for` does its target.
     pub binds: VarSet,
+    /// Those of its writes that leave a variable without a value, as `del` does.
+    pub unbinds: VarSet,
+    /// Why control takes each of its ways on, if that matters for any of them.
+    pub passages: Vec<Passage>,
+    /// Whether it may raise an exception.
+    pub may_raise: bool,
     /// Where an exception in it can be caught.
     pub handlers: Vec<StmtId>,
     /// Whether writing its variables is all that it does.
     pub only_writes: bool,
     /// Whether it calls something or returns a value.
     pub acts: bool,
+}
+
+/// A way in which a statement may stop a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hazard {
+    /// By dividing by zero.
+    Division,
+    /// By loading from where there is no value.
+    Load,
+    /// By raising an exception.
+    Exception,
 }
 
 /// Where a value is put.
@@ -194,6 +211,33 @@ impl Statement {
         addresses.chain(values.iter().chain(tested).flat_map(|value| &value.terms))
     }
 
+    /// Whether it calls a function.
+    pub fn calls(&self) -> bool {
+        self.terms().any(|term| matches!(term, Term::Call(..)))
+    }
+
+    /// Whether it puts a value in memory, or frees some.
+    pub fn stores(&self) -> bool {
+        self.places().iter().any(|place| matches!(place, Place::Memory(_)))
+            || self.terms().any(|term| *term == Term::Builtin(Builtin::Free))
+    }
+
+    /// How it may stop a run in which all its variables are set.
+    pub fn hazard(&self) -> Option<Hazard> {
+        if let Some(effects) = self.effects() {
+            return effects.may_raise.then_some(Hazard::Exception);
+        }
+        let terms: Vec<_> = self.terms().collect();
+        terms.windows(2).find_map(|pair| match pair {
+            [_, Term::Load(_)] => Some(Hazard::Load),
+            [Term::Constant(Constant::Integer(1..) | Constant::Float(_)), _] => None,
+            [_, Term::Binary(BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::Power)] => {
+                Some(Hazard::Division)
+            }
+            _ => None,
+        })
+    }
+
     /// Where the statement puts values, after evaluating all its [`Self::terms`].
     pub fn places(&self) -> &[Place] {
         match &self.action {
@@ -201,6 +245,17 @@ impl Statement {
             Action::Read(places) => places,
             _ => &[],
         }
+    }
+}
+
+impl Place {
+    /// The variable whose element it is: `a` for `a[i]` and for `a[i][j]`.
+    pub fn array(&self) -> Option<VarId> {
+        let Self::Memory(load) = self else { return None };
+        Expr::arrays(&load.terms).last().and_then(|array| match array {
+            [Term::Var(var)] => Some(*var),
+            _ => None,
+        })
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::prose::{self, agree, called, count, opening, or_none, place, sentences};
+use super::leaders::{leader_rule, rules, why_leader, why_not_leader};
+use super::prose::{self, called, count, opening, or_none, place};
 use super::{
-    Built, Card, CardLine, Column, Lesson, Moment, Narration, Phases, Row, Selection, Spotlight,
-    Table, Tone, Window,
+    Built, Card, CardLine, Column, Lesson, Moment, Narration, Noun, Phases, Prose, Row, Selection,
+    Spotlight, Table, Tone, Window, say,
 };
-use crate::cfg::{BlockId, Cfg, Departure, EdgeId, EdgeKind, Leader, Leaders};
+use crate::cfg::{BlockId, Cfg, Departure, EdgeId, EdgeKind};
 use crate::ir::{Action, Flow};
 use crate::study::Study;
 
@@ -71,207 +72,143 @@ impl Blocks {
         }
     }
 
-    fn start(&self) -> Narration {
-        let rule = match self.study.options.leaders {
-            Leaders::Labels => {
-                "the first statement, every label or jump target, and every statement after a jump"
-            }
-            Leaders::Targets => {
-                "the first statement, every jump target, and every statement after a jump"
-            }
-            Leaders::Statements => "with one node for each statement, every statement is one",
-        };
-        Narration::new(
-            "Blocks and edges",
-            format!(
-                "A basic block is a run of statements that control enters only at the top and \
-                 leaves only at the bottom. Each starts at a leader: {rule}."
-            ),
-        )
-    }
-
-    /// Every rule that makes `leader` one: its name, and how it applies here.
-    fn rules(&self, leader: &Leader) -> Vec<(&'static str, String)> {
-        let study = &*self.study;
-        let statements = &study.function.statements;
-        let tags = &statements[leader.statement].tags;
-        let mut rules = Vec::new();
-        if leader.is_first {
-            rules.push(("first statement", "it is the first statement".into()));
-        }
-        if let Some(heading) = &tags.heading {
-            rules.push(("heading", format!("it is under the heading {heading}")));
-        }
-        if let Some(jumper) = leader.target_of {
-            rules.push(("jump target", format!("{} jumps to it", place(study, jumper))));
-        } else if let Some(label) = tags.label.as_ref().filter(|_| leader.is_labelled) {
-            rules.push(("label", format!("it has the label {label}")));
-        }
-        if leader.follows_jump {
-            let (rule, what) = match statements[leader.statement - 1].flow {
-                Flow::Return(_) => ("after a return", "a return"),
-                Flow::Halt => ("after a halt", "a halt"),
-                _ => ("after a jump", "a jump"),
-            };
-            rules.push((rule, format!("it comes right after {what}")));
-        }
-        if let Some(reason) = tags.leads.filter(|_| rules.is_empty()) {
-            rules.push(("the code's own structure", reason.into()));
-        } else if rules.is_empty() && study.options.leaders != Leaders::Statements {
-            rules.push(("test", "each test has a block of its own".into()));
-        } else if rules.is_empty() {
-            rules.push(("every statement", "every statement is a node of its own".into()));
-        }
-        rules
-    }
-
     fn leader(&self, id: BlockId, part: Option<usize>) -> Narration {
-        let study = &*self.study;
-        let block = &study.cfg.blocks[id];
-        let (first, name) = (block.leader.statement, called(study, id));
-        let statement = first + part.unwrap_or(0);
-        let this = opening(&place(study, statement));
-        let mut narration = if statement == first {
-            let (rules, reasons): (Vec<_>, Vec<_>) = self.rules(&block.leader).into_iter().unzip();
-            let extent = match block.last == first {
-                _ if part.is_some() => format!("It starts {name}."),
-                true => format!("{} is this statement alone.", opening(&name)),
-                false => {
-                    format!("{} runs from here to {}.", opening(&name), place(study, block.last))
-                }
+        let (study, block) = (&*self.study, &self.study.cfg.blocks[id]);
+        let (statement, name) = (block.leader.statement + part.unwrap_or(0), called(study, id));
+        let narration = if statement == block.leader.statement {
+            let rules: Vec<_> =
+                rules(study, &block.leader).into_iter().map(|(rule, _)| rule).collect();
+            let extent = match block.last == statement {
+                _ if part.is_some() => say!(study, "It starts {}.", id),
+                true => say!(study, "{} is this statement alone.", id),
+                false => say!(study, "{} runs from here to {}.", id, block.last),
             };
             Narration::new(
                 format!("Leader of {name}: {}", rules.join(", ")),
-                format!("{this} is a leader: {}. {extent}", prose::list(reasons)),
+                why_leader(&self.study, &block.leader).and(extent),
             )
         } else {
-            let reason =
-                match (study.options.leaders, &study.function.statements[statement].tags.label) {
-                    (Leaders::Statements, _) => {
-                        "a label, a phi or a line of arrows is not a node by itself".into()
-                    }
-                    (_, Some(label)) => {
-                        format!("nothing jumps to its label, {label}, and it follows no jump")
-                    }
-                    (_, None) => "nothing jumps to it, and it follows no jump".into(),
-                };
-            Narration::new(
-                format!("{this} stays in {name}"),
-                format!("It is not a leader: {reason}."),
-            )
+            let title = format!("{} stays in {name}", opening(&place(study, statement)));
+            Narration::new(title, why_not_leader(study, statement))
         };
-        narration.spotlight =
-            Spotlight { current: Some(id), statements: vec![statement], ..Spotlight::default() };
-        narration
+        narration.lighting(Spotlight { statements: vec![statement], ..Spotlight::on(id) })
     }
 
     fn edge(&self, Way { from, leads, .. }: Way) -> Narration {
-        let study = &*self.study;
-        let block = &study.cfg.blocks[from];
-        let (last, name) = (&study.function.statements[block.last], called(study, from));
-        let subject = |departure: &Departure| match &departure.guard {
-            Some(guard) => format!("When {}, {}", guard.holds, place(study, block.last)),
-            None => opening(&place(study, block.last)),
-        };
-        let mut spotlight =
-            Spotlight { current: Some(from), statements: vec![block.last], ..Spotlight::default() };
-        let (title, text) = match leads {
+        let (study, block) = (&*self.study, &self.study.cfg.blocks[from]);
+        let name = opening(&called(study, from));
+        let spotlight = Spotlight { statements: vec![block.last], ..Spotlight::on(from) };
+        match leads {
             Leads::Along(id) => {
                 let edge = &study.cfg.edges[id];
-                let (to, subject) = (called(study, edge.to), subject(&edge.departure));
-                let leader = place(study, study.cfg.blocks[edge.to].leader.statement);
-                let (rule, text) = match (edge.departure.kind, &edge.departure.guard) {
-                    _ if last.action == Action::Arrows => {
-                        ("Jump", format!("{subject} lists {to} as a successor."))
-                    }
-                    (EdgeKind::Exception, _) => (
-                        "Exception",
-                        format!(
-                            "Any statement of {name} may raise an exception, and control then goes \
-                             to {to}."
-                        ),
-                    ),
-                    (EdgeKind::Jump, _) => {
-                        ("Jump", format!("{subject} jumps to {leader}, the leader of {to}."))
-                    }
-                    (_, Some(_)) => (
-                        "Fall-through",
-                        format!("{subject} does not jump, and control falls through to {to}."),
-                    ),
-                    (_, None) => (
-                        "Fall-through",
-                        format!("{subject} is not a jump, so control falls through to {to}."),
-                    ),
+                let rule = match edge.departure.kind {
+                    EdgeKind::Exception => "Exception",
+                    EdgeKind::Jump => "Jump",
+                    EdgeKind::Fallthrough => "Fall-through",
                 };
-                let is_parallel = block
+                let earlier = block
                     .outgoing
                     .iter()
-                    .any(|&other| other < id && study.cfg.edges[other].to == edge.to);
-                let remark = if is_parallel {
-                    "That makes two edges between the same blocks, and both stay."
-                } else {
-                    ""
-                };
-                spotlight.edges.push((id, Tone::Source, None));
-                spotlight.blocks.push((edge.to, Tone::Source));
-                (
-                    format!("{rule} edge {} → {}", study.name(from), study.name(edge.to)),
-                    sentences([text, remark.into()]),
+                    .filter(|&&other| other <= id && study.cfg.edges[other].to == edge.to);
+                let parallel = Some(earlier.count()).filter(|&edges| edges > 1).map(|edges| {
+                    say!(
+                        study,
+                        "That makes {} from {} to {}, and each stays.",
+                        Noun::count(edges, "edge"),
+                        from,
+                        edge.to
+                    )
+                });
+                let text = self.departure(from, &edge.departure, Some(edge.to)).and(parallel);
+                Narration::new(format!("{rule} edge {}", prose::edge(study, id)), text).lighting(
+                    spotlight.with_edges([id], Tone::Source).with_blocks([edge.to], Tone::Source),
                 )
             }
             Leads::Out(exit) => {
-                let how = match (&last.flow, block.exits[exit].kind) {
-                    (Flow::Return(_), _) => "returns",
-                    (Flow::Halt, _) => "stops the program",
-                    (_, EdgeKind::Jump | EdgeKind::Exception) => "jumps out of the function",
-                    (_, EdgeKind::Fallthrough) => "goes on, and there is nothing after it",
-                };
-                let text = format!(
-                    "{} {how}. That makes no edge to any block; where EXIT is drawn, it leads \
-                     there.",
-                    subject(&block.exits[exit])
-                );
-                (format!("{} leaves the function", opening(&name)), text)
+                let text = self
+                    .departure(from, &block.exits[exit], None)
+                    .and("That makes no edge to any block; where EXIT is drawn, it leads there.");
+                Narration::new(format!("{name} leaves the function"), text).lighting(spotlight)
             }
-            Leads::Nowhere => (
-                format!("{} has no way out", opening(&name)),
-                "Its arrows list no successor.".into(),
-            ),
+            Leads::Nowhere => Narration::new(
+                format!("{name} has no way out"),
+                say!(study, "{} has no successor.", from),
+            )
+            .lighting(spotlight),
+        }
+    }
+
+    /// How and when control goes from a block `to` another, or else out of the function.
+    fn departure(&self, from: BlockId, departure: &Departure, to: Option<BlockId>) -> Prose {
+        let (study, id) = (&*self.study, self.study.cfg.blocks[from].last);
+        let last = &study.function.statements[id];
+        let how = match (departure.kind, &last.flow, to) {
+            (EdgeKind::Exception, _, Some(to)) => {
+                return say!(
+                    study,
+                    "Any statement of {} may raise an exception, and control then goes to {}.",
+                    from,
+                    to
+                );
+            }
+            (.., Some(to)) if last.action == Action::Arrows => {
+                say!(study, "{} lists {} as a successor", id, to)
+            }
+            (_, Flow::AnyOf { .. }, Some(to)) => say!(study, "{} may go on to {}", id, to),
+            (EdgeKind::Jump, _, Some(to)) => {
+                say!(
+                    study,
+                    "{} jumps to {}, the leader of {}",
+                    id,
+                    study.cfg.blocks[to].leader.statement,
+                    to
+                )
+            }
+            (_, Flow::Next, Some(to)) => {
+                say!(study, "{} is not a jump, so control falls through to {}", id, to)
+            }
+            (.., Some(to)) => {
+                say!(study, "{} does not jump, and control falls through to {}", id, to)
+            }
+            (_, Flow::Return(_), None) => say!(study, "{} returns", id),
+            (_, Flow::Halt, None) if last.calls() => {
+                say!(study, "{} makes a call, and control does not come back", id)
+            }
+            (_, Flow::Halt, None) => say!(study, "{} stops the program", id),
+            (_, Flow::AnyOf { .. }, None) => say!(study, "{} may leave the function", id),
+            (EdgeKind::Fallthrough, _, None) => {
+                say!(study, "{} goes on, and there is nothing after it", id)
+            }
+            (.., None) => say!(study, "{} jumps out of the function", id),
         };
-        Narration { spotlight, ..Narration::new(title, text) }
+        match &departure.guard {
+            Some(guard) => say!(study, "When {}, {}.", &*guard.holds, how),
+            None => say!(study, "{}.", how),
+        }
     }
 
     fn answer(&self) -> Narration {
-        let cfg = &self.study.cfg;
+        let (study, cfg) = (&*self.study, &self.study.cfg);
         let (nodes, arrows) = cfg.totals_with_entry_and_exit();
-        let rule = match self.study.options.leaders {
-            Leaders::Labels => {
-                "A block starts at the first statement, at every label or jump target, and after \
-                 every jump."
-            }
-            Leaders::Targets => {
-                "A block starts at the first statement, at every jump target, and after every jump."
-            }
-            Leaders::Statements => "Every statement is a node of its own.",
-        };
         let unreachable: Vec<_> =
             cfg.blocks.indices().filter(|&block| !cfg.blocks[block].reachable).collect();
-        let remark = (!unreachable.is_empty()).then(|| {
-            let names = opening(&prose::blocks(&self.study, unreachable.iter().copied()));
-            format!(
-                "{names} {} unreachable: no path from the entry gets there.",
-                agree(unreachable.len(), "is", "are")
-            )
-        });
+        let text =
+            Prose::from("The graph shows every way that control can move through the program.")
+                .and(leader_rule(study))
+                .and(say!(
+                    study,
+                    "With ENTRY and EXIT counted there are {} nodes and {} edges.",
+                    nodes,
+                    arrows
+                ))
+                .and(say!(
+                    study,
+                    "{} {is|are} unreachable: no path from the entry gets there.",
+                    unreachable
+                ));
         Narration::new(
             format!("{}, {}", count(cfg.blocks.len(), "block"), count(cfg.edges.len(), "edge")),
-            sentences([
-                format!(
-                    "The graph shows every way that control can move through the program. {rule}"
-                ),
-                format!("With ENTRY and EXIT counted there are {nodes} nodes and {arrows} edges."),
-                remark.unwrap_or_default(),
-            ]),
+            text,
         )
     }
 }
@@ -288,24 +225,32 @@ impl Lesson for Blocks {
     fn narrate(&self, moment: &Moment) -> Narration {
         let cfg = &self.study.cfg;
         let mut narration = match moment {
-            Moment::Start => self.start(),
+            Moment::Start => {
+                let text = Prose::from(
+                    "A basic block is a run of statements that control enters only at the top and leaves \
+         only at the bottom. Its first statement is its leader.",
+                );
+                Narration::new("Blocks and edges", text.and(leader_rule(&self.study)))
+            }
             Moment::Step(step, part) => match self.way(*step) {
                 Some(way) => self.edge(way),
                 None => self.leader(BlockId::new(*step as usize), *part),
             },
             Moment::Phase(steps) if steps.start == 0 => {
-                let leaders = cfg.blocks.iter().map(|block| block.leader.statement);
-                let text = format!(
+                let leaders: Vec<_> =
+                    cfg.blocks.iter().map(|block| block.leader.statement).collect();
+                let text = say!(
+                    self.study,
                     "Each block runs from its leader up to the next. They are at {}.",
-                    prose::list(leaders.clone().map(|id| place(&self.study, id)))
+                    leaders.clone()
                 );
-                let spotlight = Spotlight { statements: leaders.collect(), ..Spotlight::default() };
+                let spotlight = Spotlight { statements: leaders, ..Spotlight::default() };
                 Narration { spotlight, ..Narration::new(count(cfg.blocks.len(), "leader"), text) }
             }
             Moment::Phase(_) => Narration::new(
                 count(cfg.edges.len(), "edge"),
                 "A block's last statement decides its edges: a conditional jump has two, goto has \
-                 one, return has none, and anything else falls through.",
+                 one, return has none, and a plain statement falls through.",
             ),
             Moment::Answer => return self.answer(),
         };
@@ -319,7 +264,7 @@ impl Lesson for Blocks {
             let id = BlockId::new(index);
             let block = &study.cfg.blocks[id];
             let rules: Vec<_> =
-                self.rules(&block.leader).into_iter().map(|(rule, _)| rule).collect();
+                rules(study, &block.leader).into_iter().map(|(rule, _)| rule).collect();
             let added = block.outgoing.iter().filter(|edge| edge.index() < built.edges);
             let exit = (block.can_exit() && index < built.finished).then_some("exit");
             let successors: Vec<_> = added
@@ -359,13 +304,10 @@ impl Lesson for Blocks {
         }
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         let id = selection.block_in(&self.study.cfg)?;
-        let reasons =
-            self.rules(&self.study.cfg.blocks[id].leader).into_iter().map(|(_, reason)| reason);
-        let leader = opening(&place(&self.study, self.study.cfg.blocks[id].leader.statement));
         Some(Card {
-            text: format!("{leader} is its leader: {}.", prose::list(reasons)),
+            text: why_leader(&self.study, &self.study.cfg.blocks[id].leader),
             ..card(&self.study, id)
         })
     }
@@ -392,5 +334,5 @@ pub fn card(study: &Study, id: BlockId) -> Card {
         CardLine::new("successors", or_none(prose::list(successors))),
     ];
     let spotlight = Spotlight { blocks: vec![(id, Tone::Evidence)], ..Spotlight::default() };
-    Card { title: opening(&called(study, id)), text: String::new(), lines, spotlight }
+    Card { title: opening(&called(study, id)), text: Prose::default(), lines, spotlight }
 }

@@ -6,9 +6,11 @@
 
 mod bare;
 mod blocks;
+mod claim;
 mod dataflow;
 mod figure;
 mod fit;
+mod leaders;
 mod loops;
 mod next_use;
 mod passes;
@@ -27,8 +29,12 @@ mod view;
 use std::ops::Range;
 
 pub use self::bare::Stage;
+pub(crate) use self::claim::say;
+pub use self::claim::{Claim, Mention, Noun, Prose};
 pub use self::dataflow::Words;
+pub(crate) use self::dataflow::why_live;
 pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle, Prominence};
+pub(crate) use self::leaders::{leader_rule, why_leader, why_not_leader};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::set::{Member, Naming, SetView};
 pub use self::syllabus::{Syllabus, Topic, Unavailable};
@@ -60,7 +66,7 @@ pub trait Lesson {
     fn table(&self, moment: &Moment, window: &Window) -> Table;
 
     /// What there is to say about something that the user picked.
-    fn inspect(&self, selection: Selection) -> Option<Card>;
+    fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card>;
 
     /// The most that `block` holds at any moment, so that stepping moves nothing.
     fn room(&self, _block: BlockId) -> Room {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::prose::{self, called, opening, place};
 use super::{
-    Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Row, Selection, Spotlight,
-    Table, Window, blocks,
+    Card, Column, Lesson, Link, Moment, Narration, Noun, Phases, Prompt, Prose, Row, Selection,
+    Spotlight, Table, Window, blocks, say,
 };
 use crate::cfg::BlockId;
 use crate::dataflow::{Liveness, Side};
@@ -94,38 +94,41 @@ impl Lesson for NextUse {
     fn narrate(&self, moment: &Moment) -> Narration {
         let (study, function) = (&*self.study, &*self.study.function);
         let Some(step) = moment.step() else {
-            let start = if self.assumes_temporaries_dead {
-                "temporaries are dead and all other names live"
-            } else {
-                "the names in its out set are live"
+            let start = match self.assumes_temporaries_dead {
+                true => say!(study, "At its end, temporaries are dead and all other names live."),
+                false => say!(study, "At its end, the names in its out set are live."),
             };
-            let text = format!(
-                "A code generator can free a register once its value has no next use. Walk \
-                 backward through the block, at whose end {start}. In the table, x: next 7 is live \
-                 with its next use at 7, and x: live has none in this block."
-            );
+            let text = Prose::from(
+    "A code generator can free a register once its value has no next use. Walk backward \
+     through the block.",
+)
+.and(start)
+.and(
+    "In the table, x: next 7 is live with its next use at 7, and x: live has none in this \
+     block.",
+);
             return Narration::new(format!("Next uses in {}", called(study, self.block)), text)
                 .lighting(Spotlight::on(self.block));
         };
         let id = study.cfg.blocks[self.block].last - step;
         let local = study.liveness.statement(function, id);
-        let marks = [
-            (&local.defs, "dead".into()),
-            (&local.uses, format!("live, with next use {}", prose::number(study, id))),
-        ];
-        let marks: Vec<_> = marks
-            .iter()
-            .filter(|(set, _)| !set.is_empty())
-            .map(|(set, status)| format!("{} {status}", prose::members(function, set)))
-            .collect();
-        let text = match marks.is_empty() {
-            true => "It has no variables, so the walk goes on.".into(),
-            false => format!(
-                "Each operand is tagged with what is known of it after this statement. Going on \
-                 upward, the walk then marks {}.",
-                marks.join(", and then ")
+        let dead = local.defs.minus(&Liveness::protected(&study.cfg, self.block, &study.live));
+        let marks = vec![
+            say!(study, "{} dead", &dead),
+            say!(
+                study,
+                "{} live, with next use {}",
+                &local.uses,
+                Noun::listing([id], |id| prose::number(study, id))
             ),
-        };
+        ];
+        let text = say!(
+    study,
+    "Each operand is tagged with what is known of it after this statement. Going on upward, \
+     the walk then marks {}.",
+    marks
+)
+.or(|| say!(study, "It changes no mark, so the walk goes on."));
         let narration = Narration::new(opening(&place(study, id)), text)
             .lighting(Spotlight { statements: vec![id], ..Spotlight::on(self.block) });
         self.attached[step].iter().take(MOST_OPERANDS).fold(
@@ -174,7 +177,7 @@ impl Lesson for NextUse {
             .at(moment.step().map(|step| count - 1 - step))
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
     }
 

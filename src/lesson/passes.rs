@@ -6,8 +6,11 @@ use std::ops::Range;
 use index_vec::Idx;
 
 use super::prose::{self, count};
-use super::{Cell, Column, Equality, Item, Naming, Phases, SetView, Spotlight, Tone, fit};
-use crate::cfg::BlockId;
+use super::{
+    Cell, Column, Equality, Item, Naming, Narration, Phases, Prose, SetView, Spotlight, Tone, fit,
+    say,
+};
+use crate::cfg::{BlockId, BlockSet, Edge};
 use crate::dataflow::{Direction, Order, Side, Stop, Strategy, Trace, Update};
 use crate::ir::BitSet;
 use crate::study::Study;
@@ -24,6 +27,8 @@ pub struct Passes<'a, I> {
     pub strategy: Strategy,
     /// The lesson's step at which the first visit is.
     pub first_step: u64,
+    /// Whether the lesson shows only the out sets, as that on dominators does.
+    pub has_one_set: bool,
 }
 
 /// A set before and after what is new at a moment.
@@ -32,7 +37,30 @@ pub struct Progress<I> {
     pub now: BitSet<I>,
 }
 
-impl<I: Idx> Passes<'_, I> {
+impl<'a, I: Idx> Passes<'a, I> {
+    /// The passes of an analysis that was solved under the conventions of `study`.
+    pub fn new(
+        study: &'a Study,
+        trace: &'a Trace<BitSet<I>>,
+        naming: &'a dyn Naming<I>,
+        direction: Direction,
+    ) -> Self {
+        let strategy = study.options.strategy();
+        Self { study, trace, naming, direction, strategy, first_step: 0, has_one_set: false }
+    }
+
+    /// Those of `visits` that changed a set that is shown.
+    pub fn changing(&self, visits: Range<u64>) -> impl Iterator<Item = u64> {
+        let is_shown = |&visit: &u64| {
+            !self.has_one_set || {
+                let Progress { before, now } =
+                    self.across(&(visit..visit + 1), self.trace.schedule.block(visit), Side::Out);
+                before != now
+            }
+        };
+        self.trace.changing(visits).iter().copied().filter(is_shown)
+    }
+
     /// Adds the passes to a lesson's phases.
     pub fn extend(&self, phases: Phases) -> Phases {
         let length = self.trace.schedule.blocks().len();
@@ -170,67 +198,81 @@ impl<I: Idx> Passes<'_, I> {
     pub fn tally(&self) -> String {
         let schedule = &self.trace.schedule;
         match schedule.passes() {
+            Some(1) if self.changing(schedule.round(0)).next().is_some() => {
+                format!("1 pass: it changed no {} set", self.direction.transfer_side().name())
+            }
             Some(1) => "1 pass: it confirmed the starting sets".into(),
             Some(passes) => {
                 format!("{}: {} changed, 1 confirmed", count(passes, "pass"), passes - 1)
             }
             None => {
-                let changing = self.trace.changing(0..schedule.visits()).len();
+                let changing = self.changing(0..schedule.visits()).count();
                 format!("{}: {changing} changed a set", count(schedule.visits(), "visit"))
             }
         }
     }
 
     /// The rule behind the [tally](Self::tally).
-    pub fn rule(&self) -> String {
-        let [first, second] = self.sides().map(Side::name);
-        let watched = match self.strategy.stop {
-            Stop::AnyChange => "set".into(),
-            Stop::InChange => format!("{} set", self.direction.transfer_side().name()),
-        };
-        self.rule_with(&format!(", {first} before {second}"), &watched)
-    }
-
-    /// The same, for an analysis that is taught with one set to a block.
-    pub fn rule_for_one_set(&self) -> String {
-        self.rule_with("", "set")
-    }
-
-    fn rule_with(&self, updates: &str, watched: &str) -> String {
+    pub fn rule(&self) -> Prose {
+        let (study, [first, second]) = (self.study, self.sides().map(Side::name));
         let order = match self.strategy.order_for(self.direction) {
             Order::Backward => "last to first",
             Order::Forward => "first to last",
             Order::Postorder => "in postorder",
             Order::ReversePostorder => "in reverse postorder",
             Order::Worklist => {
-                return "Every block starts on a first-in, first-out worklist, and rejoins it when \
-                        a set that it reads changes."
-                    .into();
+                return say!(
+                    study,
+                    "Every block starts on a first-in, first-out worklist, and rejoins it when a set \
+                 that it reads changes."
+                );
             }
         };
-        format!(
-            "Each pass visits the blocks {order}{updates}. The passes end once one changes no \
-             {watched}, and that one counts."
-        )
+        let visits = match self.has_one_set {
+            true => say!(study, "Each pass visits the blocks {}.", order),
+            false => {
+                say!(study, "Each pass visits the blocks {}, {} before {}.", order, first, second)
+            }
+        };
+        let is_forward = self.direction == Direction::Forward;
+        let watched = match self.strategy.stop {
+            _ if self.has_one_set => "set",
+            Stop::AnyChange => "set",
+            Stop::InChange if !is_forward => "in set",
+            Stop::InChange if study.cfg.edges.iter().any(Edge::is_exception) => {
+                "set that another block reads"
+            }
+            Stop::InChange => "out set",
+        };
+        visits.and(say!(
+            study,
+            "The passes end once one changes no {}, and that one counts.",
+            watched
+        ))
     }
 
     /// What a whole round did.
-    pub fn summary(&self, round: usize) -> (String, String) {
-        let changed = self.trace.changed_in(round);
-        let names = prose::blocks(self.study, changed.iter().copied());
-        let Some(passes) = self.trace.schedule.passes() else {
-            return (self.tally(), "The worklist is empty, so the sets are final.".into());
+    pub fn summary(&self, round: usize) -> Narration {
+        let (study, schedule) = (self.study, &self.trace.schedule);
+        let Some(passes) = schedule.passes() else {
+            return Narration::new(
+                self.tally(),
+                say!(study, "The worklist is empty, so the sets are final."),
+            );
         };
+        let changed: BlockSet =
+            self.changing(schedule.round(round)).map(|visit| schedule.block(visit)).collect();
         let text = match (changed.is_empty(), round + 1 == passes) {
             (true, _) => {
-                "This pass changed nothing, which confirms that the sets are final.".into()
+                say!(study, "This pass changed nothing, which confirms that the sets are final.")
             }
-            (false, true) => {
-                "This pass changed no set that another block reads, so the sets are final.".into()
-            }
-            (false, false) => format!("This pass changed {names}, so another is needed."),
+            (false, true) => say!(
+                study,
+                "This pass changed no set that another block reads, so the sets are final."
+            ),
+            (false, false) => say!(study, "This pass changed {}, so another is needed.", &changed),
         };
-        (format!("Pass {}", round + 1), text)
+        Narration::new(format!("Pass {}", round + 1), text)
     }
 
     /// The rounds that the table shows once `visits` are done, which are the latest that fit in

@@ -3,20 +3,21 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::prose::{self, called, count, opening, sentences};
+use super::prose::{self, called, count};
 use super::{
-    Card, Cell, Column, Lesson, Link, Moment, Narration, Phases, Row, Selection, Spotlight, Table,
-    Tone, Window, blocks,
+    Card, Cell, Column, Lesson, Link, Moment, Narration, Phases, Prose, Row, Selection, Spotlight,
+    Table, Tone, Window, blocks, say,
 };
-use crate::cfg::{self, Block, Cfg, EdgeId, Move, PathEnd, PathSearch};
+use crate::cfg::{self, Block, Cfg, Departure, Edge, EdgeId, Move, PathEnd, PathSearch};
+use crate::ir::BitSet;
 use crate::limits::{self, Budget, Exceeded};
 use crate::study::Study;
 
 /// Very long paths are cut off sooner than at 1,000, once the search has made so many moves.
 const MOST_MOVES: usize = 2_000_000;
 
-const PURPOSE: &str = "A path is one way through the function on which no block comes twice. Each \
-                       is a case that a test could cover.";
+const PURPOSE: &str = "A path is one way from the entry on which no block comes twice, so none goes \
+                       round a loop. Not every path need be one that some input takes.";
 
 pub struct Paths {
     study: Rc<Study>,
@@ -93,10 +94,7 @@ impl Paths {
             .filter(|exits| end == PathEnd::Exit && exits.len() == 1);
         let departures =
             edges.iter().map(|&edge| &cfg.edges[edge].departure).chain(exit.into_iter().flatten());
-        let holds: Vec<_> = departures
-            .filter_map(|departure| Some(&*departure.guard.as_ref()?.holds))
-            .take(101)
-            .collect();
+        let holds: Vec<_> = departures.filter_map(Departure::condition).take(101).collect();
         match holds.len() {
             0 => "none".into(),
             101.. => holds[..100].join(", then ") + ", …",
@@ -119,36 +117,40 @@ impl Paths {
                     .into(),
             ),
             Move::Enter(Some(edge)) => {
-                let when = study.cfg.edges[edge]
-                    .departure
-                    .guard
-                    .as_ref()
-                    .map(|guard| format!(" when {}", guard.holds));
-                let text = format!(
-                    "{} leads to {name}{}. That is not yet on the path, so it goes on the stack.",
-                    opening(&called(study, study.cfg.edges[edge].from)),
-                    when.unwrap_or_default()
-                );
-                (format!("On to {name}"), text)
+                let Edge { from, departure, .. } = &study.cfg.edges[edge];
+                let leads = match departure.condition() {
+                    Some(holds) => say!(study, "{} leads to {} when {}.", *from, top, holds),
+                    None => say!(study, "{} can go on to {}.", *from, top),
+                };
+                (
+                    format!("On to {name}"),
+                    leads.and(say!(study, "That is not yet on the path, so it goes on the stack.")),
+                )
             }
             Move::Skip(edge) => {
                 spotlight = spotlight.with_edges([edge], Tone::Source);
-                let next = called(study, study.cfg.edges[edge].to);
+                let next = study.cfg.edges[edge].to;
                 (
-                    format!("Not back to {next}"),
-                    format!("{} leads to {next}, which is already on the path.", opening(&name)),
+                    format!("Not back to {}", called(study, next)),
+                    say!(study, "{} leads to {}, which is already on the path.", top, next),
                 )
             }
             Move::Finish(end) => {
-                let (kind, why) = match end {
-                    PathEnd::Exit => ("exit", "leaves the function"),
-                    PathEnd::Loop => ("loop", "has no successor that is not already on the path"),
+                let (kind, text) = match end {
+                    PathEnd::Exit => (
+                        "exit",
+                        say!(study, "{} can leave the function, so the stack is a path.", top),
+                    ),
+                    PathEnd::Loop => (
+                        "loop",
+                        say!(
+                            study,
+                            "{} can go nowhere that is not already on the path, so the stack is a path.",
+                            top
+                        ),
+                    ),
                 };
-                let narration = Narration::new(
-                    format!("Path {}: {kind}", self.number(step)),
-                    format!("{} {why}, so the stack is a path.", opening(&name)),
-                );
-                return narration
+                return Narration::new(format!("Path {}: {kind}", self.number(step)), text)
                     .with("stack", prose::path(study, &blocks))
                     .with("conditions", self.conditions(&edges, end))
                     .lighting(spotlight);
@@ -156,19 +158,38 @@ impl Paths {
             Move::Backtrack(_) if step + 1 == self.moves.len() => {
                 return Narration::new(
                     "The stack is empty",
-                    "The entry has nothing left to try, so the search is over.",
+                    say!(study, "The entry has nothing left to try, so the search is over."),
                 );
             }
             Move::Backtrack(block) => (
                 format!("Back to {name}"),
-                format!(
-                    "{} has nothing left to try, so it comes off the stack. A later path may visit \
-                     it again.",
-                    opening(&called(study, block))
-                ),
+                say!(study, "{} has nothing left to try, so it comes off the stack.", block)
+                    .and("A later path may visit it again."),
             ),
         };
         Narration::new(title, text).with("stack", prose::path(study, &blocks)).lighting(spotlight)
+    }
+
+    /// Names the branches that tests of the paths that exit would miss, if all paths are listed.
+    fn untested(&self) -> Option<Prose> {
+        let cfg = &self.study.cfg;
+        let mut is_taken = vec![false; self.stacks.len()];
+        for &step in &self.finishes[PathEnd::Exit as usize] {
+            let mut stack = self.moves[step].1;
+            while let Some(top) = stack.filter(|&top| !is_taken[top as usize]) {
+                (is_taken[top as usize], stack) = (true, self.stacks[top as usize].1);
+            }
+        }
+        let taken = self.stacks.iter().zip(is_taken).filter(|&(_, is_taken)| is_taken);
+        let taken: BitSet<EdgeId> = taken.map(|(&(edge, _), _)| edge).collect();
+        let branches = cfg
+            .edges
+            .iter_enumerated()
+            .filter(|(_, edge)| cfg.blocks[edge.from].reachable && edge.departure.guard.is_some());
+        let missed: Vec<_> = branches.map(|(id, _)| id).filter(|&id| !taken.contains(id)).collect();
+        (self.skipped == 0 && !self.is_truncated).then(|| {
+        say!(self.study, "No path that exits takes {}, so a test of each would still miss {that branch|those branches}.", missed)
+    })
     }
 
     fn answer(&self) -> Narration {
@@ -186,13 +207,11 @@ impl Paths {
         let reachable = || cfg.blocks.iter().filter(|block| block.reachable);
         let (edges, nodes) =
             (reachable().map(Block::ways_out).sum::<usize>(), reachable().count() + 1);
-        let text = "Pick one to light it up. The cyclomatic complexity, over the reachable blocks \
-                    and EXIT, is one more than the number of decisions.";
-        Narration::new(
-            format!("{extent}: {exits} exit, {loops} loop"),
-            sentences([PURPOSE.into(), text.into()]),
-        )
-        .with(
+        let text = Prose::from(PURPOSE).and(self.untested()).and(
+    "Pick one to light it up. The cyclomatic complexity, over the reachable blocks and EXIT, is \
+     one more than the number of two-way decisions.",
+);
+        Narration::new(format!("{extent}: {exits} exit, {loops} loop"), text).with(
             "complexity",
             format!(
                 "edges − nodes + 2 = {edges} − {nodes} + 2 = {}",
@@ -214,9 +233,10 @@ impl Lesson for Paths {
     fn narrate(&self, moment: &Moment) -> Narration {
         match moment.step() {
             Some(step) => self.step(step),
-            None if *moment == Moment::Start => {
-                Narration::new("Paths", format!("{PURPOSE} A depth-first search finds them all."))
-            }
+            None if *moment == Moment::Start => Narration::new(
+                "Paths",
+                Prose::from(PURPOSE).and("A depth-first search finds them all."),
+            ),
             None => self.answer(),
         }
     }
@@ -260,7 +280,7 @@ impl Lesson for Paths {
         Narration::asking("What does the search do next?", None)
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
     }
 

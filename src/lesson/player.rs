@@ -122,14 +122,17 @@ impl Phases {
         start..start + run.length
     }
 
-    /// The stretches of the timeline. With `so_far`, only the latest that begin before that step.
+    /// The stretches of the timeline. With `so_far`, only the latest that begin before that step,
+    /// and one that is not a pass ends there, since its length can be an answer.
     pub(super) fn segments(&self, so_far: Option<u64>) -> Vec<(String, Range<u64>)> {
         let mut segments = Vec::new();
         for run @ Run { name, start, length, repeats } in &self.runs {
             let begun = so_far.map(|done| done.saturating_sub(*start).div_ceil(*length));
             match (*repeats, begun) {
                 (_, Some(0)) => {}
-                (None, _) => segments.push((name.clone(), *start..run.end())),
+                (None, _) => {
+                    segments.push((name.clone(), *start..run.end().min(so_far.unwrap_or(u64::MAX))))
+                }
                 (Some(many), None) if many > MOST_SEGMENTS => {
                     segments.push((format!("{name} 1–{many}"), *start..run.end()));
                 }

@@ -2,7 +2,7 @@
 
 use index_vec::Idx;
 
-use super::{Link, Naming};
+use super::{Link, Naming, Noun};
 use crate::cfg::{BlockId, Cfg, EdgeId};
 use crate::ir::{BitSet, Function, StmtId, VarId};
 use crate::study::Study;
@@ -33,19 +33,24 @@ impl Naming<BlockId> for Cfg {
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn list<T: Into<String>>(items: impl IntoIterator<Item = T>) -> String {
-    let mut items = items.into_iter();
-    let mut listed: Vec<String> = items.by_ref().take(MOST_LISTED).map(Into::into).collect();
-    let last = match (items.next(), items.count()) {
-        (None, _) => listed.pop().unwrap_or_default(),
-        (Some(only), 0) => only.into(),
-        (Some(_), others) => format!("{} more", others + 1),
-    };
+    let items: Vec<String> = items.into_iter().map(Into::into).collect();
+    list_of(items.len(), |at| items[at].clone())
+}
+
+/// The same for so many things, of which `words` is asked only for those that are named.
+pub fn list_of(count: usize, words: impl Fn(usize) -> String) -> String {
+    let named = if count > MOST_LISTED + 1 { MOST_LISTED } else { count };
+    let mut listed: Vec<_> = (0..named).map(words).collect();
+    if named < count {
+        listed.push(format!("{} more", count - named));
+    }
+    let last = listed.pop().unwrap_or_default();
     if listed.is_empty() { last } else { format!("{} and {last}", listed.join(", ")) }
 }
 
 /// The members of a set, as a [`list`].
 pub fn members<I: Idx>(naming: &(impl Naming<I> + ?Sized), set: &BitSet<I>) -> String {
-    list(set.iter().map(|member| naming.text(member)))
+    Noun::members(naming, set.iter()).words
 }
 
 /// `one` if there is one of a thing, and otherwise `many`.
@@ -62,14 +67,12 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
-/// Joins the sentences that are not empty.
-pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
 /// Capitalises the words that [`called`] and [`place`] add. Names keep their case.
 pub fn opening(phrase: &str) -> String {
-    match ["node ", "line ", "statement "].iter().any(|word| phrase.starts_with(word)) {
+    match ["node ", "line ", "statement ", "the ", "there ", "nothing "]
+        .iter()
+        .any(|word| phrase.starts_with(word))
+    {
         true => phrase[..1].to_ascii_uppercase() + &phrase[1..],
         false => phrase.into(),
     }
@@ -81,11 +84,6 @@ pub fn called(study: &Study, block: BlockId) -> String {
         number if number.starts_with(|c: char| c.is_ascii_digit()) => format!("node {number}"),
         name => name.into(),
     }
-}
-
-/// Blocks, as a [`list`].
-pub fn blocks(study: &Study, blocks: impl IntoIterator<Item = BlockId>) -> String {
-    list(blocks.into_iter().map(|block| called(study, block)))
 }
 
 /// `B4 → B1 → B2`, with the middle of a long path left out.

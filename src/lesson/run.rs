@@ -2,18 +2,19 @@
 //!
 //! The lesson keeps only which blocks ran. To show the variables at a step, it runs again to there.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use index_vec::index_vec;
 
-use super::prose::{self, called, count, estimate, opening, place, sentences};
+use super::prose::{called, count, estimate, opening};
 use super::{
-    Card, Cell, Column, Content, Lesson, Link, Moment, Narration, Phases, Prompt, Room, Row,
-    Selection, Spotlight, Table, Tone, Window, blocks,
+    Card, Cell, Column, Content, Lesson, Link, Mention, Moment, Narration, Output, Phases, Prompt,
+    Prose, Room, Row, Selection, Spotlight, Table, Tone, Window, blocks, say,
 };
 use crate::cfg::{BlockId, PerBlock};
 use crate::dataflow::Point;
-use crate::ir::{Action, StmtId, VarId, VarSet};
+use crate::ir::{Action, Statement, StmtId, Term, VarId, VarSet};
 use crate::limits::{self, Exceeded};
 use crate::run::{Cause, Inputs, Machine};
 use crate::shape::Shape;
@@ -22,7 +23,13 @@ use crate::study::Study;
 /// Going on multiplies the step limit by ten, up to this.
 const MOST_STEPS: u64 = 10_000_000;
 /// The last so many lines of output are shown.
-const OUTPUT_SHOWN: usize = 12;
+const OUTPUT_SHOWN: usize = 10_000;
+/// So many elements of an array are shown in a sentence, and in the table.
+const ELEMENTS_TOLD: usize = 12;
+const ELEMENTS_LISTED: usize = 1000;
+
+/// There are fields for so many inputs.
+const MOST_ASKED: usize = 50;
 
 const PURPOSE: &str = "Running the program shows what the analyses mean: a variable that is not \
                        live is dimmed, since its value can no longer matter. Each block shows how \
@@ -51,7 +58,10 @@ impl Run {
     ) -> Result<Self, Exceeded> {
         let (study, mut inputs) = (Study::with_nothing_ignored(study)?, Inputs::default());
         let step_limit = step_limit.clamp(limits::PAGE_STEPS, MOST_STEPS);
-        let bad_input = given.iter().find_map(|(name, text)| {
+        // An input that has no field, since the program has changed, could not be put right.
+        let asked = asked(&study);
+        let mut given = given.iter().filter(|(name, _)| asked.contains(name));
+        let bad_input = given.find_map(|(name, text)| {
             inputs.set(name, text).err().map(|cause| (format!("For {name}, {cause}"), None))
         });
 
@@ -118,14 +128,18 @@ impl Run {
         .ok()?;
         let failed = *moment == Moment::Answer && matches!(self.problem, Some((_, Some(_))));
         let mut dropped = 0;
+        let mut keep_last = |output: &mut Vec<String>, slack: usize| {
+            if output.len() > OUTPUT_SHOWN + slack {
+                dropped += output.drain(..output.len() - OUTPUT_SHOWN).len();
+            }
+        };
         for _ in 0..self.position(moment).0 + usize::from(failed) {
-            let outcome = machine.step_over();
-            dropped +=
-                machine.output.drain(..machine.output.len().saturating_sub(OUTPUT_SHOWN)).len();
-            if outcome.is_err() {
+            if machine.step_over().is_err() {
                 break;
             }
+            keep_last(&mut machine.output, OUTPUT_SHOWN);
         }
+        keep_last(&mut machine.output, 0);
         Some((machine, dropped))
     }
 
@@ -140,19 +154,17 @@ impl Run {
             .collect();
         let written: VarSet =
             ran.iter().flat_map(|&id| function.writes(id).iter().collect::<Vec<_>>()).collect();
-        let values = prose::list(written.iter().filter_map(|var| {
-            Some(format!("{} = {}", function.variables[var], machine.describe(var)?))
-        }));
-        let subject =
-            opening(&if by_statement { place(study, ran[0]) } else { called(study, block) });
-
+        let value =
+            |var| Some(say!(study, "{} = {}", var, &*machine.describe(var, ELEMENTS_TOLD)?));
+        let values: Vec<_> = written.iter().filter_map(value).collect();
+        let subject = || if by_statement { ran[0].noun(study) } else { block.noun(study) };
         let mut spotlight = Spotlight {
             statements: ran.iter().copied().filter(|_| by_statement).collect(),
             ..Spotlight::on(block)
         };
         let onward = match machine.next_statement().map(|id| cfg.block_of(id)) {
-            _ if offset < cfg.blocks[block].statements().len() => String::new(),
-            None => "Then the function is left.".into(),
+            _ if offset < cfg.blocks[block].statements().len() => Prose::default(),
+            None => say!(study, "Then the run is over."),
             Some(next) => {
                 let edges: Vec<_> = cfg.blocks[block]
                     .outgoing
@@ -163,27 +175,39 @@ impl Run {
                 let guard =
                     cfg.edges[edges[0]].departure.guard.as_ref().filter(|_| edges.len() == 1);
                 spotlight = spotlight.with_edges(edges.iter().copied(), Tone::Source);
-                format!(
-                    "{} goes to {}.",
-                    guard.map_or("Control".into(), |guard| format!(
-                        "Since {}, control",
-                        guard.holds
-                    )),
-                    called(study, next)
-                )
+                match guard {
+                    Some(guard) => {
+                        say!(study, "Since {}, control goes to {}.", &*guard.holds, next)
+                    }
+                    None => say!(study, "Control goes to {}.", next),
+                }
             }
         };
-        let effect = if values.is_empty() {
-            format!("{subject} writes no variable.")
-        } else {
-            format!("{subject} leaves {values}.")
-        };
+        let effect = say!(study, "{} leaves {}.", subject(), values)
+            .or(|| say!(study, "{} gives no variable a value by name.", subject()));
         let time = self.visits_to[block].partition_point(|&visit| visit as usize <= step);
         Narration::new(
             format!("{}, run {time}", opening(&called(study, block))),
-            sentences([effect, onward]),
+            effect.and(onward),
         )
         .lighting(spotlight)
+    }
+}
+
+impl Run {
+    /// Lights the statement of this function at which the run stopped, on `line` or in a call.
+    fn stopped(&self, cause: &str, line: usize, replayed: Option<&(Machine, usize)>) -> Narration {
+        let study = &*self.study;
+        let at = replayed.and_then(|(machine, _)| machine.next_statement());
+        let call = at.filter(|&id| study.function.statements[id].line != line);
+        let text = say!(study, "{}.", cause)
+            .and(call.map(|id| say!(study, "That is in a call that {} makes.", id)));
+        let spotlight = Spotlight {
+            current: at.map(|id| study.cfg.block_of(id)),
+            statements: at.into_iter().collect(),
+            ..Spotlight::default()
+        };
+        Narration::new(format!("Stopped at line {line}"), text).lighting(spotlight)
     }
 }
 
@@ -201,28 +225,23 @@ impl Lesson for Run {
         let narration = match (moment.step().zip(replayed.as_ref()), &self.problem) {
             (Some((step, (machine, _))), _) => self.step(step, moment, machine),
             _ if *moment == Moment::Start => Narration::new("A run", PURPOSE),
-            (_, Some((cause, Some(line)))) => {
-                Narration::new(format!("Stopped at line {line}"), format!("{cause}."))
-            }
+            (_, Some((cause, Some(line)))) => self.stopped(cause, *line, replayed.as_ref()),
             (_, Some((cause, None))) => {
-                Narration::new("An input cannot be read", format!("{cause}."))
+                Narration::new("An input cannot be read", say!(self.study, "{}.", &**cause))
             }
             (_, None) => Narration::new(
                 format!("Finished after {}", count(self.position(moment).0, "statement")),
                 PURPOSE,
             ),
         };
-        let Some((machine, dropped)) = replayed else { return narration };
-        let output =
-            format!("{}{}", if dropped > 0 { "… " } else { "" }, machine.output.join(", "));
-        let lines = [
-            ("output", (!machine.output.is_empty()).then_some(output)),
-            ("returned", machine.result.map(|value| value.to_string())),
-        ];
-        lines
-            .into_iter()
-            .filter_map(|(name, value)| Some((name, value?)))
-            .fold(narration, |narration, (name, value)| narration.with(name, value))
+        let Some((machine, earlier)) = replayed else { return narration };
+        let output = (!machine.output.is_empty())
+            .then(|| Output { text: machine.output.join("\n"), earlier });
+        let narration = Narration { output, ..narration };
+        match machine.result {
+            Some(value) => narration.with("returned", value.to_string()),
+            None => narration,
+        }
     }
 
     fn table(&self, moment: &Moment, window: &Window) -> Table {
@@ -235,7 +254,7 @@ impl Lesson for Run {
             let var = VarId::new(index);
             let value = machine
                 .as_ref()
-                .and_then(|(machine, _)| machine.describe(var))
+                .and_then(|(machine, _)| machine.describe(var, ELEMENTS_LISTED))
                 .unwrap_or("not set".into());
             let cells = [value, if live.contains(var) { "live" } else { "dead" }.into()]
                 .map(|text| Cell { repeats: !live.contains(var), ..Some(text).into() });
@@ -258,7 +277,7 @@ impl Lesson for Run {
         Narration::asking("What runs next, and what does it leave?", None)
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
     }
 
@@ -285,18 +304,37 @@ impl Lesson for Run {
     }
 
     fn prompt(&self) -> Option<Prompt> {
-        let Study { function, liveness, live, .. } = &*self.study;
-        let mut asked = liveness.on_entry(function, live);
-        asked.union_with(&function.parameters.iter().copied().collect());
-        for id in function
+        Some(Prompt::Inputs(asked(&self.study)))
+    }
+}
+
+/// The names that a run can be given values for: what the function needs on entry, what any
+/// function reads as input, and what the others share or never write.
+fn asked(Study { reading, function, liveness, live, .. }: &Study) -> Vec<String> {
+    let mut own = liveness.on_entry(function, live);
+    own.union_with(&function.parameters.iter().copied().collect());
+    let mut names = function.names(&own);
+    for each in &reading.functions {
+        let reads = each
             .statements
             .indices()
-            .filter(|&id| matches!(function.statements[id].action, Action::Read(_)))
-        {
-            asked.union_with(&function.writes(id));
+            .filter(|&id| matches!(each.statements[id].action, Action::Read(_)));
+        names.extend(each.names(&VarSet::union_of(reads.map(|id| each.writes(id)))));
+        if each.name != function.name {
+            let foreign = VarSet::union_of([each.inputs(), each.globals().clone()]);
+            names.extend(
+                each.names(&foreign)
+                    .into_iter()
+                    .take(MOST_ASKED)
+                    .filter(|name| function.variable(name).is_none()),
+            );
         }
-        Some(Prompt::Inputs(
-            asked.iter().take(50).map(|var| function.variables[var].clone()).collect(),
-        ))
+        if names.len() > 2 * MOST_ASKED {
+            break;
+        }
     }
+    let loads = function.statements.iter().flat_map(Statement::terms);
+    names.extend(loads.filter_map(Term::memory_name).take(1));
+    let mut seen = HashSet::new();
+    names.into_iter().filter(|&name| seen.insert(name)).take(MOST_ASKED).map(String::from).collect()
 }

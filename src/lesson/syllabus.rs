@@ -44,6 +44,11 @@ pub enum Topic {
 }
 
 impl Topic {
+    /// Whether it is liveness or another analysis.
+    pub fn is_data_flow(self) -> bool {
+        self == Self::Liveness || self.analysis().is_some()
+    }
+
     /// Its analysis, if that is one besides liveness.
     pub fn analysis(self) -> Option<AnalysisName> {
         Some(match self {
@@ -121,7 +126,7 @@ impl Syllabus {
             _ if let Some(stage) = self.stage
                 && Edition::Full.is_here() =>
             {
-                Box::new(bare::Bare::of(study, stage)?)
+                Box::new(bare::Bare::of(study, stage, self.words)?)
             }
             Topic::Blocks => Box::new(blocks::Blocks::of(study)),
             Topic::Liveness => dataflow::liveness(study, self.words),

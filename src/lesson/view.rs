@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::SetView;
+use super::{Prose, SetView};
 use crate::cfg::{BlockId, BlockSet, Cfg, EdgeId};
 use crate::dataflow::{Order, Point};
 use crate::ir::{BitSet, StmtId};
@@ -17,9 +17,12 @@ pub struct Narration {
     /// Where in the lesson this is.
     pub title: String,
     /// A sentence or two about this program.
-    pub text: String,
+    #[tsify(type = "string")]
+    pub text: Prose,
     /// The equation, with the real sets filled in.
     pub equation: Vec<Equality>,
+    /// What a run has printed so far.
+    pub output: Option<Output>,
     /// What the step is about.
     #[serde(skip)]
     pub spotlight: Spotlight,
@@ -27,7 +30,7 @@ pub struct Narration {
 
 impl Narration {
     /// A step with no equation and nothing lit.
-    pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
+    pub fn new(title: impl Into<String>, text: impl Into<Prose>) -> Self {
         Self { title: title.into(), text: text.into(), ..Self::default() }
     }
 
@@ -163,7 +166,8 @@ pub struct Card {
     /// What was asked.
     pub title: String,
     /// The answer in a sentence or two, if it takes any.
-    pub text: String,
+    #[tsify(type = "string")]
+    pub text: Prose,
     /// Further facts.
     pub lines: Vec<CardLine>,
     /// What the answer is about.
@@ -307,6 +311,15 @@ pub enum Prompt {
     Inputs(Vec<String>),
     /// One of these blocks. The second field is the one that is shown.
     Block(Vec<String>, usize),
+}
+
+/// What a run has printed so far.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Output {
+    /// The last lines.
+    pub text: String,
+    /// How many lines came before those.
+    pub earlier: usize,
 }
 
 /// What one visiting order costs.

@@ -1,12 +1,15 @@
 //! Names the mistake behind a wrong set, by trying the mistakes that students make.
 
-use super::{Answers, Key, Names, Slot};
+use super::{Answers, Key, Slot};
 use crate::cfg::{self, BlockId, Cfg, Leaders};
-use crate::dataflow::{Def, Ending, Order, Point, Side, Stop, Update, Why};
-use crate::ir::{Flow, Place, Term, VarId};
-use crate::lesson::prose::{self, called, opening, place};
+use crate::dataflow::{Def, Order, Point, Side, Stop, Update, Why};
+use crate::ir::{Flow, Place, StmtId, VarId};
+use crate::lesson::{Noun, Prose, say, why_leader, why_live, why_not_leader};
 use crate::options::{LiveOut, Options, VariableKind};
 use crate::study::Study;
+
+/// A wrong set is compared with the values of so many passes.
+const MOST_PASSES_TRIED: usize = 50;
 
 impl Key {
     /// The keys under other conventions, each with what differs.
@@ -41,237 +44,249 @@ impl Key {
                 let other = Study::under(&self.study, &options)
                     .ok()
                     .filter(|_| options != self.study.options)?;
-                Some((what, Key::of(&other)))
+                Some((what, Key::of(&other, self.words)))
             };
             CHANGES.into_iter().filter_map(variant).collect()
         })
     }
 
     /// Where a wrong answer went wrong. It names a member or two, and never the whole set.
-    pub fn diagnose(&self, slot: Slot, answers: &Answers) -> String {
-        let (given, right) = (&answers[&slot], self.set(slot));
+    pub fn diagnose(&self, slot: Slot, answers: &Answers) -> Prose {
+        let (study, given, right) = (&*self.study, &answers[&slot], self.set(slot));
         let same_blocks = |other: &&(&str, Key)| {
             slot == Slot::Leaders
-                || other.1.study.options.leaders == self.study.options.leaders
-                    && other.1.study.options.first_block == self.study.options.first_block
+                || other.1.study.options.leaders == study.options.leaders
+                    && other.1.study.options.first_block == study.options.first_block
         };
         let convention = || {
-            let (what, _) = self
+            let found = self
                 .variants()
                 .iter()
                 .filter(same_blocks)
-                .find(|(_, other)| other.set(slot) == *given)?;
-            Some(format!("That is right under another convention, in which {what}."))
+                .find(|(_, other)| other.set(slot) == *given);
+            Prose::from(found.map(|(what, _)| {
+                say!(study, "That would be right under another convention, in which {}.", *what)
+            }))
         };
-        let (is_missing, name) = given
-            .difference(&right)
-            .map(|name| (false, name))
-            .chain(right.difference(given).map(|name| (true, name)))
-            .next()
-            .unzip();
-        let (is_missing, name) = (is_missing == Some(true), name.map_or("", String::as_str));
-        let variable = self.study.function.variable(name);
-        match (slot, variable) {
-            (Slot::Leaders, _) => {
-                convention().unwrap_or_else(|| self.about_leader(name, is_missing))
-            }
+        let Some(name) = given.difference(&right).chain(right.difference(given)).next() else {
+            return Prose::default();
+        };
+        let is_missing = right.contains(name);
+        match (slot, study.function.variable(name)) {
+            (Slot::Leaders, _) => convention().or(|| self.about_leader(name, is_missing)),
             (Slot::Dominators(block), _) => self.about_dominator(block, name, is_missing),
-            (_, None) => format!("{name} is not a variable of this function."),
-            (Slot::Use(block) | Slot::Def(block), Some(var)) => convention().unwrap_or_else(|| {
-                self.about_local(block, slot == Slot::Use(block), var, is_missing)
-            }),
-            (Slot::Live(pass, block, side), Some(var)) => {
-                match (self.about_timing(slot, answers), convention()) {
-                    (Some(mistake), Some(convention)) => {
-                        format!("{mistake} {}", convention.replace("That is", "It would be"))
-                    }
-                    (mistake, convention) => mistake
-                        .or(convention)
-                        .unwrap_or_else(|| self.about_live(pass, block, side, var, is_missing)),
-                }
+            (_, None) => say!(study, "{} is not a variable of this function.", name.as_str()),
+            (_, Some(var)) if study.liveness.ignored.contains(var) => {
+                say!(study, "{} is left out of the sets here.", var)
             }
+            (Slot::Use(block), Some(var)) => {
+                convention().or(|| self.about_use(block, var, is_missing))
+            }
+            (Slot::Def(block), Some(var)) => {
+                convention().or(|| self.about_def(block, var, is_missing))
+            }
+            (Slot::Live(_, block, side), Some(var)) => self
+                .about_whole_set(slot, answers)
+                .and(convention())
+                .or(|| self.about_live(block, side, var, is_missing)),
         }
     }
 
     /// Mistakes that give a whole set that is right somewhere else, or at some other time.
-    fn about_timing(&self, slot: Slot, answers: &Answers) -> Option<String> {
+    fn about_whole_set(&self, slot: Slot, answers: &Answers) -> Prose {
         let (Slot::Live(pass, block, side), study, given) = (slot, &*self.study, &answers[&slot])
         else {
-            return None;
+            return Prose::default();
         };
         let other = Slot::Live(pass, block, if side == Side::In { Side::Out } else { Side::In });
         if *given == self.set(other) && answers.get(&other) == Some(&self.set(slot)) {
-            return Some(
+            return say!(
+                study,
                 "in and out are swapped: in is at the top of a block, and out at its bottom."
-                    .into(),
             );
         }
-        let passes = study.live.schedule.passes().unwrap_or(0).min(50);
-        let at_pass =
-            (0..passes).find(|&other| self.set(Slot::Live(Some(other), block, side)) == *given);
-        if let Some(later) = at_pass.filter(|&later| pass.is_some_and(|pass| later > pass)) {
-            return Some(format!(
-                "That comes too early: it is the value after pass {}. A visit can use only the \
-                 sets as they stand at that moment.",
-                later + 1
-            ));
+        let is_given = |&pass: &usize| self.set(Slot::Live(Some(pass), block, side)) == *given;
+        let passes = 0..study.live.schedule.passes().unwrap_or(0).min(MOST_PASSES_TRIED);
+        let first = passes.clone().find(is_given);
+        if let Some(later) = first.filter(|&later| pass.is_some_and(|pass| later > pass)) {
+            return say!(study, "That comes too early: it is the value after pass {}.", later + 1)
+                .and("A visit can use only the sets as they stand at that moment.");
         }
-        let live_in = |next| self.set(Slot::Live(pass, next, Side::In));
-        let without = |left_out: BlockId| {
-            study
-                .cfg
-                .successors(block)
-                .filter(|&next| next != left_out)
-                .flat_map(live_in)
-                .collect::<Names>()
-        };
-        let missed = study
-            .cfg
-            .successors(block)
-            .filter(|&next| {
-                side == Side::Out && given.is_subset(&self.set(slot)) && without(next) == *given
-            })
-            .min();
-        match (missed, at_pass) {
-            (Some(next), _) if next <= block => Some(format!(
-                "You missed a successor: {} also leads back to {}, along the back edge.",
-                called(study, block),
-                called(study, next)
-            )),
-            (Some(next), _) => Some(format!(
-                "You missed a successor: {} leads to {}.",
-                called(study, block),
-                called(study, next)
-            )),
-            (None, Some(earlier)) => Some(format!(
-                "That is the value after pass {}, and it changes again as facts come round a back \
-                 edge.",
-                earlier + 1
-            )),
-            (None, None) => None,
-        }
-    }
-
-    fn about_local(&self, block: BlockId, is_use: bool, var: VarId, is_missing: bool) -> String {
-        let (study, function) = (&*self.study, &self.study.function);
-        let (name, statements) =
-            (&function.variables[var], || study.cfg.blocks[block].statements());
-        let read = statements().find(|&id| function.reads(id).contains(var));
-        let write = statements().find(|&id| function.writes(id).contains(var));
-        let stores =
-            |place: &Place| matches!(place, Place::Memory(load) if load.terms[0] == Term::Var(var));
-        let store = statements().find(|&id| function.statements[id].places().iter().any(stores));
-        let at = |id| opening(&place(study, id));
-        match (is_use, is_missing, read, write, store) {
-            (.., Some(id)) if is_use == is_missing => format!(
-                "{} stores into {name}, which is not a write of {name}: a store reads every name \
-                 in it, and writes none.",
-                at(id)
-            ),
-            (true, true, Some(id), Some(same), _) if id == same => format!(
-                "{} reads {name} before it writes it, as x = x + 1 does, so {name} is in use.",
-                at(id)
-            ),
-            (true, true, Some(id), ..) => {
-                format!("{} reads {name} before any write in this block.", at(id))
-            }
-            (true, false, Some(_), Some(id), _) => {
-                format!("{} writes {name} before it is read, so it is not in use.", at(id))
-            }
-            (true, _, None, Some(id), _) => {
-                format!("{} writes {name}, and nothing in this block reads it.", at(id))
-            }
-            (true, ..) => format!("This block does not read {name}."),
-            (false, true, _, Some(id), _) => format!("{} writes {name}.", at(id)),
-            (false, _, _, Some(_), _) => format!(
-                "{name} is read before it is written, and here def holds only what is written \
-                 first."
-            ),
-            (false, ..) => format!("This block does not write {name}."),
-        }
-    }
-
-    fn about_live(
-        &self,
-        pass: Option<usize>,
-        block: BlockId,
-        side: Side,
-        var: VarId,
-        is_missing: bool,
-    ) -> String {
-        let Study { function, cfg, liveness, .. } = &*self.study;
-        let (name, offset) = (
-            &function.variables[var],
-            if side == Side::In { 0 } else { cfg.blocks[block].statements().len() },
-        );
-        match liveness.why(function, cfg, var, Point { block, offset }) {
-            _ if liveness.ignored.contains(var) => format!("{name} is left out of the sets here."),
-            Why::Live { .. } if !is_missing && pass.is_some() => {
-                format!("{name} comes too early: it gets here only in a later pass.")
-            }
-            Why::Live { path, ending: Ending::Read(id) } => {
-                format!(
-                    "{name} is missing: along {}, {} reads it with no write on the way.",
-                    prose::path(&self.study, &cfg.blocks_along(block, &path)),
-                    place(&self.study, id)
+        let missed = self
+            .missed_successor(slot, given, &|slot| self.set(slot))
+            .filter(|_| given.is_subset(&self.set(slot)));
+        let changes =
+            first.and_then(|first| Some((first, passes.skip(first).find(|pass| !is_given(pass))?)));
+        match (missed, changes) {
+            (Some(next), _) if self.dominators.dominates(next, block) => {
+                say!(
+                    study,
+                    "You missed a successor: {} also leads back to {}, along the back edge.",
+                    block,
+                    next
                 )
             }
-            Why::Live { .. } => format!(
-                "{name} is missing: it is live at exit, and a path gets there without writing it."
-            ),
-            Why::Dead { .. } => format!(
-                "{name} does not belong: every path from here writes it, or leaves, before any \
-                 read."
-            ),
+            (Some(next), _) => {
+                say!(study, "You missed a successor: {} also leads to {}.", block, next)
+            }
+            (None, Some((earlier, again))) => {
+                say!(
+                    study,
+                    "That is the value after pass {}, and it changes again in pass {}.",
+                    earlier + 1,
+                    again + 1
+                )
+            }
+            (None, None) => Prose::default(),
         }
     }
 
-    fn about_leader(&self, line: &str, is_missing: bool) -> String {
-        let Study { function, cfg, .. } = &*self.study;
-        let found = cfg
-            .blocks
-            .iter()
-            .map(|block| block.leader)
-            .find(|leader| function.statements[leader.statement].known_as() == line);
-        match found.filter(|_| is_missing) {
-            Some(leader) if leader.is_first => "The first statement is always a leader.".into(),
-            Some(leader) if leader.follows_jump => {
-                format!("Line {line} comes right after a jump or a return, so it is a leader.")
-            }
-            Some(leader) if leader.target_of.is_some() => {
-                format!("A jump goes to line {line}, so it is a leader.")
-            }
-            Some(_) => format!("Line {line} starts a block too."),
-            None => match function.statements.iter().find(|statement| statement.known_as() == line)
-            {
-                None => format!("No statement is on line {line}."),
-                Some(statement) => format!(
-                    "Line {line} is not a leader: nothing jumps to it, and it follows no jump.{}",
-                    if statement.flow == Flow::Next {
-                        ""
-                    } else {
-                        " A jump ends its block, and does not start one."
-                    }
-                ),
-            },
-        }
-    }
-
-    fn about_dominator(&self, block: BlockId, name: &str, is_missing: bool) -> String {
+    /// The first statement of `block` that stores into the array `var`, and what that does to it.
+    fn about_store(&self, block: BlockId, var: VarId) -> Prose {
         let study = &*self.study;
-        let Some(other) = study.cfg.blocks.position(|other| other.name == name) else {
-            return format!("{name} is not a block.");
+        let stores = |&id: &StmtId| {
+            study.function.statements[id]
+                .places()
+                .iter()
+                .any(|place| Place::array(place) == Some(var))
         };
-        match cfg::path_avoiding(&study.cfg, Cfg::ENTRY, other, |goal| goal == block) {
-            _ if is_missing && other == block => "Every block dominates itself.".into(),
-            _ if is_missing => {
-                format!("{name} is missing: every path from the entry passes through it.")
+        let store = study.cfg.blocks[block].statements().find(stores);
+        let sentence = |id: StmtId| {
+            say!(study, "{} stores into {}, which is not a write of {1}.", id, var)
+                .and("A store reads every name in it, and writes none.")
+        };
+        store.map(sentence).into()
+    }
+
+    /// The first statement of `block` that may read `var`, and the first that is certain to write it.
+    fn first_touches(&self, block: BlockId, var: VarId) -> (Option<StmtId>, Option<StmtId>) {
+        let (function, statements) =
+            (&self.study.function, || self.study.cfg.blocks[block].statements());
+        (
+            statements().find(|&id| function.reads(id).contains(var)),
+            statements().find(|&id| function.writes(id).contains(var)),
+        )
+    }
+
+    fn about_use(&self, block: BlockId, var: VarId, is_missing: bool) -> Prose {
+        let (study, word) = (&*self.study, self.words.names()[0]);
+        match (is_missing, self.first_touches(block, var)) {
+            (true, (Some(id), _)) if !study.function.named_reads(id).contains(var) => {
+                say!(
+                    study,
+                    "{} may read {} through {}, before any write in this block.",
+                    id,
+                    var,
+                    why_live::indirection(study, id)
+                )
             }
-            Some(path) => format!(
-                "{name} does not belong: {} avoids it.",
-                prose::path(study, &study.cfg.blocks_along(Cfg::ENTRY, &path))
+            (true, (Some(id), write)) if write == Some(id) => {
+                say!(
+                    study,
+                    "{} reads {} before it writes it, as x = x + 1 does, so {1} is in {2}.",
+                    id,
+                    var,
+                    word
+                )
+            }
+            (true, (Some(id), _)) => self
+                .about_store(block, var)
+                .or(|| say!(study, "{} reads {} before any write in this block.", id, var)),
+            (_, (Some(_), Some(id))) => {
+                say!(study, "{} writes {} before it is read, so it is not in {}.", id, var, word)
+            }
+            (_, (None, Some(id))) => {
+                say!(study, "{} writes {}, and nothing in this block reads it.", id, var)
+            }
+            (_, (_, None)) => say!(study, "This block does not read {}.", var),
+        }
+    }
+
+    fn about_def(&self, block: BlockId, var: VarId, is_missing: bool) -> Prose {
+        let (study, word) = (&*self.study, self.words.names()[1]);
+        let mut statements = study.cfg.blocks[block].statements();
+        match self.first_touches(block, var) {
+            (_, Some(id)) if is_missing => say!(study, "{} writes {}.", id, var),
+            (_, Some(_)) => say!(
+                study,
+                "{} is read before it is written, and here {} holds only what is written first.",
+                var,
+                word
             ),
-            None => "This block is unreachable, so it has no dominators.".into(),
+            _ if let Some(id) =
+                statements.find(|&id| study.function.possible_writes(id).contains(var)) =>
+            {
+                say!(
+                    study,
+                    "{} may write {}, but only a certain write counts for {}.",
+                    id,
+                    var,
+                    word
+                )
+            }
+            _ => self
+                .about_store(block, var)
+                .or(|| say!(study, "This block does not write {}.", var)),
+        }
+    }
+
+    fn about_live(&self, block: BlockId, side: Side, var: VarId, is_missing: bool) -> Prose {
+        let study @ Study { function, cfg, liveness, .. } = &*self.study;
+        let offset = if side == Side::In { 0 } else { cfg.blocks[block].statements().len() };
+        let point = Point { block, offset };
+        match liveness.why(function, cfg, var, point) {
+            Why::Live { path, ending } if is_missing => say!(study, "{} is missing.", var)
+                .and(why_live::live(study, var, point, &path, ending)),
+            Why::Live { .. } => {
+                say!(study, "{} comes too early: it gets here only in a later pass.", var)
+            }
+            Why::Dead { .. } => say!(
+                study,
+                "{} does not belong: no path from here reads it before writing it.",
+                var
+            ),
+        }
+    }
+
+    fn about_leader(&self, line: &str, is_missing: bool) -> Prose {
+        let study @ Study { function, cfg, .. } = &*self.study;
+        let is_on_line = |id: StmtId| function.statements[id].known_as() == line;
+        let found =
+            cfg.blocks.iter().map(|block| block.leader).find(|leader| is_on_line(leader.statement));
+        match (
+            found.filter(|_| is_missing),
+            function.statements.indices().find(|&id| is_on_line(id)),
+        ) {
+            (Some(leader), _) => why_leader(study, &leader),
+            (None, None) => say!(study, "No statement is numbered {}.", line),
+            (None, Some(id)) => {
+                let jumps = function.statements[id].flow != Flow::Next;
+                why_not_leader(study, id)
+                    .and(jumps.then_some("A jump ends its block, and does not start one."))
+            }
+        }
+    }
+
+    fn about_dominator(&self, block: BlockId, name: &str, is_missing: bool) -> Prose {
+        let study = &*self.study;
+        let Some(other) = self.block(name) else { return say!(study, "{} is not a block.", name) };
+        match cfg::path_avoiding(&study.cfg, Cfg::ENTRY, other, |goal| goal == block) {
+            _ if !study.cfg.blocks[block].reachable => {
+                say!(study, "{} is unreachable, and so has no dominators.", block)
+            }
+            _ if is_missing && other == block => "Every block dominates itself.".into(),
+            Some(path) => say!(
+                study,
+                "{} does not belong: {} avoids it.",
+                other,
+                Noun::path(study, Cfg::ENTRY, &path)
+            ),
+            None => say!(
+                study,
+                "{} is missing: every path from the entry to {} passes through it.",
+                other,
+                block
+            ),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Checks a student's answers, and says where each wrong one went wrong.
 
+mod carry;
 mod diagnose;
 mod exercise;
 mod file;
+mod hints;
+mod layouts;
 mod score;
 
 pub use exercise::{Difficulty, exercise};
@@ -16,6 +19,7 @@ use std::rc::Rc;
 use crate::cfg::{BlockId, Dominators};
 use crate::dataflow::Side;
 use crate::ir::VarSet;
+use crate::lesson::Words;
 use crate::study::Study;
 
 /// A set as a student gives it.
@@ -43,6 +47,8 @@ pub enum Slot {
 pub struct Key {
     /// The function.
     pub study: Rc<Study>,
+    /// What the course calls use and def.
+    pub words: Words,
     dominators: Dominators,
     /// The same function under each convention that differs from this in one way.
     variants: OnceCell<Vec<(&'static str, Key)>>,
@@ -50,8 +56,9 @@ pub struct Key {
 
 impl Key {
     /// The key to `study`.
-    pub fn of(study: &Rc<Study>) -> Self {
+    pub fn of(study: &Rc<Study>, words: Words) -> Self {
         Self {
+            words,
             study: Rc::clone(study),
             dominators: Dominators::of(&study.cfg),
             variants: OnceCell::new(),
@@ -92,15 +99,51 @@ impl Key {
         self.answer(slot).into_iter().collect()
     }
 
-    /// `in(B2)`, or `in(B2) after pass 1`.
+    /// `in(B2)`, or `in(B2) after pass 1`, in the course's words.
     pub fn name(&self, slot: Slot) -> String {
+        self.name_in(self.words, slot)
+    }
+
+    /// The same in some other words.
+    pub fn name_in(&self, words: Words, slot: Slot) -> String {
+        let word = slot.word(words);
         match (slot.block(), slot) {
-            (None, _) => slot.word().into(),
+            (None, _) => word.into(),
             (Some(block), Slot::Live(Some(pass), ..)) => {
-                format!("{}({}) after pass {}", slot.word(), self.study.name(block), pass + 1)
+                format!("{word}({}) after pass {}", self.study.name(block), pass + 1)
             }
-            (Some(block), _) => format!("{}({})", slot.word(), self.study.name(block)),
+            (Some(block), _) => format!("{word}({})", self.study.name(block)),
         }
+    }
+
+    /// The block that is called `name` in any letter case, or that has this number.
+    pub fn block(&self, name: &str) -> Option<BlockId> {
+        let find = |name: &str| {
+            self.study.cfg.blocks.position(|block| block.name.eq_ignore_ascii_case(name))
+        };
+        self.study
+            .cfg
+            .blocks
+            .position(|block| block.name == name)
+            .or_else(|| find(name))
+            .or_else(|| find(&format!("B{name}")))
+    }
+
+    /// A set as it was meant: without a word for "empty", and with blocks and lines as the key has them.
+    pub fn understood(&self, slot: Slot, typed: &Names) -> Names {
+        const EMPTY: [&str; 7] = ["φ", "ϕ", "Φ", "empty", "none", "nil", "nothing"];
+        let means_empty = |name: &str| {
+            EMPTY.iter().any(|word| word.eq_ignore_ascii_case(name))
+                && self.study.function.variable(name).is_none()
+        };
+        let meant = |name: &String| match slot {
+            Slot::Leaders => name.trim_matches(['(', ')', '.']).into(),
+            Slot::Dominators(_) => {
+                self.block(name).map_or(name.as_str(), |block| self.study.name(block)).into()
+            }
+            _ => name.clone(),
+        };
+        typed.iter().filter(|name| typed.len() > 1 || !means_empty(name)).map(meant).collect()
     }
 
     /// The sets that are scored: each block's use, def, and final in and out.
@@ -129,12 +172,12 @@ impl Slot {
         }
     }
 
-    /// What an answer file calls it.
-    pub fn word(self) -> &'static str {
+    /// What it is called.
+    pub fn word(self, words: Words) -> &'static str {
         match self {
             Self::Leaders => "leaders",
-            Self::Use(_) => "use",
-            Self::Def(_) => "def",
+            Self::Use(_) => words.names()[0],
+            Self::Def(_) => words.names()[1],
             Self::Live(.., side) => side.name(),
             Self::Dominators(_) => "dom",
         }

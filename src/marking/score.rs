@@ -1,9 +1,8 @@
 //! Scores a file: a point for each set, and an error that is carried forward costs once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::{AnswerFile, Answers, Key, Names, Slot};
-use crate::dataflow::Side;
+use super::{AnswerFile, Answers, Key, Slot};
 
 /// What became of one set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +58,7 @@ impl Key {
                 None => Marked {
                     slot,
                     verdict: Verdict::Wrong,
-                    diagnosis: self.diagnose(slot, &answers),
+                    diagnosis: self.diagnose(slot, &answers).to_string(),
                 },
             })
             .collect();
@@ -106,96 +105,30 @@ impl Key {
     /// A file's answers. Where it numbers its blocks from B1 and not B0, or the other way round,
     /// they are matched up, since that is a matter of names alone.
     fn read(&self, file: &AnswerFile) -> (Answers, Vec<String>) {
-        let (answers, remarks) = file.answers(self);
+        let as_written = file.answers(self);
         let first = self.study.options.first_block;
-        let renumbered = || {
-            let (what, other) = self
-                .variants()
-                .iter()
-                .find(|(_, other)| other.study.options.first_block != first)?;
-            let (answers, remarks) = file.answers(other);
-            let remark = format!("its {what}, so its B{} is B{first} here", 1 - first);
-            remarks.is_empty().then(|| (answers, vec![remark]))
+        let mut variants = self.variants().iter();
+        let Some((what, other)) =
+            variants.find(|(_, other)| other.study.options.first_block != first)
+        else {
+            return as_written;
         };
-        (!remarks.is_empty()).then(renumbered).flatten().unwrap_or((answers, remarks))
-    }
-
-    /// The wrong sets that keep their point, each with the set that it follows from.
-    ///
-    /// Sets that are all alike follow from one another, and so do sets made up from wrong ones. So
-    /// a file gets none of this if it has just one in and out throughout, and never more than it
-    /// has sets that are right.
-    fn excused(&self, answers: &Answers, wrong: &BTreeSet<Slot>) -> BTreeMap<Slot, Slot> {
-        let flowing = answers.iter().filter(|(slot, _)| matches!(slot, Slot::Live(None, ..)));
-        let shows_work = flowing.map(|(_, set)| set).collect::<BTreeSet<_>>().len() > 1;
-        let right =
-            self.scored().filter(|slot| answers.contains_key(slot) && !wrong.contains(slot));
-        self.carried(answers, wrong)
-            .into_iter()
-            .take(if shows_work { right.count() } else { 0 })
-            .collect()
-    }
-
-    /// The sets that a final in or out is computed from, and what it comes to from the student's.
-    pub(super) fn derived(&self, slot: Slot, answers: &Answers) -> Option<(Vec<Slot>, Names)> {
-        let Slot::Live(None, block, side) = slot else { return None };
-        let (study, own) =
-            (&*self.study, |slot| answers.get(&slot).cloned().unwrap_or_else(|| self.set(slot)));
-        let names =
-            |set| study.function.names(set).into_iter().map(String::from).collect::<Names>();
-        let live_in = |block| Slot::Live(None, block, Side::In);
-        if side == Side::In {
-            let inputs = [Slot::Use(block), Slot::Live(None, block, Side::Out), Slot::Def(block)];
-            let mut value = &own(inputs[0]) | &(&own(inputs[1]) - &own(inputs[2]));
-            value.extend(study.cfg.handlers(block).flat_map(|handler| own(live_in(handler))));
-            return Some((
-                inputs.into_iter().chain(study.cfg.handlers(block).map(live_in)).collect(),
-                value,
-            ));
-        }
-        let mut value = if study.cfg.blocks[block].can_exit() {
-            names(&study.liveness.at_exit)
-        } else {
-            Names::new()
+        let (mut answers, mut remarks) = file.answers(other);
+        let fit = |key: &Key, answers: &Answers| {
+            (answers.iter().filter(|&(&slot, set)| key.set(slot) == *set).count(), answers.len())
         };
-        for edge in &study.cfg.blocks[block].outgoing {
-            let arriving = own(live_in(study.cfg.edges[*edge].to));
-            value.extend(study.liveness.on_edges.get(edge).map_or(arriving.clone(), |local| {
-                &(&arriving - &names(&local.defs)) | &names(&local.uses)
-            }));
+        if fit(other, &answers) <= fit(self, &as_written.0) {
+            return as_written;
         }
-        Some((study.cfg.successors(block).map(live_in).collect(), value))
-    }
-
-    /// The wrong sets that follow rightly from another wrong set, each with that set.
-    fn carried(&self, answers: &Answers, wrong: &BTreeSet<Slot>) -> BTreeMap<Slot, Slot> {
-        let (mut followers, mut consistent): (BTreeMap<Slot, Vec<Slot>>, _) =
-            (BTreeMap::new(), BTreeSet::new());
-        for &slot in wrong {
-            if let Some((inputs, _)) =
-                self.derived(slot, answers).filter(|(_, value)| *value == answers[&slot])
-            {
-                inputs.into_iter().for_each(|input| followers.entry(input).or_default().push(slot));
-                consistent.insert(slot);
-            }
+        for (_, blocks) in
+            answers.iter_mut().filter(|(slot, _)| matches!(slot, Slot::Dominators(_)))
+        {
+            let renamed = |name: &String| {
+                other.block(name).map_or(name.clone(), |block| self.study.name(block).into())
+            };
+            *blocks = blocks.iter().map(renamed).collect();
         }
-        // A wrong name can also go round a loop, each set following from the last. One of them
-        // pays.
-        let (mut carried, mut settled) = (BTreeMap::new(), BTreeSet::new());
-        for &root in wrong.difference(&consistent).chain(consistent.iter().rev()) {
-            let mut stack: Vec<_> = settled.insert(root).then_some(root).into_iter().collect();
-            while let Some(cause) = stack.pop() {
-                for &follower in followers
-                    .get(&cause)
-                    .into_iter()
-                    .flatten()
-                    .filter(|&&follower| settled.insert(follower))
-                {
-                    carried.insert(follower, cause);
-                    stack.push(follower);
-                }
-            }
-        }
-        carried
+        remarks.insert(0, format!("its {what}, so its B{} is B{first} here", 1 - first));
+        (answers, remarks)
     }
 }

@@ -20,7 +20,7 @@ const DEEPEST_COUNTED: usize = 30;
 pub struct Colouring {
     /// The variables as they were taken out of the graph. They get registers in the reverse order.
     pub stack: Vec<Removal>,
-    /// Each variable's register, from 0. One that spills, or whose address is taken, has none.
+    /// Each variable's register, from 0. One that spills, or that stays in memory, has none.
     pub register: IndexVec<VarId, Option<usize>>,
     /// What it would cost to keep each variable in memory.
     pub cost: IndexVec<VarId, f64>,
@@ -73,7 +73,7 @@ fn simplify(
     cost: &IndexVec<VarId, f64>,
     k: usize,
 ) -> Vec<Removal> {
-    let in_memory = function.address_taken();
+    let in_memory = function.in_memory();
     // A variable that has been taken out has no degree.
     let mut degree: IndexVec<VarId, Option<usize>> = graph
         .neighbours

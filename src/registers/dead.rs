@@ -5,7 +5,7 @@
 
 use crate::cfg::Cfg;
 use crate::dataflow::{self, Def, Liveness, Strategy};
-use crate::ir::{Action, Flow, Function, Place, Statement, StmtId, Term, VarSet};
+use crate::ir::{Action, Builtin, Flow, Function, Place, Statement, StmtId, Term, VarSet};
 use crate::limits::{Budget, Exceeded};
 
 /// Looking at a statement in a round costs about as much as so many block visits.
@@ -67,7 +67,9 @@ impl DeadStores {
 /// tacflow does not know may do more.
 fn only_writes(statement: &Statement) -> bool {
     let may_do_more = |term: &Term| match term {
-        Term::Call(..) => true,
+        Term::Call(..) | Term::Builtin(Builtin::Allocate | Builtin::Free | Builtin::HandOver) => {
+            true
+        }
         Term::Opaque(name, _) => &**name != "...",
         _ => false,
     };
@@ -76,13 +78,17 @@ fn only_writes(statement: &Statement) -> bool {
             && !statement.terms().any(may_do_more)
 }
 
-/// Whether a function prints, returns a value or makes a call. One that does none is likely a
-/// fragment, whose results are wanted by code that is not shown.
+/// Whether a function prints, returns a value, makes a call or writes a global. One that does none
+/// is likely a fragment, whose results are wanted by code that is not shown.
 pub fn has_output(function: &Function) -> bool {
-    function.statements.iter().any(|statement| {
+    function.statements.iter_enumerated().any(|(id, statement)| {
         statement.effects().is_some_and(|effects| effects.acts)
             || matches!(statement.action, Action::Print(..))
             || matches!(statement.flow, Flow::Return(Some(_)))
-            || statement.terms().any(|term| matches!(term, Term::Call(..)))
+            || statement.calls()
+            || statement
+                .terms()
+                .any(|term| matches!(term, Term::Opaque(name, _) if &**name == "use"))
+            || function.writes(id).iter().any(|var| function.globals().contains(var))
     })
 }

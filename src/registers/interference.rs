@@ -49,7 +49,7 @@ impl Interference {
             let phis = function.phis(block.leader.statement, None).map(|(_, var, _)| var).collect();
             outcome = outcome.and_then(|()| join(&phis, &phis));
             liveness.walk_back(function, cfg, id, live, |statement, writes, after| {
-                let possible = function.possible_writes(statement).minus(function.address_taken());
+                let possible = function.possible_writes(statement).minus(function.in_memory());
                 outcome = outcome
                     .and_then(|()| join(writes, after))
                     .and_then(|()| join(&possible, after));

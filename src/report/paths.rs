@@ -63,8 +63,7 @@ impl PathsReport {
             for path in self.paths.iter().filter(|path| path.end == end) {
                 write!(out, "{word}: {}", study.name(cfg::Cfg::ENTRY))?;
                 for edge in path.edges.iter().map(|&edge| &study.cfg.edges[edge]) {
-                    let condition =
-                        edge.departure.guard.as_ref().map(|guard| format!("[{}]->", guard.holds));
+                    let condition = edge.departure.condition().map(|holds| format!("[{holds}]->"));
                     write!(
                         out,
                         " -{} {}",

@@ -18,6 +18,8 @@ use crate::study::Study;
 pub struct RegistersReport<'a> {
     /// The lines of the dead stores, in order.
     pub dead_stores: Vec<usize>,
+    /// Those of them that might have stopped a run, so that removing one may remove an error.
+    pub may_fail: Vec<usize>,
     /// Whether the function has no output, so that dead stores are unknown until `liveOut` is set.
     pub needs_live_out: bool,
     /// The variables that are written somewhere, but may be read before any write.
@@ -42,18 +44,19 @@ impl<'a> RegistersReport<'a> {
             return Err(Exceeded::Snapshots);
         }
         let dead = allocation::dead_stores(study)?;
-        let mut dead_stores: Vec<_> = dead
-            .iter()
-            .flat_map(|dead| &dead.rounds)
-            .flatten()
-            .map(|&id| function.statements[id].line)
-            .collect();
-        dead_stores.sort();
+        let mut removed: Vec<_> = dead.iter().flat_map(|dead| &dead.rounds).flatten().collect();
+        removed.sort();
+        let removed = || removed.iter().map(|&&id| &function.statements[id]);
         let registers = || function.variables.iter().map(String::as_str).zip(&colouring.register);
         Ok(Self {
-            dead_stores,
+            dead_stores: removed().map(|statement| statement.line).collect(),
+            may_fail: removed()
+                .filter(|each| each.hazard().is_some())
+                .map(|each| each.line)
+                .collect(),
             needs_live_out: dead.is_none(),
-            read_before_write: function.names(&allocation::read_before_write(study)?.1),
+            read_before_write: function
+                .names(&allocation::read_before_write(study)?.into_keys().collect()),
             interference: graph
                 .pairs()
                 .map(|(a, b)| [a, b].map(|var| function.variables[var].as_str()))
@@ -97,14 +100,18 @@ impl<'a> RegistersReport<'a> {
             study.function.variables.iter().map(row),
             out,
         )?;
-        let lines: Vec<_> = self.dead_stores.iter().map(usize::to_string).collect();
+        let list =
+            |lines: &[usize]| lines.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
         match self.needs_live_out {
             true => writeln!(
                 out,
                 "dead stores: unknown, since this function has no output; say what is live at exit \
                  with --live-out"
             )?,
-            false => writeln!(out, "dead stores: lines {{{}}}", lines.join(" "))?,
+            false => writeln!(out, "dead stores: lines {{{}}}", list(&self.dead_stores))?,
+        }
+        if !self.may_fail.is_empty() {
+            writeln!(out, "an error may go with a dead store: lines {{{}}}", list(&self.may_fail))?;
         }
         writeln!(out, "may be read before any write: {{{}}}", self.read_before_write.join(" "))
     }

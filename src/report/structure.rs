@@ -148,10 +148,10 @@ impl<'a> StructureReport<'a> {
         for LoopReport { header, blocks, depth } in &self.loops {
             let exits =
                 Loops::exits(&study.cfg, &blocks.iter().copied().map(BlockId::new).collect());
-            let exits = exits
-                .into_iter()
-                .map(|edge| &study.cfg.edges[edge])
-                .map(|edge| format!("{}->{}", study.name(edge.from), study.name(edge.to)));
+            let exits = exits.into_iter().map(|(from, edge)| {
+                let to = edge.map_or("EXIT", |edge| study.name(study.cfg.edges[edge].to));
+                format!("{}->{to}", study.name(from))
+            });
             writeln!(
                 out,
                 "loop: header={} depth={depth} blocks={{{}}} exits={{{}}}",

@@ -36,7 +36,7 @@ pub fn cfg(study: &Study, entry_and_exit: bool, out: &mut dyn Write) -> io::Resu
     writeln!(out, "edges: {} ({arrows} with ENTRY and EXIT)", cfg.edges.len())
 }
 
-fn departure(Departure { kind, guard }: &Departure) -> String {
+fn departure(Departure { kind, guard, .. }: &Departure) -> String {
     let how = match kind {
         EdgeKind::Jump => "jump",
         EdgeKind::Fallthrough => "fall-through",

@@ -30,7 +30,12 @@ impl Inputs {
 
     /// Gives the next argument.
     pub fn push(&mut self, text: &str) -> Result<(), String> {
-        self.positional.extend(parse(text)?);
+        // Bril takes a character without its quotation marks.
+        let character = text.parse().ok().filter(|c: &char| !c.is_ascii_digit());
+        match character {
+            Some(character) => self.positional.push(Given::Value(Value::Character(character))),
+            None => self.positional.extend(parse(text)?),
+        }
         Ok(())
     }
 }
@@ -64,4 +69,5 @@ fn value(text: &str) -> Option<Value<'static>> {
         .map(Value::Integer)
         .or_else(|| text.parse().ok().map(Value::Boolean))
         .or_else(float)
+        .or_else(|| text.strip_prefix('\'')?.strip_suffix('\'')?.parse().ok().map(Value::Character))
 }

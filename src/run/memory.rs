@@ -1,4 +1,4 @@
-//! Where values are kept: a slot for each variable of each open call, and arrays.
+//! Everything that a pointer can point to. A place is an object and an offset into it.
 
 use std::collections::BTreeMap;
 
@@ -6,60 +6,192 @@ use super::inputs::Given;
 use super::{Cause, Value};
 use crate::limits;
 
-#[derive(Debug, Default)]
+/// Even an empty object takes as much room as so many values do.
+const OVERHEAD: usize = 8;
+/// An array of arrays is written out to this depth, since it may hold itself.
+const DEEPEST_SHOWN: usize = 4;
+
+/// A place in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pointer {
+    object: u32,
+    /// Tells its object from others that had the same number before they ended.
+    generation: u32,
+    pub(super) offset: i64,
+}
+
+impl Pointer {
+    /// The place that a number stands for where it is used as an address.
+    pub(super) fn at_address(offset: i64) -> Self {
+        Self { object: 0, generation: 0, offset }
+    }
+
+    pub(super) fn plus(self, elements: i64) -> Self {
+        Self { offset: self.offset.wrapping_add(elements), ..self }
+    }
+
+    pub(super) fn is_in_same_object(self, other: Self) -> bool {
+        (self.object, self.generation) == (other.object, other.generation)
+    }
+}
+
+/// What an object is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// What numbers address. There is one.
+    Flat,
+    /// An array in which any index will do.
+    Array,
+    /// An array of so many elements, from `alloc`.
+    Allocated(i64),
+    /// A variable that is a global, or whose address is taken.
+    Variable,
+}
+
+#[derive(Debug)]
+struct Object<'a> {
+    kind: Kind,
+    generation: u32,
+    /// Only what has been written.
+    cells: BTreeMap<i64, Value<'a>>,
+}
+
+#[derive(Debug)]
 pub struct Memory<'a> {
-    pub slots: Vec<Option<Value<'a>>>,
-    /// An array has only the elements that were written, so any index will do.
-    arrays: Vec<BTreeMap<i64, Value<'a>>>,
-    elements: usize,
+    objects: Vec<Object<'a>>,
+    /// The numbers of the objects that have ended.
+    unused: Vec<u32>,
+    /// How many values the run holds, here and elsewhere.
+    held: usize,
+}
+
+impl Default for Memory<'_> {
+    fn default() -> Self {
+        let flat = Object { kind: Kind::Flat, generation: 0, cells: BTreeMap::new() };
+        Self { objects: vec![flat], unused: Vec::new(), held: 0 }
+    }
 }
 
 impl<'a> Memory<'a> {
-    /// Checks that there is room for so many more values.
-    pub fn check_room(&self, more: usize) -> Result<(), Cause> {
-        if self.slots.len() + self.elements + more > limits::RUN_VALUES {
-            Err(Cause::Memory)
-        } else {
-            Ok(())
+    /// Accounts for so many more values.
+    pub fn hold(&mut self, values: usize) -> Result<(), Cause> {
+        self.held += values;
+        if self.held > limits::RUN_VALUES { Err(Cause::Memory) } else { Ok(()) }
+    }
+
+    /// Accounts for so many fewer.
+    pub fn release(&mut self, values: usize) {
+        self.held -= values;
+    }
+
+    /// The start of a new object.
+    pub fn create(&mut self, kind: Kind) -> Result<Pointer, Cause> {
+        self.hold(OVERHEAD)?;
+        let object = self.unused.pop().unwrap_or_else(|| {
+            self.objects.push(Object { kind, generation: 0, cells: BTreeMap::new() });
+            self.objects.len() as u32 - 1
+        });
+        let created = &mut self.objects[object as usize];
+        created.kind = kind;
+        Ok(Pointer { object, generation: created.generation, offset: 0 })
+    }
+
+    /// Ends the object that `pointer` is in.
+    pub fn destroy(&mut self, pointer: Pointer) {
+        let object = &mut self.objects[pointer.object as usize];
+        object.generation += 1;
+        self.held -= OVERHEAD + std::mem::take(&mut object.cells).len();
+        self.unused.push(pointer.object);
+    }
+
+    /// Ends an array, as the program asks.
+    pub fn free(&mut self, pointer: Pointer) -> Result<(), Cause> {
+        match (self.kind(pointer)?, pointer.offset) {
+            (Kind::Allocated(_) | Kind::Array, 0) => self.destroy(pointer),
+            _ => return Err(Cause::BadFree),
+        }
+        Ok(())
+    }
+
+    /// What `pointer` points into, unless that has ended.
+    pub fn kind(&self, pointer: Pointer) -> Result<Kind, Cause> {
+        let object = &self.objects[pointer.object as usize];
+        if object.generation == pointer.generation { Ok(object.kind) } else { Err(Cause::Dangling) }
+    }
+
+    /// What is at `pointer`, if anything has been put there.
+    pub fn get(&self, pointer: Pointer) -> Result<Option<Value<'a>>, Cause> {
+        self.check_bounds(pointer)?;
+        Ok(self.objects[pointer.object as usize].cells.get(&pointer.offset).copied())
+    }
+
+    pub fn load(&self, pointer: Pointer) -> Result<Value<'a>, Cause> {
+        self.get(pointer)?.ok_or_else(|| match self.objects[pointer.object as usize].kind {
+            Kind::Flat => Cause::UnsetAddress(pointer.offset),
+            Kind::Variable => Cause::Unset("the variable pointed to".into()),
+            Kind::Array | Kind::Allocated(_) => Cause::UnsetElement(pointer.offset),
+        })
+    }
+
+    pub fn store(&mut self, pointer: Pointer, value: Value<'a>) -> Result<(), Cause> {
+        self.check_bounds(pointer)?;
+        let earlier = self.objects[pointer.object as usize].cells.insert(pointer.offset, value);
+        self.hold(earlier.is_none().into())
+    }
+
+    fn check_bounds(&self, pointer: Pointer) -> Result<(), Cause> {
+        match (self.kind(pointer)?, pointer.offset) {
+            (Kind::Allocated(size), index) if !(0..size).contains(&index) => {
+                Err(Cause::OutOfBounds { index, size })
+            }
+            (Kind::Variable, offset) if offset != 0 => {
+                Err(Cause::NotModelled("the memory next to a variable".into()))
+            }
+            _ => Ok(()),
         }
     }
 
-    pub fn new_array(&mut self, elements: BTreeMap<i64, Value<'a>>) -> Result<Value<'a>, Cause> {
-        // Even an empty array takes as much room as a few elements do.
-        self.elements += elements.len().max(8);
-        self.check_room(0)?;
-        self.arrays.push(elements);
-        Ok(Value::Array(self.arrays.len() - 1, 0))
-    }
-
+    /// The value of an input. An array is a new one each time.
     pub fn admit(&mut self, given: &Given) -> Result<Value<'a>, Cause> {
         match given {
             Given::Value(value) => Ok(*value),
-            Given::Array(elements) => self.new_array(elements.clone()),
+            Given::Array(elements) => {
+                let start = self.create(Kind::Array)?;
+                self.fill(start, elements)?;
+                Ok(Value::Pointer(start))
+            }
         }
     }
 
-    pub fn element(&self, array: usize, index: i64) -> Result<Value<'a>, Cause> {
-        self.arrays[array].get(&index).copied().ok_or(Cause::UnsetElement(index))
+    pub fn fill(&mut self, start: Pointer, with: &BTreeMap<i64, Value<'a>>) -> Result<(), Cause> {
+        with.iter().try_for_each(|(&index, &value)| self.store(start.plus(index), value))
     }
 
-    pub fn set_element(&mut self, array: usize, index: i64, value: Value<'a>) -> Result<(), Cause> {
-        self.elements += usize::from(self.arrays[array].insert(index, value).is_none());
-        self.check_room(0)
+    /// A value in words, with the elements of an array for as long as there is `room` for more.
+    pub fn describe(&self, value: Value, room: &mut usize) -> String {
+        self.describe_within(value, room, DEEPEST_SHOWN)
     }
 
-    /// A value in words, with the first elements of an array.
-    pub fn describe(&self, value: Value) -> String {
-        const MOST_SHOWN: usize = 12;
-        let Value::Array(array, 0) = value else { return value.to_string() };
-        let element = |(position, (&index, value)): (i64, (&i64, &Value))| {
-            if index == position { value.to_string() } else { format!("{index}: {value}") }
+    fn describe_within(&self, value: Value, room: &mut usize, levels: usize) -> String {
+        let array = match value {
+            Value::Pointer(start @ Pointer { offset: 0, .. })
+                if levels > 0
+                    && matches!(self.kind(start), Ok(Kind::Array | Kind::Allocated(_))) =>
+            {
+                &self.objects[start.object as usize]
+            }
+            _ => return value.to_string(),
         };
-        let shown: Vec<_> = (0..).zip(&self.arrays[array]).take(MOST_SHOWN).map(element).collect();
-        format!(
-            "[{}{}]",
-            shown.join(", "),
-            if self.arrays[array].len() > MOST_SHOWN { ", …" } else { "" }
-        )
+        let mut shown = Vec::new();
+        for (position, (&index, &element)) in (0..).zip(&array.cells) {
+            if *room == 0 {
+                shown.push("…".into());
+                break;
+            }
+            *room -= 1;
+            let element = self.describe_within(element, room, levels - 1);
+            shown.push(if index == position { element } else { format!("{index}: {element}") });
+        }
+        format!("[{}]", shown.join(", "))
     }
 }

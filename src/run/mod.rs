@@ -8,6 +8,7 @@ mod value;
 
 pub use inputs::Inputs;
 pub use machine::{Machine, Stopped};
+pub use memory::Pointer;
 pub use value::Value;
 
 use thiserror::Error;
@@ -25,6 +26,20 @@ pub enum Cause {
          such as [{0}: 7]"
     )]
     UnsetElement(i64),
+    #[error("the memory at address {0} is read but is not set: write it first")]
+    UnsetAddress(i64),
+    #[error("element {index} is outside this array, whose size is {size}")]
+    OutOfBounds { index: i64, size: i64 },
+    #[error("this pointer is to an array that has been freed, or into a call that has returned")]
+    Dangling,
+    #[error("only an array can be freed, and only by a pointer to its start")]
+    BadFree,
+    #[error("an array cannot have {0} elements")]
+    BadSize(String),
+    #[error("{0} is not an array: an input that is one has brackets, as in [3, 1, 4]")]
+    NotAnArray(String),
+    #[error("a value from undef is used")]
+    Undefined,
     #[error("there is no input left for {0}")]
     NoInput(String),
     #[error("{0} is an unknown function: only those in this text can be called")]

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::Cause;
-use crate::ir::{BinaryOp, Constant, UnaryOp};
+use super::{Cause, Pointer};
+use crate::ir::{BinaryOp, Constant, Scalar, UnaryOp};
 
 /// What a variable holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,14 +15,16 @@ pub enum Value<'a> {
     Float(f64),
     /// The result of a comparison. In arithmetic it is 1 or 0.
     Boolean(bool),
-    /// A string.
+    /// A character.
+    Character(char),
+    /// A string of any other length.
     Text(&'a str),
     /// `null`.
     Null,
-    /// An array, by its number, and an offset into it.
-    Array(usize, i64),
-    /// The address of a variable: the number of the call that has it, and its slot.
-    Address(u64, usize),
+    /// A place in memory. An array is the place at which it starts.
+    Pointer(Pointer),
+    /// What Bril's `undef` gives.
+    Undefined,
 }
 
 impl<'a> From<&'a Constant> for Value<'a> {
@@ -31,7 +33,7 @@ impl<'a> From<&'a Constant> for Value<'a> {
             Constant::Integer(value) => Self::Integer(*value),
             Constant::Float(value) => Self::Float(*value),
             Constant::Boolean(value) => Self::Boolean(*value),
-            Constant::Text(text) => Self::Text(text),
+            Constant::Text(text) => text.parse().map_or(Self::Text(text), Self::Character),
             Constant::Null => Self::Null,
         }
     }
@@ -51,7 +53,7 @@ impl Value<'_> {
         }
     }
 
-    fn float(self) -> Option<f64> {
+    pub(super) fn float(self) -> Option<f64> {
         if let Self::Float(value) = self {
             Some(value)
         } else {
@@ -73,25 +75,53 @@ impl Value<'_> {
         result.ok_or_else(|| Cause::NotModelled(format!("this operator on {self}")))
     }
 
+    /// The value that a variable of type `to` holds once it is given this one.
+    pub fn convert(self, to: Scalar) -> Result<Self, Cause> {
+        let whole = || self.unary(UnaryOp::ToInteger).ok()?.integer();
+        let result = match (to, self) {
+            (_, Self::Pointer(_)) => Some(self),
+            (Scalar::Single, _) => self.float().map(|value| Self::Float((value as f32).into())),
+            (Scalar::Signed(bits), _) => {
+                whole().map(|value| Self::Integer(value << (64 - bits) >> (64 - bits)))
+            }
+            // From 2⁶³ on, an unsigned value would be taken for a negative one.
+            (Scalar::Unsigned(bits), _) => whole()
+                .map(|value| value & (u64::MAX >> (64 - bits)).cast_signed())
+                .filter(|&value| value >= 0)
+                .map(Self::Integer),
+            // Every integer type but a truth value's holds these.
+            (Scalar::Unknown, Self::Integer(0..=127)) => Some(self),
+            (Scalar::Unknown, _) => {
+                let what = format!("{self} in a variable whose type is not given");
+                return Err(Cause::NotModelled(what));
+            }
+        };
+        result.ok_or_else(|| Cause::NotModelled(format!("{self} as a value of type {to}")))
+    }
+
     /// `self op other`
     pub fn binary(self, op: BinaryOp, other: Self) -> Result<Self, Cause> {
-        let result = match (
-            op,
-            self,
-            self.integer().zip(other.integer()),
-            self.float().zip(other.float()),
-        ) {
+        let result = match (op, self, other) {
             (BinaryOp::And, ..) => Some(Self::Boolean(self.is_true() && other.is_true())),
             (BinaryOp::Or, ..) => Some(Self::Boolean(self.is_true() || other.is_true())),
-            (_, _, Some((a, b)), _) => Some(on_integers(a, op, b)?),
-            (.., Some((a, b))) => on_floats(a, op, b),
+            _ if let (Some(a), Some(b)) = (self.integer(), other.integer()) => {
+                Some(on_integers(a, op, b)?)
+            }
+            _ if let (Some(a), Some(b)) = (self.float(), other.float()) => on_floats(a, op, b),
             (BinaryOp::Equal, ..) => Some(Self::Boolean(self == other)),
             (BinaryOp::NotEqual, ..) => Some(Self::Boolean(self != other)),
-            (BinaryOp::Add, Self::Array(array, at), ..) => {
-                other.integer().map(|by| Self::Array(array, at.wrapping_add(by)))
+            (_, Self::Character(a), Self::Character(b)) => compare(op, Some(a.cmp(&b))),
+            (BinaryOp::Subtract, Self::Pointer(a), Self::Pointer(b)) if a.is_in_same_object(b) => {
+                Some(Self::Integer(a.offset.wrapping_sub(b.offset)))
             }
-            (BinaryOp::Subtract, Self::Array(array, at), ..) => {
-                other.integer().map(|by| Self::Array(array, at.wrapping_sub(by)))
+            (_, Self::Pointer(a), Self::Pointer(b)) if a.is_in_same_object(b) => {
+                compare(op, Some(a.offset.cmp(&b.offset)))
+            }
+            (BinaryOp::Add, Self::Pointer(at), by) | (BinaryOp::Add, by, Self::Pointer(at)) => {
+                by.integer().map(|by| Self::Pointer(at.plus(by)))
+            }
+            (BinaryOp::Subtract, Self::Pointer(at), by) => {
+                by.integer().map(|by| Self::Pointer(at.plus(by.wrapping_neg())))
             }
             _ => None,
         };
@@ -160,12 +190,19 @@ impl fmt::Display for Value<'_> {
             Self::Float(value) if value.is_infinite() => {
                 write!(f, "{}Infinity", if value < 0.0 { "-" } else { "" })
             }
+            Self::Float(value)
+                if f.alternate() && value != 0.0 && value.abs().log10().abs() >= 10.0 =>
+            {
+                let sign = if value.abs() > 1.0 { "e+" } else { "e" };
+                f.write_str(&format!("{value:.17e}").replace('e', sign))
+            }
             Self::Float(value) if f.alternate() => write!(f, "{value:.17}"),
             Self::Float(value) => write!(f, "{value:?}"),
             Self::Text(text) => f.write_str(text),
             Self::Null => f.write_str("null"),
-            Self::Array(..) => f.write_str("an array"),
-            Self::Address(..) => f.write_str("an address"),
+            Self::Character(character) => write!(f, "{character}"),
+            Self::Pointer(_) => f.write_str("an address"),
+            Self::Undefined => f.write_str("undefined"),
         }
     }
 }

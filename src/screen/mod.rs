@@ -113,6 +113,7 @@ pub struct LessonView {
     pub timeline: Vec<Segment>,
     /// What the step says.
     pub narration: Narration,
+
     /// The graph.
     pub graph: GraphView,
     /// The table.

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::Request;
 use crate::dataflow::{Side, Update};
-use crate::lesson::{Link, Stage, prose};
-use crate::marking::{self, AnswerFile, Answers, Key, Slot};
+use crate::lesson::{Link, Stage, Words};
+use crate::marking::{self, AnswerFile, Answers, Key, Names, Slot};
 use crate::study::Study;
 
 /// What the student has done about one question.
@@ -36,8 +37,10 @@ pub struct PracticeView {
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 struct QuestionView {
-    /// What is asked, which is also its key among the attempts.
+    /// What is asked, in the course's words.
     name: String,
+    /// Its key among the attempts, which is the same in any words.
+    id: String,
     link: String,
     /// The members of what was typed.
     given: Vec<String>,
@@ -49,28 +52,21 @@ struct QuestionView {
 }
 
 impl PracticeView {
-    pub(super) fn of(study: &Rc<Study>, stage: Stage, attempts: &[(String, Attempt)]) -> Self {
-        let (key, attempts): (_, BTreeMap<_, _>) =
-            (Key::of(study), attempts.iter().cloned().collect());
-        let attempt = |slot| attempts.get(&key.name(slot));
-        let is_done = |slot| {
-            attempt(slot).is_some_and(|attempt| {
-                attempt.checked && marking::members(&attempt.text) == key.set(slot)
-            })
-        };
-        let stages =
-            [Stage::Leaders, Stage::Locals, Stage::Passes, Stage::Final, Stage::Dominators];
+    pub(super) fn of(study: &Rc<Study>, stage: Stage, request: &Request) -> Self {
+        let key = Key::of(study, request.syllabus.words);
+        let attempts: BTreeMap<_, _> = request.attempts.iter().cloned().collect();
+        let id = |slot| key.name_in(Words::default(), slot);
+        let attempt = |slot| attempts.get(&id(slot));
         let given = |slot| {
-            attempt(slot)
-                .filter(|attempt| attempt.checked || !attempt.text.is_empty())
-                .map(|attempt| (slot, marking::members(&attempt.text)))
+            let attempt =
+                attempt(slot).filter(|attempt| attempt.checked || !attempt.text.is_empty())?;
+            Some(key.understood(slot, &marking::members(&attempt.text)))
         };
-        let answers: Answers = stages
-            .into_iter()
-            .flat_map(|stage| slots(study, stage, &is_done))
-            .filter_map(given)
-            .collect();
-
+        let is_done = |slot| {
+            attempt(slot).is_some_and(|attempt| attempt.checked)
+                && given(slot) == Some(key.set(slot))
+        };
+        let answers = handed_in(&|stage| slots(study, stage, &is_done), &given);
         let asked = slots(study, stage, &is_done);
         // To diagnose every box that is still blank would give the answers away.
         let is_wrong =
@@ -78,22 +74,17 @@ impl PracticeView {
         let first_wrong = asked.iter().copied().find(|&slot| is_wrong(slot));
         let question = |slot: Slot| {
             let Attempt { text, checked, hints } = attempt(slot).cloned().unwrap_or_default();
-            let (is_right, answer) = (checked.then(|| is_done(slot)), key.answer(slot));
-            let all_hints = [
-                rule(slot).into(),
-                format!("It has {}.", prose::count(answer.len(), "member")),
-                format!("The answer is {{{}}}.", answer.join(" ")),
-            ];
+            let is_right = checked.then(|| is_done(slot));
+            let is_diagnosed = is_wrong(slot) && (!text.is_empty() || first_wrong == Some(slot));
+            let diagnosis = is_diagnosed.then(|| key.diagnose(slot, &answers));
+            let remarks = diagnosis.into_iter().chain(key.hints(slot).into_iter().take(hints));
             QuestionView {
                 name: key.name(slot),
+                id: id(slot),
                 link: slot.block().map(|block| Link::Block(block).to_string()).unwrap_or_default(),
-                given: answers.get(&slot).into_iter().flatten().cloned().collect(),
+                given: given(slot).into_iter().flatten().collect(),
                 is_right,
-                remarks: (is_wrong(slot) && (!text.is_empty() || first_wrong == Some(slot)))
-                    .then(|| key.diagnose(slot, &answers))
-                    .into_iter()
-                    .chain(all_hints.into_iter().take(hints))
-                    .collect(),
+                remarks: remarks.map(|remark| remark.to_string()).collect(),
                 next_hint: ["Hint", "Another hint", "Show the answer"]
                     .get(hints)
                     .copied()
@@ -127,6 +118,24 @@ impl PracticeView {
     }
 }
 
+/// The answers so far. In a stage or a pass that has been begun, a blank box is the empty set, but
+/// a blank final set leaves the last pass to speak for it.
+fn handed_in(slots: &dyn Fn(Stage) -> Vec<Slot>, given: &dyn Fn(Slot) -> Option<Names>) -> Answers {
+    let pass = |slot: &Slot| if let Slot::Live(pass, ..) = slot { *pass } else { None };
+    let mut answers = Answers::new();
+    for stage in [Stage::Leaders, Stage::Locals, Stage::Passes, Stage::Final, Stage::Dominators] {
+        let has_passes = answers.keys().any(|slot| pass(slot).is_some());
+        for group in slots(stage).chunk_by(|a, b| pass(a) == pass(b)) {
+            let is_begun = group.iter().any(|&slot| given(slot).is_some());
+            let blank = (is_begun && !(stage == Stage::Final && has_passes)).then(Names::new);
+            answers.extend(
+                group.iter().filter_map(|&slot| Some((slot, given(slot).or(blank.clone())?))),
+            );
+        }
+    }
+    answers
+}
+
 /// A pass is asked only once the one before it is done, since their number is part of the answer.
 fn slots(study: &Study, stage: Stage, is_done: &dyn Fn(Slot) -> bool) -> Vec<Slot> {
     let (blocks, schedule) = (study.cfg.blocks.indices(), &study.live.schedule);
@@ -153,29 +162,6 @@ fn slots(study: &Study, stage: Stage, is_done: &dyn Fn(Slot) -> bool) -> Vec<Slo
             };
             let finished = (0..passes - 1).take_while(|&done| pass(done).all(is_done)).count();
             (0..=finished).flat_map(pass).collect()
-        }
-    }
-}
-
-fn rule(slot: Slot) -> &'static str {
-    match slot {
-        Slot::Leaders => {
-            "Look for the first statement, for wherever a jump can land, and for what comes right \
-             after a jump."
-        }
-        Slot::Use(_) => {
-            "Go down the block, and keep each variable that is read before the block writes it. A \
-             right side is read first."
-        }
-        Slot::Def(_) => {
-            "Keep each variable that is assigned. A store such as a[i] = x assigns none."
-        }
-        Slot::Live(.., Side::Out) => {
-            "out is the union of the in sets of all the block's successors, as they stand."
-        }
-        Slot::Live(.., Side::In) => "in = use ∪ (out − def).",
-        Slot::Dominators(_) => {
-            "Keep the block itself, and each block that no path from the entry can avoid."
         }
     }
 }

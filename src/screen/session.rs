@@ -94,8 +94,7 @@ impl Session {
     /// Describes what is in view, or says what that takes first.
     pub fn respond(&mut self, request: &Request) -> Response {
         let for_request = if request.drawing.side_by_side { Edition::Full } else { Edition::Core };
-        let needed =
-            self.reading.language.edition().max(request.syllabus.edition()).max(for_request);
+        let needed = self.reading.edition.max(request.syllabus.edition()).max(for_request);
         if !needed.is_here() {
             return Response::Needs(needed);
         }

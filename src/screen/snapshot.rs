@@ -47,7 +47,7 @@ impl Snapshot<'_> {
         let asked = self.player.forward.filter(|_| request.asking);
         let asked = asked.map(|next| Player::at(lesson, request.grain, Some(next)).1);
         let narration = self.narration(asked.as_ref());
-        let card = request.selection.and_then(|selection| lesson.inspect(selection));
+        let card = request.selection.and_then(|selection| lesson.inspect(moment, selection));
         let lights = Lights::of(&narration, card.as_ref());
 
         let editor = is_current.then(|| {
@@ -68,8 +68,9 @@ impl Snapshot<'_> {
             timeline: lesson::timeline(lesson, moment, request.presenting),
             offer: self.offer().filter(|_| is_current),
             orders: if request.comparing { lesson.compare_orders() } else { Vec::new() },
-            practice: stage.map(|stage| PracticeView::of(study, stage, &request.attempts)),
+            practice: stage.map(|stage| PracticeView::of(study, stage, request)),
             next_page: lesson.next_page(),
+
             prompt: lesson.prompt(),
             player: self.player,
             graph,

@@ -56,6 +56,8 @@ pub struct Summary {
     function: String,
     /// The numbers of blocks and edges, unless there are none.
     totals: Option<String>,
+    /// Whether the blocks are numbered by the conventions, and not named by the listing.
+    numbers_blocks: bool,
     /// The variables that are read but never written.
     inputs: Vec<String>,
     /// The other rule for leaders, if it gives other blocks, and how many.
@@ -123,6 +125,7 @@ impl Summary {
             functions: reading.functions.iter().map(|function| function.name.clone()).collect(),
             function: function.name.clone(),
             totals: (!cfg.blocks.is_empty()).then(|| prose::totals(cfg)),
+            numbers_blocks: !cfg.has_given_names,
             inputs: inputs
                 .iter()
                 .take(MOST_LISTED)

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::{Ssa, ValueId};
 use crate::cfg::Block;
-use crate::ir::{Action, Flow, Function, Place, StmtId, Term};
+use crate::ir::{Action, Builtin, Flow, Function, Place, StmtId, Term};
 
 /// The operations of one block, in an order in which they can run.
 #[derive(Debug, Default)]
@@ -117,7 +117,9 @@ impl OperationGraph {
 impl Builder {
     fn statement(&mut self, function: &Function, ssa: &Ssa, id: StmtId) {
         let statement = &function.statements[id];
-        let terms: Vec<_> = statement.terms().collect();
+        // A conversion that is not written is no operation, and is always a statement's last term.
+        let terms: Vec<_> =
+            statement.terms().filter(|term| !matches!(term, Term::Convert(_, None))).collect();
         let is_idle = matches!(
             statement.action,
             Action::Label | Action::Arrows | Action::Nothing | Action::Phi(..)
@@ -132,12 +134,12 @@ impl Builder {
         for (at, term) in terms.iter().enumerate() {
             let is_call = matches!(term, Term::Call(..));
             let effects = Effects {
-                loads: is_call || matches!(term, Term::Load(_)),
-                stores: is_call,
+                loads: is_call || matches!(term, Term::Load(_) | Term::Builtin(Builtin::TakeOver)),
+                stores: is_call || matches!(term, Term::Builtin(Builtin::Free | Builtin::HandOver)),
                 talks: is_call,
             };
             match term {
-                Term::Var(var) if function.address_taken().contains(*var) => {
+                Term::Var(var) if function.in_memory().contains(*var) => {
                     stack.push(Operand { start: at, input: None, in_memory: true })
                 }
                 Term::Var(var) => {
@@ -163,7 +165,7 @@ impl Builder {
             }
         }
         let in_memory = |place: &Place| {
-            if let Place::Var(var) = place { function.address_taken().contains(*var) } else { true }
+            if let Place::Var(var) = place { function.in_memory().contains(*var) } else { true }
         };
         last.stores |= statement.places().iter().any(in_memory);
         last.talks |=
@@ -172,7 +174,7 @@ impl Builder {
         self.graph.makers.extend(
             function
                 .writes(id)
-                .minus(function.address_taken())
+                .minus(function.in_memory())
                 .iter()
                 .map(|var| (ssa.writes[&(id, var)], index)),
         );

@@ -2,8 +2,8 @@
 //! dominance frontiers, and then a walk down the dominator tree gives every write its own name.
 //!
 //! Every variable has a version on entry, which keeps the variable's own name: a parameter, an
-//! input, or a value that is not yet set. Variables whose address is taken stay in memory, and are
-//! not renamed.
+//! input, or a value that is not yet set. Globals and variables whose address is taken stay in
+//! memory, and are not renamed.
 
 mod graph;
 mod placement;

@@ -22,7 +22,7 @@ pub fn place(
         index_vec![Default::default(); function.variables.len()];
     for (id, block) in cfg.blocks.iter_enumerated() {
         for statement in block.statements() {
-            for var in function.writes(statement).minus(function.address_taken()).iter() {
+            for var in function.writes(statement).minus(function.in_memory()).iter() {
                 sites[var][0].push(id);
                 sites[var][1].extend(
                     matches!(function.statements[statement].action, Action::Phi(..)).then_some(id),

@@ -77,7 +77,7 @@ impl Walk<'_> {
                 self.ssa.reads.insert((id, var), self.top(var));
             }
             for var in self.function.writes(id).iter() {
-                let stays = self.function.address_taken().contains(var);
+                let stays = self.function.in_memory().contains(var);
                 let value =
                     if stays { Ssa::on_entry(var) } else { self.push(var, Site::Statement(id)) };
                 self.ssa.writes.insert((id, var), value);

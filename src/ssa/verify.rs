@@ -15,11 +15,11 @@ pub enum Violation {
 }
 
 /// Checks single assignment, and that every write dominates its reads. A phi reads its operand at
-/// the end of the predecessor. Variables whose address is taken are memory, and are passed over.
+/// the end of the predecessor. Variables in memory are passed over.
 pub fn verify(function: &Function, cfg: &Cfg) -> Result<(), Violation> {
     let mut writer: IndexVec<VarId, Option<StmtId>> = index_vec![None; function.variables.len()];
     for id in function.statements.indices() {
-        for var in function.writes(id).minus(function.address_taken()).iter() {
+        for var in function.writes(id).minus(function.in_memory()).iter() {
             if writer[var].replace(id).is_some() || function.parameters.contains(&var) {
                 return Err(Violation::SecondWrite(id, var));
             }

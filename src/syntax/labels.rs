@@ -45,8 +45,10 @@ impl<'a, T: Copy> Labels<'a, T> {
     pub fn missing(&mut self, name: &str, span: Span, end: usize) -> Diagnostic {
         let error = match self.nearest(name) {
             Some(near) => {
-                Diagnostic::error(span, format!("{name} is not defined; did you mean {near}?"))
-                    .with_fix(&format!("Change to {near}"), span, near)
+                let message = format!(
+                    "{name} is not defined; did you mean {near}? If it means the end, add {name}: there"
+                );
+                Diagnostic::error(span, message).with_fix(&format!("Change to {near}"), span, near)
             }
             None => {
                 Diagnostic::error(span, format!("{name} is not defined: no line has that label"))

@@ -1,17 +1,18 @@
-//! Recognising which language a text is in.
+//! The languages, and the signs that say which readers are worth trying on a text.
+//!
+//! A sign decides nothing. It spares a reader's work, and the page a download.
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::Source;
-use crate::edition::Edition;
 
 /// A language that tacflow recognises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "camelCase")]
 pub enum Language {
-    /// Three-address code in any notation, quadruples and ILOC included.
+    /// Three-address code in any notation, quadruples, ILOC, GIMPLE and bare graphs included.
     Tac,
     /// Bril, as text or as JSON.
     Bril,
@@ -19,28 +20,16 @@ pub enum Language {
     Python,
 }
 
-impl Language {
-    /// The smallest build that reads it.
-    pub fn edition(self) -> Edition {
-        match self {
-            Self::Tac => Edition::Core,
-            Self::Python => Edition::Python,
-            Self::Bril => Edition::Full,
+/// The text's lines, trimmed, apart from those that start inside `/* */`.
+fn lines(source: &Source) -> impl Iterator<Item = &str> {
+    let mut in_comment = false;
+    source.lines().filter_map(move |span| {
+        let (line, starts_in_comment) = (source.slice(span).trim(), in_comment);
+        if in_comment || line.starts_with("/*") {
+            in_comment = !line.contains("*/");
         }
-    }
-
-    /// The language that `source` appears to be in.
-    pub fn of(source: &Source) -> Self {
-        let mut language = if is_json(source) { Self::Bril } else { Self::Tac };
-        for line in code_lines(source) {
-            if is_python(line) {
-                return Self::Python;
-            } else if is_bril(line) {
-                language = Self::Bril;
-            }
-        }
-        language
-    }
+        (!starts_in_comment).then_some(line)
+    })
 }
 
 /// Whether the text opens a JSON object that has a key.
@@ -49,47 +38,102 @@ pub(super) fn is_json(source: &Source) -> bool {
     text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
-/// Each line that is outside `/* */`, trimmed and without a trailing comment.
-fn code_lines(source: &Source) -> impl Iterator<Item = &str> {
-    let mut in_comment = false;
-    source.lines().filter_map(move |span| {
-        let line = source.slice(span);
-        let starts_in_comment = in_comment;
-        if !line.bytes().any(|byte| matches!(byte, b'/' | b'#' | b';')) {
-            return (!in_comment).then_some(line.trim());
-        }
-        in_comment = match (line.rfind("/*"), line.rfind("*/")) {
-            (None, None) => in_comment,
-            (opening, closing) => opening > closing,
+/// JSON, a function header such as `@main {`, or a typed constant such as `x: int = const 1`.
+pub(super) fn is_like_bril(source: &Source) -> bool {
+    let is_header = |line: &str| {
+        line.starts_with('@') && line.split_once('{').is_some_and(|(head, _)| !head.contains('='))
+    };
+    let is_constant = |line: &str| {
+        line.split_once("= const ")
+            .is_some_and(|(left, _)| left.contains(": ") && !left.contains('#'))
+    };
+    is_json(source) || lines(source).any(|line| is_header(line) || is_constant(line))
+}
+
+/// A line that starts with `@`.
+pub(super) fn may_be_bril(source: &Source) -> bool {
+    lines(source).any(|line| line.starts_with('@'))
+}
+
+/// A function laid out as GCC does it, `int f (int a)` over `{`. One that returns a value also has
+/// a name that GCC made up.
+pub(super) fn is_like_gimple(source: &Source) -> bool {
+    let text = source.text();
+    let has_made_up_name = || {
+        let is_numbered = |stem| {
+            text.split(stem).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         };
-        let code = line.split(['#', ';']).next()?.split("//").next()?;
-        (!starts_in_comment).then_some(code.trim())
+        ["D.", "<bb ", " _"].into_iter().any(is_numbered) || text.contains("<retval>")
+    };
+    let filled = || lines(source).filter(|line| !line.is_empty());
+    let is_header =
+        |line: &str| line.contains(" (") && line.trim_end_matches([' ', '{']).ends_with(')');
+    text.contains('{')
+        && filled()
+            .zip(filled().skip(1))
+            .find(|&(line, next)| is_header(line) && (next == "{" || line.ends_with('{')))
+            .is_some_and(|(header, next)| {
+                header.starts_with("void ") && next == "{" || has_made_up_name()
+            })
+}
+
+/// The first word of a line, and what follows it.
+fn first_word(line: &str) -> (&str, &str) {
+    line.split_at(line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len()))
+}
+
+/// A line that only Python would start or end in this way.
+pub(super) fn is_like_python(source: &Source) -> bool {
+    lines(source).any(|line| {
+        let (keyword, rest) = first_word(line);
+        let names_something = rest.starts_with(char::is_whitespace)
+            && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let opens_block = || {
+            let ends_in_colon = |code: &str| code.trim_end().ends_with(':');
+            // `while:` alone is a label.
+            !rest.trim_start().starts_with(':')
+                && !rest.to_ascii_lowercase().contains("goto")
+                && rest.split('#').any(ends_in_colon)
+        };
+        match keyword {
+            "def" => names_something && rest.contains('('),
+            "class" | "import" => names_something,
+            "async" => rest.trim_start().starts_with("def "),
+            "from" => rest.contains(" import "),
+            "if" | "while" | "for" | "with" | "match" => opens_block(),
+            "try" => rest.trim_start().starts_with(':'),
+            _ => false,
+        }
     })
 }
 
-/// A function header, `@main {`, or a typed constant, `x: int = const 1`.
-fn is_bril(line: &str) -> bool {
-    let is_header = line.starts_with('@') && !line.split('{').take(1).any(|s| s.contains('='));
-    let is_constant = line.split_once('=').is_some_and(|(left, right)| {
-        left.contains(": ") && right.trim_start().starts_with("const ")
-    });
-    is_header || is_constant
-}
-
-fn is_python(line: &str) -> bool {
-    let (keyword, rest) = line.split_at(
-        line.find(|c: char| c.is_whitespace() || c == '(' || c == ':').unwrap_or(line.len()),
-    );
-    let names_something = rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
-    match keyword {
-        "def" | "class" | "import" => names_something,
-        "async" => rest.trim_start().starts_with("def "),
-        "from" => rest.contains(" import "),
-        // `while:` alone is a label.
-        "if" | "while" | "for" => {
-            rest.ends_with(':') && rest.trim() != ":" && !rest.to_ascii_lowercase().contains("goto")
+/// Something that Python has and a listing with a mistake in it would not. Without this, Python
+/// would accept `L: x = y = 0`, and take the label for a variable.
+pub(super) fn may_be_python(source: &Source) -> bool {
+    const INSIDE: [&str; 14] = [
+        "\"\"\"", "'''", "= [", "([", ", [", "return [", "= {", "return {", "lambda ", " for ",
+        " else ", "f\"", "f'", "None",
+    ];
+    lines(source).any(|line| {
+        let (keyword, rest) = first_word(line);
+        let code = line.split('#').next().unwrap_or(line);
+        let is_inside = |brackets: [char; 2], sign: char| {
+            let inside =
+                code.split(brackets[0]).skip(1).filter_map(|part| part.split_once(brackets[1]));
+            !keyword.is_empty() && inside.into_iter().any(|(inside, _)| inside.contains(sign))
+        };
+        let unpacks = !keyword.is_empty() && rest.starts_with(',') && code.contains('=');
+        match keyword {
+            "if" | "while" | "for" | "with" | "match" => {
+                rest.contains(':') || rest.matches('(').count() > rest.matches(')').count()
+            }
+            "del" | "pass" | "raise" | "assert" | "nonlocal" | "yield" | "await" => true,
+            _ => {
+                INSIDE.iter().any(|sign| code.contains(sign))
+                    || unpacks
+                    || is_inside(['[', ']'], ':')
+                    || is_inside(['(', ')'], '=')
+            }
         }
-        "try" => rest.trim() == ":",
-        _ => false,
-    }
+    })
 }

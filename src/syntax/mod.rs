@@ -5,12 +5,14 @@
 
 mod bril;
 mod diagnostic;
+mod globals;
 mod labels;
 mod language;
 mod marks;
 mod phis;
 #[cfg(feature = "python")]
 mod python;
+mod readers;
 mod scope;
 mod source;
 mod split;
@@ -25,6 +27,7 @@ pub use tac::{fold_name, print};
 
 use std::rc::Rc;
 
+use self::readers::Reader;
 use crate::edition::Edition;
 use crate::ir::{Function, Span, Statement};
 use crate::limits::{self, Exceeded};
@@ -36,6 +39,8 @@ pub struct Reading {
     pub source: Source,
     /// The language that it was read as.
     pub language: Language,
+    /// The smallest build that can read it.
+    pub edition: Edition,
     /// Its functions, in source order. Empty if there is an error.
     pub functions: Vec<Rc<Function>>,
     /// Errors and notes, in source order.
@@ -50,50 +55,50 @@ struct Parsed {
     functions: Vec<Function>,
     diagnostics: Vec<Diagnostic>,
     marks: Vec<Mark>,
+    /// Whether lines were skipped as titles, which another reader might know as code.
+    has_titles: bool,
 }
 
-/// Reads `text` as `language`, or as the language that it appears to be.
+impl Parsed {
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn is_too_long(&self) -> bool {
+        let statements = self.functions.iter().flat_map(|function| &function.statements);
+        let weight = |statement: &Statement| 1 + usize::from(statement.label_in_front().is_some());
+        statements.map(weight).sum::<usize>() > limits::STATEMENTS
+    }
+}
+
+impl From<Diagnostic> for Parsed {
+    fn from(refusal: Diagnostic) -> Self {
+        Self { diagnostics: vec![refusal], ..Self::default() }
+    }
+}
+
+/// Reads `text` as `language`, or as the language whose reader accepts it.
 pub fn read(text: &str, language: Option<Language>) -> Reading {
     let too_long = text.len() > limits::INPUT_BYTES;
     let source = Source::new(if too_long { "" } else { text });
-    let language = language.unwrap_or_else(|| Language::of(&source));
-    let parsed = if too_long { Err(Exceeded::Input.into()) } else { parse(&source, language) };
-    let Parsed { mut functions, mut diagnostics, mut marks } =
-        parsed.unwrap_or_else(|error| Parsed { diagnostics: vec![error], ..Parsed::default() });
-
+    let (reader, mut parsed) = if too_long {
+        (Reader::Listing, Diagnostic::from(Exceeded::Input).into())
+    } else if let Some(at) = text.find('\0') {
+        let message = "this is not a text file: save the listing as plain text, in UTF-8";
+        (Reader::Listing, Diagnostic::error(Span::new(at, at + 1), message).into())
+    } else {
+        readers::choose(&source, language)
+    };
+    if parsed.is_too_long() {
+        parsed = Diagnostic::from(Exceeded::Statements).into();
+    }
+    if parsed.has_errors() {
+        parsed.functions.clear();
+    }
+    let Parsed { functions, mut diagnostics, mut marks, .. } = parsed;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start());
     marks.sort_by_key(Mark::start);
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        functions.clear();
-    }
     let functions = functions.into_iter().map(Rc::new).collect();
-    Reading { source, language, functions, diagnostics, marks }
-}
-
-/// Fails where one error says it all; a front end lists any others in its result.
-fn parse(source: &Source, language: Language) -> Result<Parsed, Diagnostic> {
-    if let Some(at) = source.text().find('\0') {
-        let message = "this is not a text file: save the listing as plain text, in UTF-8";
-        return Err(Diagnostic::error(Span::new(at, at + 1), message));
-    }
-    let parsed = match language {
-        Language::Tac => tac::parse(source)?,
-        Language::Bril if Edition::Full.is_here() => bril::parse(source)?,
-
-        #[cfg(feature = "python")]
-        Language::Python => python::parse(source)?,
-        _ => {
-            return Err(Diagnostic::error(
-                Span::default(),
-                format!("this build does not read {language:?}"),
-            ));
-        }
-    };
-
-    let statements = parsed.functions.iter().flat_map(|function| &function.statements);
-    let weight = |statement: &Statement| 1 + usize::from(statement.label_in_front().is_some());
-    if statements.map(weight).sum::<usize>() > limits::STATEMENTS {
-        return Err(Exceeded::Statements.into());
-    }
-    Ok(parsed)
+    let (language, edition) = (language.unwrap_or(reader.language()), reader.edition());
+    Reading { source, language, edition, functions, diagnostics, marks }
 }

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use index_vec::IndexVec;
 
 use super::Diagnostic;
-use crate::ir::{Action, Statement, StmtId, Target, Term};
+use crate::ir::{Action, Flow, Statement, StmtId, Target, Term};
 
 /// A phi's operands as written: each perhaps with a label.
 pub type Written = Vec<(Option<String>, Term)>;
@@ -35,12 +35,13 @@ pub fn connect(
         named.push(if has_name { Some(id) } else { named.last().copied().flatten() });
     }
 
-    let mut sources: Vec<Option<StmtId>> = Vec::new();
+    let (mut sources, mut is_late): (Vec<Option<StmtId>>, _) = (Vec::new(), false);
     for (id, operands) in written {
         let is_entered = id == 0 || named[id] == Some(id) || jumpers.contains_key(&id);
         if is_entered || !matches!(statements[id - 1].action, Action::Phi(..)) {
             let head =
                 if !is_entered && statements[id - 1].action == Action::Label { id - 1 } else { id };
+            is_late = head == id && !is_entered && statements[id - 1].flow == Flow::Next;
             statements[head].tags.leads = Some("phis stand at the top of a block");
             let from_above = if head == 0 {
                 Some(None)
@@ -75,7 +76,11 @@ pub fn connect(
                     *operands = pairs;
                 }
             }
-            Err(message) => diagnostics.push(Diagnostic::error(statements[id].span, message)),
+            Err(_) if is_late => diagnostics.push(Diagnostic::error(
+    statements[id].span,
+    "this phi comes after another statement of its block: move it up, to straight after the label",
+)),
+Err(message) => diagnostics.push(Diagnostic::error(statements[id].span, message)),
         }
     }
 }

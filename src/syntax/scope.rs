@@ -12,10 +12,27 @@ pub struct Scope {
     ids: FxHashMap<String, VarId>,
     /// Words such as `true` that this function assigns, and so uses as variables.
     pub assigned_constants: Vec<String>,
-    /// Whether the listing passes a call's last argument first.
-    pub pushes_in_reverse: bool,
+    /// How the listing uses the words that mean different things in different courses.
+    pub dialect: Dialect,
     /// How many of the first variables are parameters.
     pub parameters: usize,
+}
+
+/// What a whole listing shows about the words that it uses.
+#[derive(Clone, Debug, Default)]
+pub struct Dialect {
+    /// Whether it passes a call's last argument first, as `ARG` and `PushParam` do.
+    pub pushes_in_reverse: bool,
+    /// Whether it is in ILOC, where `output` takes an address.
+    pub is_iloc: bool,
+    /// Whether it has `deref`, so that `ref` takes an address.
+    pub has_deref: bool,
+    /// Whether it has a function called `def` or `use`.
+    pub defines_def_or_use: bool,
+    /// Its names for all of memory, as in `M[p]`.
+    pub memory: Vec<&'static str>,
+    /// The types of which it makes arrays, as in `int[n]`.
+    pub array_types: Vec<&'static str>,
 }
 
 impl Scope {

@@ -13,7 +13,11 @@ pub type Way = (StmtId, Option<usize>);
 
 /// The edits that split `ways`, in source order. There are none for a text that is not a listing.
 pub fn split_edges(reading: &Reading, function: &Function, ways: &[Way]) -> Vec<Fix> {
-    if reading.language == Language::Python || language::is_json(&reading.source) {
+    let is_spelled = |each: &Statement| each.target_spans.len() == each.flow.targets().count();
+    if reading.language == Language::Python
+        || language::is_json(&reading.source)
+        || !function.statements.iter().all(is_spelled)
+    {
         return Vec::new();
     }
     let splitter = Splitter::new(reading, function);

@@ -93,7 +93,7 @@ proptest! {
             let block = study.cfg.block_of(id);
             for fact in known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id) {
                 let (name, value) = fact.split_once('=').unwrap();
-                prop_assert_eq!(machine.describe(study.function.variable(name).unwrap()), Some(value.into()));
+                prop_assert_eq!(machine.describe(study.function.variable(name).unwrap(), 0), Some(value.into()));
             }
             if machine.step_over().is_err() {
                 break;

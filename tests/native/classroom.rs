@@ -16,9 +16,8 @@ const RIGHT: &str = "B0: use={} def={i} in={a s n} out={i a s n}\nB1: use={i a s
 const AWKWARD: &str = "t_1 = %t0 + $x\nif t_1 == \"<b>&amp; \\\\ \\\"}{ | ~\" goto <D.12>\nprint größe, 変数\n<D.12>: return t_1";
 
 fn marks(program: &str, answers: &str) -> String {
-    Gradebook::of(&study(program).into(), [("file".into(), Ok(answers.into()))].into_iter())
-        .unwrap()
-        .text()
+    let files = [("file".into(), Ok(answers.into()))];
+    Gradebook::of(&study(program).into(), Default::default(), files.into_iter()).unwrap().text()
 }
 
 proptest! {
@@ -109,7 +108,7 @@ fn only_a_jump_is_told_that_it_ends_its_block() {
     let told = |leaders| marks(LOOP, &format!("leaders: {leaders}\n{RIGHT}"));
     assert!(told("1 2 4 5").contains("A jump ends its block"));
     assert!(told("1 2 3 5").ends_with("and it follows no jump.\n"));
-    assert!(told("1 2 5 9").contains("No statement is on line 9"));
+    assert!(told("1 2 5 9").contains("No statement is numbered 9"));
 }
 
 #[test]
@@ -277,8 +276,8 @@ fn latex_and_tikz_keep_to_a_page() {
     let names: Vec<_> = (0..12).map(|n| format!("name{n}")).collect();
     let program = format!("{}print {}", "if a goto next\n".repeat(20), names.join(", "));
     let latex = tacflow("liveness - --format latex", &*program).1;
-    // Each pass has a table of its own, whose two columns wrap.
-    assert_eq!(latex.matches("{@{}lp{13.7em}p{13.7em}@{}}").count(), 2, "{latex}");
+    // Each of two passes has tables of its own, whose two columns wrap, and takes three pages.
+    assert_eq!(latex.matches("{@{}lp{13.7em}p{13.7em}@{}}").count(), 6, "{latex}");
     let tikz = tacflow("cfg - --format tikz", &*program).1;
     let numbers = |after| {
         tikz.split(after)

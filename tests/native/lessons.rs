@@ -208,10 +208,7 @@ fn a_step_says_what_folds_and_never_that_a_kill_set_is_empty() {
             && constants.contains("{} ∪ {z=8} ∪ ({k=4} − {z=*})")
     );
     let available = told("available");
-    assert!(
-        available.contains("The kill set of B3 takes nothing from what arrives."),
-        "{available}"
-    );
+    assert!(available.contains("B3 kills nothing that arrives."), "{available}");
     assert!(available.contains("= {k*2}, losing a+b"), "{available}");
 }
 

@@ -182,7 +182,7 @@ proptest! {
             let block = cfg.block_of(id);
             let point = Point { block, offset: (id - cfg.blocks[block].leader.statement).index() };
             let live = liveness.at(function, cfg, point, live);
-            function.variables.indices().filter(|&var| !live.contains(var)).for_each(|var| machine.set_variable(var, Value::Text("junk")));
+            function.variables.indices().filter(|&var| !live.contains(var)).for_each(|var| machine.set_variable(var, Value::Text("junk")).unwrap());
             if machine.step_over().is_err() {
                 break;
             }
@@ -247,7 +247,7 @@ fn a_run_stops_with_the_line_and_the_cause() {
         ("func f(a):\nfunc main():\nf()", "line 3: the number of arguments is 0, but f takes 1"),
         (
             "func f():\nx = 1\nreturn &x\nfunc main():\np = f()\nprint *p",
-            "line 6: the interpreter does not model a pointer into a call",
+            "line 6: this pointer is to an array that has been freed, or into a call that has returned",
         ),
     ];
     for (text, expected) in programs {

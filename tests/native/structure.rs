@@ -179,7 +179,8 @@ proptest! {
         }
         let forward = |start| reach(cfg, start, |edge| !is_back(edge));
         let on_cycle: Blocks = reachable().filter(|&a| forward(a).into_iter().any(|b| b != a && forward(b).contains(&a))).collect();
-        prop_assert_eq!(loops.irreducible.iter().flat_map(|cycle| cycle.blocks.iter()).collect::<Blocks>(), on_cycle);
+        let whole: Blocks = on_cycle.iter().flat_map(|&block| natural(block).into_iter().chain([block])).collect();
+        prop_assert_eq!(loops.irreducible.iter().flat_map(|cycle| cycle.blocks.iter()).collect::<Blocks>(), whole);
         prop_assert!(loops.irreducible.iter().all(|cycle| cycle.entries.len() > 1));
     }
 

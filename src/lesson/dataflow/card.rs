@@ -5,20 +5,21 @@ use index_vec::Idx;
 use super::DataFlow;
 use super::subject::{Set, Subject};
 use crate::cfg::BlockId;
-use crate::dataflow::Point;
+use crate::dataflow::{Point, Side};
 use crate::lesson::prose::{self, called, place};
-use crate::lesson::{Card, CardLine, Link, Selection, SetView, Spotlight, Tone};
+use crate::lesson::{
+    Card, CardLine, Link, Moment, Noun, Prose, Selection, SetView, Spotlight, Tone, say,
+};
 
 /// A block's card lists at most so many statements.
 const MOST_STATEMENTS: usize = 200;
 
 impl<S: Subject> DataFlow<S> {
-    pub(super) fn card(&self, selection: Selection) -> Option<Card> {
+    pub(super) fn card(&self, moment: &Moment, selection: Selection) -> Option<Card> {
         let block = selection.block_in(&self.study.cfg)?;
         let Some(offset) = selection.offset else { return Some(self.inside(block)) };
         let length = self.study.cfg.blocks[block].statements().len();
         let point = (offset <= length).then_some(Point { block, offset })?;
-
         let place = match offset {
             0 => format!("into {}", called(&self.study, block)),
             _ if offset == length => format!("out of {}", called(&self.study, block)),
@@ -26,36 +27,60 @@ impl<S: Subject> DataFlow<S> {
                 "before {}",
                 place(&self.study, self.study.cfg.blocks[block].leader.statement + offset)
             ),
+        } + if *moment == Moment::Answer { "" } else { ", in the end" };
+
+        let (adjective, present) = (self.subject.adjective(), self.finally_at(point));
+        let absent = self.subject.universe().minus(&present);
+        let mut lists =
+            vec![(adjective.to_string(), present), (format!("not {adjective}"), absent)];
+        lists
+            .extend(self.subject.not_constant(&lists[0].1).map(|set| ("not constant".into(), set)));
+        let asked = |(label, set): &(String, Set<S>)| {
+            let member = set.iter().find(|member| Some(member.index()) == selection.member)?;
+            let why = self.subject.why(member, point);
+            let name = self.subject.text(member).trim_end_matches("=*");
+            let text = self.so_far(moment, member, point).and(why.text);
+            Some(Card { title: format!("Why is {name} {label} {place}?"), text, ..why })
         };
-        let (adjective, universe, present) =
-            (self.subject.adjective(), self.subject.universe(), self.finally_at(point));
-        let mut card = match selection
-            .member
-            .and_then(|index| universe.iter().find(|member| member.index() == index))
-        {
-            Some(member) => {
-                let (name, not) =
-                    (self.subject.text(member), if present.contains(member) { "" } else { "not " });
-                Card {
-                    title: format!("Why is {name} {not}{adjective} {place}?"),
-                    ..self.subject.why(member, point)
-                }
-            }
-            None => Card {
-                title: format!("What is {adjective} {place}?"),
-                text: "Pick one to see why it is or is not.".into(),
-                ..Card::default()
-            },
-        };
+        let mut card = lists.iter().find_map(asked).unwrap_or_else(|| Card {
+            title: format!("What is {adjective} {place}?"),
+            text: "Pick one to see why it is or is not.".into(),
+            ..Card::default()
+        });
         card.spotlight.blocks.push((block, Tone::Evidence));
-        let line = |label: String, set: &Set<S>| {
-            CardLine::new(label, self.subject.view(set, SetView::FULL).selecting(point))
+        let line = |(label, set)| {
+            CardLine::new(label, self.subject.view(&set, SetView::FULL).selecting(point))
         };
-        card.lines = vec![
-            line(adjective.into(), &present),
-            line(format!("not {adjective}"), &universe.minus(&present)),
-        ];
+        card.lines = lists.into_iter().map(line).collect();
         Some(card)
+    }
+
+    /// Says so if the set on show at `point` is not yet as it will be, as far as `member` goes.
+    fn so_far(&self, moment: &Moment, member: S::Member, point: Point) -> Prose {
+        let sides = [Side::In, Side::Out].into_iter();
+        let differs = |side: Side| {
+            let trace = self.subject.trace();
+            let is_there =
+                trace.after(self.news(moment, side).end, point.block, side).contains(member);
+            (is_there != trace.result(point.block, side).contains(member))
+                .then_some((side, is_there))
+        };
+        let name = Noun::members(&self.subject, [member]);
+        match sides.filter(|&side| self.point(point.block, side) == point).find_map(differs) {
+            Some((side, true)) => say!(
+                self.study,
+                "At this step {} has {}, but a later visit takes it out.",
+                (point.block, side),
+                name
+            ),
+            Some((side, false)) => say!(
+                self.study,
+                "At this step {} lacks {}, but a later visit adds it.",
+                (point.block, side),
+                name
+            ),
+            None => Prose::default(),
+        }
     }
 
     fn finally_at(&self, point: Point) -> Set<S> {
@@ -94,7 +119,7 @@ impl<S: Subject> DataFlow<S> {
                 self.subject.adjective(),
                 called(&self.study, block)
             ),
-            text: String::new(),
+            text: Prose::default(),
             lines,
             spotlight: Spotlight { blocks: vec![(block, Tone::Evidence)], ..Spotlight::default() },
         }

@@ -3,25 +3,25 @@
 use std::ops::Range;
 
 use super::subject::Subject;
+use super::{constants, why_fact};
 use crate::cfg::{BlockId, EdgeId};
 use crate::dataflow::{
-    Constants, Decision, Direction, Effect, FactId, FactSet, Point, Question, Side, Strategy, Trace,
+    Constants, Direction, Effect, FactId, FactSet, Point, Side, Strategy, Trace,
 };
-use crate::ir::StmtId;
-use crate::lesson::prose::{self, called, opening, place};
-use crate::lesson::{Card, Link, Naming, Spotlight, Tone};
+use crate::ir::{StmtId, VarSet};
+use crate::lesson::{Card, Link, Mention, Naming, Noun, Prose, say};
 use crate::limits::{Budget, Exceeded};
 use crate::solved::{AnalysisName, Solved};
 
 /// The words that differ from one analysis to the next.
-struct Wording {
+pub struct Wording {
     title: &'static str,
     adjective: &'static str,
     purpose: &'static str,
     setting: &'static str,
     local_rule: &'static str,
     /// What a statement does to generate a fact, and to kill one.
-    verbs: [&'static str; 2],
+    pub verbs: [&'static str; 2],
 }
 
 const REACHING: Wording = Wording {
@@ -30,9 +30,9 @@ const REACHING: Wording = Wording {
     purpose: "A definition, such as x@3 for the write to x on line 3, reaches a point if some path \
               gets there without writing its variable again.",
     setting: "Facts flow forward and meet by union. Every set starts empty, and only parameters \
-              are defined on entry.",
+              and globals are defined on entry.",
     local_rule: "gen holds a block's definitions that get to its end, and kill the other \
-                 definitions of what it writes.",
+                 definitions of what it is certain to write.",
     verbs: ["makes", "overwrites"],
 };
 
@@ -65,11 +65,12 @@ const CONSTANTS: Wording = Wording {
     purpose: "x=5 is known where every path gives x that value. A variable that is not listed is \
               not constant.",
     setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which means not \
-              yet reached and leaves any set that it meets as it is. Nothing is known on entry.",
+              yet reached and leaves any set that it meets as it is. Any variable may be an \
+              input, so none is known to start with.",
     local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, every \
-                 fact about x, for each x that it writes. A visit adds folded: what it can work \
-                 out from the facts that enter.",
-    verbs: ["sets", "overwrites"],
+                 fact about x, for each x that it may write. A visit adds folded: what it can \
+                 work out from the facts that enter.",
+    verbs: ["sets", "kills"],
 };
 
 impl Naming<FactId> for Solved {
@@ -91,7 +92,7 @@ impl Naming<FactId> for Solved {
 }
 
 impl Solved {
-    fn wording(&self) -> &'static Wording {
+    pub(super) fn wording(&self) -> &'static Wording {
         match self.analysis {
             AnalysisName::Reaching => &REACHING,
             AnalysisName::Available => &AVAILABLE,
@@ -100,43 +101,19 @@ impl Solved {
         }
     }
 
-    fn deeds(&self, who: &str, generated: &FactSet, killed: &FactSet) -> String {
-        let deeds = self
-            .wording()
-            .verbs
-            .into_iter()
-            .zip([generated, killed])
-            .filter(|(_, set)| !set.is_empty());
-        let deeds: Vec<_> =
-            deeds.map(|(verb, set)| format!("{verb} {}", prose::members(self, set))).collect();
-        format!(
-            "{} {}.",
-            opening(who),
-            if deeds.is_empty() {
-                "generates nothing and kills nothing".into()
-            } else {
-                deeds.join(", and ")
+    /// `B1 computes a+b, and may change c+d.`
+    fn deeds(&self, who: Noun, generated: &FactSet, killed: &FactSet) -> Prose {
+        let (study, [generates, kills]) = (&*self.study, self.wording().verbs);
+        let [made, ended] = [generated, killed].map(|set| Noun::members(self, set.iter()));
+        match (generated.is_empty(), killed.is_empty()) {
+            (true, true) => say!(study, "{} generates nothing and kills nothing.", who),
+            (false, true) => say!(study, "{} {} {}.", who, generates, made),
+            (true, false) => say!(study, "{} {} {}.", who, kills, ended),
+            (false, false) => {
+                say!(study, "{} {} {}, and {} {}.", who, generates, made, kills, ended)
             }
-        )
-    }
-
-    /// Whether a statement makes `fact` hold, makes it not hold, or leaves it alone.
-    fn decides(&self, fact: FactId, id: StmtId) -> Option<bool> {
-        let effect = self.rules.effect(id);
-        let holds = verdict(&effect, fact)?;
-        if self.analysis != AnalysisName::Constants {
-            return Some(holds);
         }
-        let block = self.study.cfg.block_of(id);
-        let mut after = self.trace.result(block, Side::In).clone();
-        self.carry(self.study.cfg.blocks[block].leader.statement..id + 1, &mut after);
-        Some(after.contains(fact))
     }
-}
-
-fn verdict(effect: &Effect, fact: FactId) -> Option<bool> {
-    (effect.generated.contains(fact) || effect.killed.contains(fact))
-        .then(|| effect.generated.contains(fact))
 }
 
 impl Subject for Solved {
@@ -166,8 +143,18 @@ impl Subject for Solved {
     }
 
     fn cross(&self, edge: EdgeId, mut set: FactSet) -> FactSet {
-        self.rules.along(edge).inspect(|effect| effect.apply(&mut set));
+        if let Some(effect) = self.rules.along(edge, &set) {
+            effect.apply(&mut set);
+        }
         set
+    }
+
+    fn leaves_early(&self, edge: EdgeId) -> bool {
+        self.rules.leaves_early(&self.study.cfg.edges[edge])
+    }
+
+    fn is_unreached(&self, set: &FactSet) -> bool {
+        self.folds() && set.contains(Constants::UNREACHED)
     }
 
     fn largest(&self, block: BlockId, side: Side) -> FactSet {
@@ -197,21 +184,16 @@ impl Subject for Solved {
         self.analysis == AnalysisName::Constants
     }
 
-    fn folded(&self, statements: Range<StmtId>, leaving: &FactSet) -> (FactSet, String) {
-        let function = &self.study.function;
-        let found = leaving.minus(&self.rules.summary(statements.clone()).generated);
-        let folder = |fact: FactId| {
-            let var = self.facts[fact].var?;
-            let id =
-                StmtId::each(statements.clone()).rfind(|&id| function.writes(id).contains(var))?;
-            Some((fact, id))
-        };
-        let folds: Vec<_> = found.iter().filter_map(folder).collect();
-        let told = prose::list(folds.iter().map(|&(fact, id)| {
-            format!("{} folds to {}", prose::quoted(&self.study, id), self.text(fact))
-        }));
-        let sentence = if told.is_empty() { told } else { format!("With what is known, {told}.") };
-        (folds.into_iter().map(|(fact, _)| fact).collect(), sentence)
+    fn folded(&self, statements: Range<StmtId>, arriving: &FactSet) -> (FactSet, Prose) {
+        constants::folded(self, statements, arriving)
+    }
+
+    fn not_constant(&self, set: &FactSet) -> Option<FactSet> {
+        let known: VarSet = set.iter().filter_map(|fact| self.facts[fact].var).collect();
+        let all: VarSet = self.study.function.variables.indices().collect();
+        let others = all.minus(&known).minus(&self.study.liveness.ignored);
+        (self.folds() && !self.is_unreached(set))
+            .then(|| others.iter().map(Constants::any).collect())
     }
 
     fn can_gain(&self) -> bool {
@@ -238,124 +220,47 @@ impl Subject for Solved {
         self.wording().purpose
     }
 
-    fn setting(&self) -> String {
+    fn setting(&self) -> Prose {
         self.wording().setting.into()
     }
 
-    fn local_rule(&self) -> String {
+    fn local_rule(&self) -> Prose {
         self.wording().local_rule.into()
     }
 
-    fn about_locals(&self, block: BlockId) -> String {
-        format!(
-            "{} {}",
-            self.deeds(
-                &called(&self.study, block),
-                &self.locals[block].generated,
-                &self.locals[block].killed
-            ),
-            self.local_rule()
-        )
+    fn about_locals(&self, block: BlockId) -> Prose {
+        let Effect { generated, killed } = &self.locals[block];
+        self.deeds(block.noun(&self.study), generated, killed).and(self.local_rule())
     }
 
-    fn about_statement(&self, id: StmtId, _before: &[FactSet; 2]) -> String {
+    fn about_statement(&self, id: StmtId, _before: &[FactSet; 2]) -> Prose {
         let Effect { generated, killed } = self.rules.summary(id..id + 1);
-        self.deeds(&place(&self.study, id), &generated, &killed)
+        self.deeds(id.noun(&self.study), &generated, &killed)
     }
 
     fn about_transfer(
         &self,
-        who: &str,
-        [generated, killed]: [&FactSet; 2],
+        who: Noun,
+        statements: Range<StmtId>,
         [arriving, result]: [&FactSet; 2],
-    ) -> String {
-        if self.folds() && result.contains(Constants::UNREACHED) {
-            return format!("No path has reached {who} yet.");
+    ) -> Prose {
+        if self.is_unreached(result) {
+            return say!(self.study, "No path has reached {} yet.", who);
         }
-        let removed = arriving.minus(result);
+        let (Effect { generated, killed }, removed) =
+            (self.rules.summary(statements), arriving.minus(result));
         if killed.is_empty() || !removed.is_empty() {
-            return self.deeds(who, generated, &removed);
+            return self.deeds(who, &generated, &removed);
         }
-        let own = match generated.is_empty() {
-            true => String::new(),
-            false => self.deeds(who, generated, &removed),
-        };
-        prose::sentences([own, format!("The kill set of {who} takes nothing from what arrives.")])
+        let own = (!generated.is_empty()).then(|| self.deeds(who.clone(), &generated, &removed));
+        Prose::from(own).and(say!(self.study, "{} kills nothing that arrives.", who))
     }
 
     fn why(&self, fact: FactId, point: Point) -> Card {
-        let (study, name) = (&*self.study, self.text(fact));
-        let question = Question {
-            direction: self.direction(),
-            by_statement: &|id| self.decides(fact, id),
-            by_edge: &|edge| verdict(&self.rules.along(edge)?, fact),
-            at_boundary: self.rules.boundary().contains(fact),
-            counts: &|block| !self.folds() || study.cfg.blocks[block].reachable,
-        };
-        let decisions = question.decisions(&study.cfg, point);
-        let (boundary, [generates, kills]) = (self.boundary().0, self.wording().verbs);
-        let at = |decision: &Decision| {
-            decision.statement.map_or(format!("the function's {boundary}"), |id| place(study, id))
-        };
-
-        // One path can prove that a fact may hold, or that it need not. Otherwise it takes them
-        // all.
-        let settles = !self.rules.needs_every_path();
-        let witness = decisions.iter().find(|decision| decision.holds == settles);
-        let mut spotlight = Spotlight::default().with_edges(
-            witness.into_iter().flat_map(|decision| decision.path.clone()),
-            Tone::Evidence,
-        );
-        spotlight.statements = witness
-            .map_or(&decisions[..], std::slice::from_ref)
-            .iter()
-            .filter_map(|decision| decision.statement)
-            .collect();
-        let text = match witness {
-            Some(decision) => {
-                let along = decision.path.first().map(|&edge| {
-                    format!(
-                        "{}: ",
-                        prose::path(
-                            study,
-                            &study.cfg.blocks_along(study.cfg.edges[edge].from, &decision.path)
-                        )
-                    )
-                });
-                let sentence = match (decision.statement, settles) {
-                    (None, true) => format!(
-                        "the function's entry makes {name}, and nothing on the way {kills} it."
-                    ),
-                    (None, false) => {
-                        format!("nothing between here and {} {generates} {name}.", at(decision))
-                    }
-                    (Some(_), true) => format!(
-                        "{} {generates} {name}, and nothing on the way {kills} it.",
-                        at(decision)
-                    ),
-                    (Some(_), false) => format!(
-                        "{} {kills} {name}, and nothing between there and here {generates} it.",
-                        at(decision)
-                    ),
-                };
-                along.map_or_else(
-                    || sentence[..1].to_uppercase() + &sentence[1..],
-                    |along| along + &sentence,
-                )
-            }
-            None if decisions.is_empty() => format!(
-                "No path leads between here and the function's {boundary}, so nothing decides it."
-            ),
-            None if settles => format!(
-                "Going back from here, every path first meets {}, so none brings {name}.",
-                prose::list(decisions.iter().map(at))
-            ),
-            None => format!(
-                "Every path has a statement that {generates} {name}, with no change between there \
-                 and here: {}.",
-                prose::list(decisions.iter().map(at))
-            ),
-        };
-        Card { text, spotlight, ..Card::default() }
+        if self.folds() {
+            constants::card(self, fact, point)
+        } else {
+            why_fact::card(self, fact, point)
+        }
     }
 }

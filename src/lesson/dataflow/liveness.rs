@@ -7,13 +7,11 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::subject::Subject;
+use super::why_live::{self, indirection};
 use crate::cfg::{BlockId, EdgeId};
-use crate::dataflow::{
-    self, Analysis, Cut, Def, Direction, Ending, Local, Point, Side, Strategy, Trace, Why,
-};
-use crate::ir::{StmtId, VarId, VarSet};
-use crate::lesson::prose::{self, agree, called, opening, place, sentences};
-use crate::lesson::{Card, Link, Naming, Spotlight, Tone};
+use crate::dataflow::{self, Analysis, Def, Direction, Local, Point, Side, Strategy, Trace};
+use crate::ir::{Action, StmtId, VarId, VarSet};
+use crate::lesson::{Card, Link, Mention, Naming, Noun, Prose, say};
 use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
 
@@ -88,6 +86,10 @@ impl Subject for LiveVariables {
         self.study.liveness.cross(edge, &set).into_owned()
     }
 
+    fn leaves_early(&self, edge: EdgeId) -> bool {
+        self.study.liveness.leaves_early(&self.study.cfg.edges[edge])
+    }
+
     fn largest(&self, block: BlockId, side: Side) -> VarSet {
         self.study.live.result(block, side).clone()
     }
@@ -124,249 +126,139 @@ impl Subject for LiveVariables {
         "A variable is live where some path onward reads it before writing it."
     }
 
-    fn setting(&self) -> String {
-        let at_exit = &self.study.liveness.at_exit;
-        let boundary = if at_exit.is_empty() { "nothing is".into() } else { self.are(at_exit) };
-        format!(
-            "So facts flow backward, against the arrows. Every set starts empty, and {boundary} \
-             live at exit."
-        )
+    fn setting(&self) -> Prose {
+        let at_exit = self.study.liveness.at_exit.noun(&self.study).or("nothing");
+        Prose::from("So facts flow backward, against the arrows.").and(say!(
+            self.study,
+            "Every set starts empty, and {} {is|are} live at exit.",
+            at_exit
+        ))
     }
 
-    fn local_rule(&self) -> String {
+    fn local_rule(&self) -> Prose {
         let [uses, defs] = self.local_names();
         let written = match self.study.options.def {
-            Def::Anywhere => "writes anywhere",
-            Def::BeforeUse => "writes before any read",
+            Def::Anywhere => "anywhere",
+            Def::BeforeUse => "before any read",
         };
-        format!(
-            "{uses} holds what a block reads before writing it, and {defs} what it {written}. \
-             Neither depends on any other block, so both are computed once."
+        say!(
+            self.study,
+            "{} holds what a block reads before writing it, and {} what it writes {}.",
+            uses,
+            defs,
+            written
         )
+        .and("Neither depends on any other block, so both are computed once.")
     }
 
-    fn about_locals(&self, block: BlockId) -> String {
-        let Study { function, cfg, liveness, .. } = &*self.study;
-        let Local { uses, defs } =
-            liveness.local(function, cfg.blocks[block].statements(), Def::Anywhere);
-        let mut shadowed = VarSet::new();
-        cfg.blocks[block]
-            .statements()
-            .for_each(|id| shadowed.union_with(&liveness.statement(function, id).uses));
-        shadowed.difference_with(&uses);
-        let both = uses.minus(&uses.minus(&defs));
-        let mut bound = VarSet::new();
-        for &edge in &cfg.blocks[block].outgoing {
-            bound.union_with(&cfg.written_along(edge, function).minus(&defs));
+    fn about_locals(&self, block: BlockId) -> Prose {
+        let study @ Study { function, cfg, liveness, .. } = &*self.study;
+        let statements = || cfg.blocks[block].statements();
+        let Local { uses, defs } = liveness.local(function, statements(), Def::Anywhere);
+        // What it reads by name, before writing it and in all.
+        let (mut exposed, mut named, mut written) = (VarSet::new(), VarSet::new(), VarSet::new());
+        for id in statements() {
+            let reads = function.named_reads(id).minus(&liveness.ignored);
+            exposed.union_with(&reads.minus(&written));
+            named.union_with(&reads);
+            written.union_with(&function.writes(id));
         }
-
-        let (name, [use_name, def_name]) =
-            (opening(&called(&self.study, block)), self.local_names());
-        let reads = match uses.is_empty() {
-            true => "reads no value from outside itself".into(),
-            false => format!("reads {} before any write of its own", self.list(&uses)),
-        };
-        let writes = if defs.is_empty() { "no variable".into() } else { self.list(&defs) };
-        let is_before_use = self.study.options.def == Def::BeforeUse;
-        sentences([
-            format!("{name} {reads}, and writes {writes}."),
-            unless_empty(&shadowed, || {
-                format!(
-                    "It reads {} only after writing {}, which does not count for {use_name}.",
-                    self.list(&shadowed),
-                    them(&shadowed)
-                )
-            }),
-            unless_empty(&both, || match is_before_use {
-                true => format!("{} read first, and so not in {def_name}.", self.are(&both)),
-                false => {
-                    format!("{} read first and then written, and so in both.", self.are(&both))
-                }
-            }),
-            unless_empty(&bound, || {
-                format!(
-                    "{} written only along its true edge, and so not in {def_name}.",
-                    self.are(&bound)
-                )
-            }),
-        ])
+        let edges = cfg.blocks[block].outgoing.iter();
+        let bound =
+            VarSet::union_of(edges.map(|&edge| cfg.written_along(edge, function))).minus(&defs);
+        let (both, [use_name, def_name]) = (uses.within(&defs), self.local_names());
+        let writes = || defs.noun(study).or("no variable");
+        say!(
+            study,
+            "{} reads {} before any write of its own, and writes {}.",
+            block,
+            &exposed,
+            writes()
+        )
+        .or(|| {
+            say!(study, "{} names no value from outside itself, and writes {}.", block, writes())
+        })
+        .and(say!(
+            study,
+            "It may read {} without naming {it|them}, which counts for {}.",
+            &uses.minus(&exposed),
+            use_name
+        ))
+        .and(say!(
+            study,
+            "It reads {} only after writing {it|them}, which does not count for {}.",
+            &named.minus(&uses),
+            use_name
+        ))
+        .and(match study.options.def {
+            Def::BeforeUse => {
+                say!(study, "{} {is|are} read first, and so not in {}.", &both, def_name)
+            }
+            Def::Anywhere => {
+                say!(study, "{} {is|are} read first and then written, and so in both.", &both)
+            }
+        })
+        .and(say!(
+            study,
+            "{} {is|are} written only along its true edge, and so not in {}.",
+            &bound,
+            def_name
+        ))
     }
 
-    fn about_statement(&self, id: StmtId, [_, defs_before]: &[VarSet; 2]) -> String {
-        let Study { function, liveness, .. } = &*self.study;
+    fn about_statement(&self, id: StmtId, [uses_before, defs_before]: &[VarSet; 2]) -> Prose {
+        let study @ Study { function, liveness, .. } = &*self.study;
         let Local { uses, defs } = liveness.statement(function, id);
-        let shadowed = uses.minus(&uses.minus(defs_before));
-        let through_pointer = uses.minus(&function.named_reads(id));
-        let or_none =
-            |set: &VarSet| if set.is_empty() { "no variable".into() } else { self.list(set) };
-        sentences([
-            format!(
-                "{} reads {} and writes {}.",
-                opening(&place(&self.study, id)),
-                or_none(&uses),
-                or_none(&defs)
-            ),
-            unless_empty(&through_pointer, || {
-                format!(
-                    "It may reach {} through {}.",
-                    self.list(&through_pointer),
-                    self.indirection()
-                )
-            }),
-            unless_empty(&shadowed, || {
-                format!(
-                    "The block has already written {}, so that read does not count for {}.",
-                    self.list(&shadowed),
-                    self.local_names()[0]
-                )
-            }),
-        ])
+        let named = uses.within(&function.named_reads(id));
+        let [reads, writes] = [&named, &defs].map(|set| set.noun(study).or("no variable"));
+        let is_phi = matches!(function.statements[id].action, Action::Phi(..));
+        say!(study, "{} reads {} and writes {}.", id, reads, writes)
+            .and(is_phi.then_some("A phi's operands are read on the edges into its block."))
+            .and(say!(
+                study,
+                "It may read {} through {}.",
+                &uses.minus(&named),
+                indirection(study, id)
+            ))
+            .and(say!(
+                study,
+                "The block has already written {}, so that read does not count for {}.",
+                &uses.within(defs_before).minus(uses_before),
+                self.local_names()[0]
+            ))
     }
 
     fn about_transfer(
         &self,
-        who: &str,
-        [uses, defs]: [&VarSet; 2],
-        [after, _]: [&VarSet; 2],
-    ) -> String {
-        let surviving = after.minus(defs).minus(uses);
-        let stopped = after.minus(&surviving).minus(uses);
-        let deeds = [
-            (!uses.is_empty()).then(|| format!("needs {}", self.list(uses))),
-            (!stopped.is_empty()).then(|| {
-                format!(
-                    "writes {} before any read, so {} not live above it",
-                    self.list(&stopped),
-                    agree(stopped.len(), "that is", "those are")
-                )
-            }),
-        ];
-        let deeds: Vec<_> = deeds.into_iter().flatten().collect();
-        sentences([
-            match deeds.is_empty() {
-                true => format!("{} needs no variable.", opening(who)),
-                false => format!("{} {}.", opening(who), deeds.join(", and ")),
-            },
-            unless_empty(&surviving, || {
-                format!(
-                    "It leaves {} alone, so {} live.",
-                    self.list(&surviving),
-                    agree(surviving.len(), "that stays", "those stay")
-                )
-            }),
-        ])
+        who: Noun,
+        statements: Range<StmtId>,
+        [after, before]: [&VarSet; 2],
+    ) -> Prose {
+        let study @ Study { function, liveness, .. } = &*self.study;
+        let Local { uses, defs } =
+            liveness.local(function, StmtId::each(statements.clone()), Def::Anywhere);
+        let surviving = after.minus(&defs).minus(&uses);
+        let possible =
+            VarSet::union_of(StmtId::each(statements).map(|id| function.possible_writes(id)));
+        say!(study, "{} needs {}.", who, uses.noun(study).or("no variable"))
+            .and(say!(
+                study,
+                "It writes {} before any read, so {that is|those are} not live above it.",
+                &after.minus(before)
+            ))
+            .and(say!(
+                study,
+                "It leaves {} alone, so {that stays|those stay} live.",
+                &surviving.minus(&possible)
+            ))
+            .and(say!(
+                study,
+                "It is not certain to write {}, so {that stays|those stay} live.",
+                &surviving.within(&possible)
+            ))
     }
 
     fn why(&self, var: VarId, point: Point) -> Card {
-        let Study { function, cfg, liveness, .. } = &*self.study;
-        let mut spotlight = Spotlight::default();
-        let (text, edges) = match liveness.why(function, cfg, var, point) {
-            Why::Live { path, ending } => {
-                (self.why_live(var, point, &path, ending, &mut spotlight), path)
-            }
-            Why::Dead { cuts, edges } => (self.why_dead(var, &cuts, &mut spotlight), edges),
-        };
-        spotlight.edges = edges.into_iter().map(|edge| (edge, Tone::Evidence, None)).collect();
-        Card { text, spotlight, ..Card::default() }
+        why_live::card(&self.study, var, point)
     }
-}
-
-impl LiveVariables {
-    fn list(&self, set: &VarSet) -> String {
-        prose::members(self, set)
-    }
-
-    /// How a statement can read a variable that it does not name.
-    fn indirection(&self) -> &'static str {
-        if self.study.function.address_taken().is_empty() {
-            "other code that it runs"
-        } else {
-            "a pointer"
-        }
-    }
-
-    /// `a is`, `a and b are`.
-    fn are(&self, set: &VarSet) -> String {
-        format!("{} {}", self.list(set), agree(set.len(), "is", "are"))
-    }
-
-    fn why_live(
-        &self,
-        var: VarId,
-        point: Point,
-        path: &[EdgeId],
-        ending: Ending,
-        spotlight: &mut Spotlight,
-    ) -> String {
-        let (study, name) = (&*self.study, self.text(var));
-        let blocks = study.cfg.blocks_along(point.block, path);
-        spotlight.blocks = blocks.iter().map(|&block| (block, Tone::Evidence)).collect();
-        let reason = match ending {
-            Ending::Read(id) => {
-                spotlight.statements.push(id);
-                match study.function.named_reads(id).contains(var)
-                    || !study.function.reads(id).contains(var)
-                {
-                    true => format!("{} reads {name}", place(study, id)),
-                    false => format!(
-                        "{} may read {name} through {}",
-                        place(study, id),
-                        self.indirection()
-                    ),
-                }
-            }
-            Ending::Exit(block) if study.function.escaping.contains(var) => format!(
-                "{} leaves the function, and another function can still read {name}",
-                called(study, block)
-            ),
-            Ending::Exit(block) => format!(
-                "{} leaves the function, where {name} is set to be live",
-                called(study, block)
-            ),
-        };
-        match path {
-            [] => format!("{}, and nothing on the way writes it.", opening(&reason)),
-            _ => format!(
-                "{}: {reason}, and nothing on the way writes it.",
-                prose::path(study, &blocks)
-            ),
-        }
-    }
-
-    fn why_dead(&self, var: VarId, cuts: &[Cut], spotlight: &mut Spotlight) -> String {
-        let (study, name) = (&*self.study, self.text(var));
-        let mut exits = Vec::new();
-        for &cut in cuts {
-            match cut {
-                Cut::Write(id) => spotlight.statements.push(id),
-                Cut::Exit(block) => exits.push(block),
-            }
-        }
-        let writers = spotlight.statements.iter().map(|&id| study.cfg.block_of(id));
-        spotlight.blocks =
-            writers.chain(exits.iter().copied()).map(|block| (block, Tone::Evidence)).collect();
-        let writes = prose::list(spotlight.statements.iter().map(|&id| place(study, id)));
-        let leaves = prose::blocks(study, exits);
-        match (writes.is_empty(), leaves.is_empty()) {
-            (false, true) => {
-                format!("No path from here reads {name} before it is written again, at {writes}.")
-            }
-            (true, false) => format!(
-                "No path from here reads {name} before the function is left, from {leaves}."
-            ),
-            (false, false) => format!(
-                "No path from here reads {name} before it is written again, at {writes}, or the \
-                 function is left, from {leaves}."
-            ),
-            (true, true) => format!("Every path from here loops forever without reading {name}."),
-        }
-    }
-}
-
-fn unless_empty(set: &VarSet, sentence: impl FnOnce() -> String) -> String {
-    if set.is_empty() { String::new() } else { sentence() }
-}
-
-fn them(set: &VarSet) -> &'static str {
-    agree(set.len(), "it", "them")
 }

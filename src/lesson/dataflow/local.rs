@@ -55,6 +55,7 @@ impl<S: Subject> DataFlow<S> {
         Narration {
             title: format!("{} and {} of {}", names[0], names[1], called(&self.study, block)),
             text,
+            output: None,
             equation: names.into_iter().zip(sets).map(line).collect(),
             spotlight: Spotlight {
                 current: Some(block),

@@ -3,12 +3,16 @@
 //! The steps are the same for every analysis. A [`Subject`] supplies the sets and the words.
 
 mod card;
+mod constants;
 mod facts;
 mod liveness;
 mod local;
+mod meet;
 mod subject;
 mod table;
 mod visit;
+mod why_fact;
+pub mod why_live;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -16,10 +20,10 @@ use std::rc::Rc;
 pub use self::liveness::Words;
 use self::subject::{Set, Subject};
 use super::passes::Passes;
-use super::prose::sentences;
+
 use super::{
-    Card, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases, Room, Selection,
-    Table, Window,
+    Card, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases, Prose, Room,
+    Selection, Table, Window,
 };
 use crate::cfg::BlockId;
 use crate::dataflow::{Direction, Order, Point, Side, Strategy};
@@ -65,14 +69,9 @@ impl<S: Subject> DataFlow<S> {
     }
 
     fn passes(&self) -> Passes<'_, S::Member> {
-        Passes {
-            study: &self.study,
-            trace: self.subject.trace(),
-            naming: &self.subject,
-            direction: self.subject.direction(),
-            strategy: self.study.options.strategy(),
-            first_step: self.study.cfg.blocks.len() as u64,
-        }
+        let passes =
+            Passes::new(&self.study, self.subject.trace(), &self.subject, self.subject.direction());
+        Passes { first_step: self.study.cfg.blocks.len() as u64, ..passes }
     }
 
     /// The block that a step is about. Local sets are found in the order of a pass.
@@ -122,17 +121,14 @@ impl<S: Subject> DataFlow<S> {
             Equality::new(format!("{meet}(B)"), [neighbours.into()]),
             Equality::new(format!("{transfer}(B)"), [self.transfer_formula("B")]),
         ];
-        let text = sentences([self.subject.purpose().into(), self.subject.setting()]);
+        let text = Prose::from(self.subject.purpose()).and(self.subject.setting());
         Narration { equation, ..Narration::new(self.subject.title(), text) }
     }
 
     fn answer(&self) -> Narration {
         let passes = self.passes();
-        let invitation = "Pick a member of a set to ask why.".into();
-        Narration::new(
-            passes.tally(),
-            sentences([self.subject.purpose().into(), passes.rule(), invitation]),
-        )
+        let text = Prose::from(self.subject.purpose()).and(passes.rule());
+        Narration::new(passes.tally(), text.and("Pick a member of a set to ask why."))
     }
 }
 
@@ -163,8 +159,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
                 Narration::new(self.subject.local_names().join(" and "), self.subject.local_rule())
             }
             (Moment::Phase(_), Some(visit)) => {
-                let (title, text) = passes.summary(passes.trace.schedule.round_of(visit));
-                Narration::new(title, text)
+                passes.summary(passes.trace.schedule.round_of(visit))
             }
         }
     }
@@ -238,7 +233,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
         .collect()
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
-        self.card(selection)
+    fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card> {
+        self.card(moment, selection)
     }
 }

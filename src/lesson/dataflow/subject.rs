@@ -7,7 +7,7 @@ use index_vec::Idx;
 use crate::cfg::{BlockId, EdgeId};
 use crate::dataflow::{Direction, Point, Side, Strategy, Trace};
 use crate::ir::{BitSet, StmtId};
-use crate::lesson::{Card, Naming};
+use crate::lesson::{Card, Naming, Noun, Prose};
 use crate::limits::Exceeded;
 
 pub type Set<S> = BitSet<<S as Subject>::Member>;
@@ -35,6 +35,14 @@ pub trait Subject: Naming<Self::Member> {
         set
     }
 
+    /// Whether the analysis takes `edge` to leave from the top of its block too.
+    fn leaves_early(&self, edge: EdgeId) -> bool;
+
+    /// Whether `set` is ⊤, which stands for a point that no path has reached.
+    fn is_unreached(&self, _set: &Set<Self>) -> bool {
+        false
+    }
+
     /// A set that is never smaller than this one is during the passes.
     fn largest(&self, block: BlockId, side: Side) -> Set<Self>;
 
@@ -56,9 +64,14 @@ pub trait Subject: Naming<Self::Member> {
         false
     }
 
-    /// What the statements fold, given the facts that leave them, and a sentence on that.
-    fn folded(&self, _statements: Range<StmtId>, _leaving: &Set<Self>) -> (Set<Self>, String) {
+    /// What the statements fold, given the facts that arrive, and why they do or do not.
+    fn folded(&self, _statements: Range<StmtId>, _arriving: &Set<Self>) -> (Set<Self>, Prose) {
         Default::default()
+    }
+
+    /// The members that stand for a variable that has no constant in `set`, if it has such members.
+    fn not_constant(&self, _set: &Set<Self>) -> Option<Set<Self>> {
+        None
     }
 
     /// Whether a visit can add to a set, as opposed to only taking from it.
@@ -82,20 +95,21 @@ pub trait Subject: Naming<Self::Member> {
     fn purpose(&self) -> &'static str;
 
     /// Its direction, starting value and boundary.
-    fn setting(&self) -> String;
+    fn setting(&self) -> Prose;
 
     /// What goes into gen and kill.
-    fn local_rule(&self) -> String;
+    fn local_rule(&self) -> Prose;
 
     /// Why a block has the gen and kill that it has.
-    fn about_locals(&self, block: BlockId) -> String;
+    fn about_locals(&self, block: BlockId) -> Prose;
 
     /// What a statement adds to the gen and kill of the statements before it in its block.
-    fn about_statement(&self, statement: StmtId, before: &[Set<Self>; 2]) -> String;
+    fn about_statement(&self, statement: StmtId, before: &[Set<Self>; 2]) -> Prose;
 
     /// What some statements, called `who`, do to the facts that arrive, given with those that
     /// leave.
-    fn about_transfer(&self, who: &str, locals: [&Set<Self>; 2], facts: [&Set<Self>; 2]) -> String;
+    fn about_transfer(&self, who: Noun, statements: Range<StmtId>, facts: [&Set<Self>; 2])
+    -> Prose;
 
     /// Why the final set at `point` has or lacks `member`. The lesson adds the title.
     fn why(&self, member: Self::Member, point: Point) -> Card;

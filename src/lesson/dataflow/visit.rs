@@ -1,15 +1,14 @@
-//! One visit to a block: its meet and its transfer, whole or statement by statement.
+//! One visit to a block, whole or statement by statement, and its transfer.
 
 use std::ops::Range;
 
 use super::DataFlow;
 use super::subject::{Set, Subject};
-use crate::cfg::{BlockId, EdgeId, EdgeKind};
+use crate::cfg::BlockId;
 use crate::dataflow::{Direction, Point, Side};
 use crate::ir::StmtId;
 use crate::lesson::passes::Progress;
-use crate::lesson::prose::{self, called, members, opening, place, sentences};
-use crate::lesson::{Equality, Item, Narration, SetView};
+use crate::lesson::{Equality, Item, Mention, Narration, Noun, Prose, SetView, prose, say};
 
 impl<S: Subject> DataFlow<S> {
     /// In a visit taken statement by statement, the part that is the meet.
@@ -31,7 +30,9 @@ impl<S: Subject> DataFlow<S> {
 
     /// The handlers whose in sets hold throughout `block`.
     fn handlers(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        self.study.cfg.handlers(block).filter(|_| self.subject.direction() == Direction::Backward)
+        let (cfg, is_backward) = (&self.study.cfg, self.subject.direction() == Direction::Backward);
+        let edges = cfg.blocks[block].outgoing.iter().filter(move |_| is_backward);
+        edges.filter(|&&edge| self.subject.leaves_early(edge)).map(|&edge| cfg.edges[edge].to)
     }
 
     /// The set at `point`, where `value` gives the sets of the blocks.
@@ -79,166 +80,49 @@ impl<S: Subject> DataFlow<S> {
         };
         let (texts, equations): (Vec<_>, Vec<_>) = halves.into_iter().unzip();
         let equation = equations.into_iter().flatten().chain(passes.worklist(visit)).collect();
-        Narration { title: passes.title(visit), text: sentences(texts), equation, spotlight }
-    }
-
-    fn meet(&self, visit: u64) -> (String, Vec<Equality>) {
-        let (passes, cfg) = (self.passes(), &self.study.cfg);
-        let (block, direction) = (passes.trace.schedule.block(visit), passes.direction);
-        let arriving = |(edge, source)| {
-            let side = direction.transfer_side();
-            let sent = passes.read_by(visit, source, side);
-            let mut arrived = self.subject.cross(edge, sent.clone());
-            if direction == Direction::Forward
-                && cfg.edges[edge].departure.kind == EdgeKind::Exception
-            {
-                arrived.union_with(&passes.read_by(visit, source, Side::In));
-            }
-            (
-                passes.set_name(source, side)
-                    + if arrived == sent { "" } else { " with the edge's own effect" },
-                arrived,
-            )
-        };
-        let (name, boundary) = self.subject.boundary();
-        let has_sources = direction.sources(cfg, block).next().is_some();
-        let boundary = (direction.is_boundary(cfg, block) && (has_sources || !boundary.is_empty()))
-            .then(|| (name.into(), boundary));
-        let result = passes.across(&(visit..visit + 1), block, direction.meet_side());
-        let operands = direction.sources(cfg, block).map(arriving).chain(boundary);
-        let left = passes.set_name(block, direction.meet_side());
-        (
-            self.about_meet(visit, &result),
-            passes.meet_equation(left, self.subject.meet_sign(), operands, &result),
-        )
-    }
-
-    fn about_meet(&self, visit: u64, result: &Progress<S::Member>) -> String {
-        let (passes, cfg) = (self.passes(), &self.study.cfg);
-        let (block, direction) = (passes.trace.schedule.block(visit), passes.direction);
-        let (name, side) = (called(&self.study, block), direction.transfer_side());
-        let own = passes.set_name(block, direction.meet_side());
-        let sources = || direction.sources(cfg, block);
-
-        let Some(previous) = passes.previous_visit(visit) else {
-            let is_unvisited = |&(_, source): &(EdgeId, BlockId)| {
-                let turns = visit as usize + usize::from(side == passes.sides()[0]);
-                !passes.trace.schedule.blocks()[..turns].contains(&source)
-            };
-            let waiting = sources().take(8).find(is_unvisited).map(|(_, source)| {
-                let value = if passes.read_by(visit, source, side).is_empty() {
-                    "empty"
-                } else {
-                    "at its starting value"
-                };
-                format!(
-                    "{} has not been computed yet, so it is still {value}.",
-                    passes.set_name(source, side)
-                )
-            });
-            return sentences([self.neighbours(block), waiting.unwrap_or_default()]);
-        };
-        let has_moved = |&(_, source): &(EdgeId, BlockId)| {
-            passes.read_by(previous, source, side) != passes.read_by(visit, source, side)
-        };
-        let Some((edge, source)) = sources().find(has_moved) else {
-            return format!(
-                "Nothing that flows into {own} has changed since the last visit to {name}."
-            );
-        };
-        let (theirs, then) =
-            (passes.set_name(source, side), passes.read_by(previous, source, side));
-        let (gained, lost) = (result.now.minus(&result.before), result.before.minus(&result.now));
-        let effect = match (gained.is_empty(), lost.is_empty()) {
-            (false, _) => format!("so {own} gains {} only now", members(&self.subject, &gained)),
-            (_, false) => format!("so {own} loses {} only now", members(&self.subject, &lost)),
-            _ => format!("but that makes no difference to {own}"),
-        };
-        let history = match then.is_empty() {
-            true => format!("At the last visit to {name}, {theirs} was still empty"),
-            false => format!("{theirs} has changed since the last visit to {name}"),
-        };
-        format!(
-            "{} {}. {history}, {effect}.",
-            opening(&called(&self.study, cfg.edges[edge].from)),
-            self.goes(edge)
-        )
-    }
-
-    /// `jumps back to B1`
-    fn goes(&self, edge: EdgeId) -> String {
-        let edge = &self.study.cfg.edges[edge];
-        let to = called(&self.study, edge.to);
-        match edge.departure.kind {
-            EdgeKind::Exception => format!("may raise an exception that goes to {to}"),
-            EdgeKind::Fallthrough => format!("falls through to {to}"),
-            EdgeKind::Jump if edge.to == edge.from => "jumps back to its own top".into(),
-            EdgeKind::Jump if edge.to < edge.from => format!("jumps back to {to}"),
-            EdgeKind::Jump => format!("jumps to {to}"),
+        Narration {
+            title: passes.title(visit),
+            text: texts.into_iter().collect(),
+            equation,
+            spotlight,
+            output: None,
         }
     }
 
-    /// Where the facts at a block's meet come from.
-    fn neighbours(&self, id: BlockId) -> String {
-        let (cfg, direction) = (&self.study.cfg, self.subject.direction());
-        let name = opening(&called(&self.study, id));
-        let mut others: Vec<_> = direction.sources(cfg, id).map(|(_, source)| source).collect();
-        others.dedup();
-        let listed = prose::blocks(&self.study, others.iter().copied());
-        match (direction, direction.is_boundary(cfg, id), &cfg.blocks[id].outgoing[..]) {
-            (Direction::Backward, true, []) => format!("{name} leaves the function."),
-            (Direction::Backward, true, _) => {
-                format!("{name} can go to {listed}, or leave the function.")
-            }
-            (Direction::Backward, false, []) => format!("{name} has no successor."),
-            (Direction::Backward, false, &[only]) => format!("{name} {}.", self.goes(only)),
-            (Direction::Backward, false, _) => format!("{name} leads to {listed}."),
-            (Direction::Forward, true, _) if others.is_empty() => format!("{name} is the entry."),
-            (Direction::Forward, true, _) => {
-                format!("{name} is the entry, and is also reached from {listed}.")
-            }
-            (Direction::Forward, false, _) if others.is_empty() => {
-                format!("Nothing leads to {}.", called(&self.study, id))
-            }
-            (Direction::Forward, false, _) => format!("{name} is reached from {listed}."),
-        }
-    }
-
-    fn transfer(&self, visit: u64) -> (String, Vec<Equality>) {
+    fn transfer(&self, visit: u64) -> (Prose, Vec<Equality>) {
         let passes = self.passes();
         let block = passes.trace.schedule.block(visit);
         let (from, side) = (passes.direction.meet_side(), passes.direction.transfer_side());
         let arriving = passes.read_by(visit, block, from);
         let result = passes.across(&(visit..visit + 1), block, side);
-        let (own, locals) = (passes.set_name(block, side), self.subject.locals(block));
-
+        let (study, own, statements) =
+            (&*self.study, (block, side), self.study.cfg.blocks[block].range());
+        let members = |set: Set<S>| Noun::members(&self.subject, set.iter());
         let text = match passes.previous_visit(visit) {
-            None => self.subject.about_transfer(
-                &called(&self.study, block),
-                locals,
+            Some(_) if result.now == result.before => say!(study, "{} stays as it was.", own),
+            Some(_) if !self.subject.is_unreached(&result.before) => {
+                say!(study, "{} gains {}.", own, members(result.now.minus(&result.before))).and(
+                    say!(study, "{} loses {}.", own, members(result.before.minus(&result.now))),
+                )
+            }
+            _ => self.subject.about_transfer(
+                block.noun(study),
+                statements.clone(),
                 [&arriving, &result.now],
             ),
-            Some(_) if result.now == result.before => format!("{own} stays as it was."),
-            Some(_) => {
-                let (gained, lost) =
-                    (result.now.minus(&result.before), result.before.minus(&result.now));
-                let (verb, moved) =
-                    if gained.is_empty() { ("loses", lost) } else { ("gains", gained) };
-                format!("{own} {verb} {}.", members(&self.subject, &moved))
-            }
         };
-        let statements = self.study.cfg.blocks[block].range();
-        let (filled_in, folding) = self.filled_in(statements, locals, [&arriving, &result.now]);
+        let (filled_in, folding) =
+            self.filled_in(statements, self.subject.locals(block), &arriving);
         let equation = vec![
-            Equality::new(own, [self.transfer_formula(self.study.name(block))]),
+            Equality::new(passes.set_name(block, side), [self.transfer_formula(study.name(block))]),
             filled_in,
             Equality::new("", passes.outcome(&result)),
         ];
-        self.with_handlers(visit, sentences([text, folding]), equation)
+        self.with_handlers(visit, text.and(folding), equation)
     }
 
     /// The transfer through the statement that follows `point`.
-    fn statement(&self, visit: u64, point: Point) -> (String, Vec<Equality>) {
+    fn statement(&self, visit: u64, point: Point) -> (Prose, Vec<Equality>) {
         let passes = self.passes();
         let id = self.study.cfg.blocks[point.block].leader.statement + point.offset;
         let after = Point { offset: point.offset + 1, ..point };
@@ -261,31 +145,32 @@ impl<S: Subject> DataFlow<S> {
             (self.subject.local_names(), prose::number(&self.study, id));
         let folded = if self.subject.folds() { " ∪ folded" } else { "" };
         let formula = format!("{gen_name}{folded} ∪ ({from_name} {line} − {kill_name})");
-        let (locals, facts) = ([&generated, &killed], [&arriving, &result.now]);
-        let (filled_in, folding) = self.filled_in(id..id + 1, locals, facts);
+        let (filled_in, folding) = self.filled_in(id..id + 1, [&generated, &killed], &arriving);
         let equation = vec![
             Equality::new(format!("{to_name} {line}"), [formula.into()]),
             filled_in,
             Equality::new("", passes.outcome(&result)),
         ];
-        let text = self.subject.about_transfer(&place(&self.study, id), locals, facts);
-        self.with_handlers(visit, sentences([text, folding]), equation)
+        let text =
+            self.subject.about_transfer(id.noun(&self.study), id..id + 1, [&arriving, &result.now]);
+        self.with_handlers(visit, text.and(folding), equation)
     }
 
     /// Adds what the block's handlers need to a transfer's sentence, formula and filled-in line.
     fn with_handlers(
         &self,
         visit: u64,
-        mut text: String,
+        mut text: Prose,
         mut equation: Vec<Equality>,
-    ) -> (String, Vec<Equality>) {
+    ) -> (Prose, Vec<Equality>) {
         let passes = self.passes();
         for handler in self.handlers(passes.trace.schedule.block(visit)) {
             let name = passes.set_name(handler, Side::In);
-            text += &format!(
-                " An exception may come before any write, so all of {name} is {} too.",
-                self.subject.adjective()
-            );
+            text = text.and(say!(
+                self.study,
+                "An exception may come before any write, so all of {} is live too.",
+                (handler, Side::In)
+            ));
             equation[0].right.push(format!(" ∪ {name}").into());
             equation[1].right.extend([
                 " ∪ ".into(),
@@ -300,13 +185,13 @@ impl<S: Subject> DataFlow<S> {
         &self,
         statements: Range<StmtId>,
         [generated, killed]: [&Set<S>; 2],
-        [arriving, leaving]: [&Set<S>; 2],
-    ) -> (Equality, String) {
+        arriving: &Set<S>,
+    ) -> (Equality, Prose) {
         let set = |set| Item::from(self.subject.view(set, SetView::BRIEF));
-        let (mut items, mut remark) = (vec![set(generated)], String::new());
+        let (mut items, mut remark) = (vec![set(generated)], Prose::default());
         let folded;
         if self.subject.folds() {
-            (folded, remark) = self.subject.folded(statements, leaving);
+            (folded, remark) = self.subject.folded(statements, arriving);
             items.extend([" ∪ ".into(), set(&folded)]);
         }
         items.extend([" ∪ (".into(), set(arriving), " − ".into(), set(killed), ")".into()]);

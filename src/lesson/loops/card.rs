@@ -2,8 +2,10 @@
 
 use super::Graph;
 use crate::cfg::{self, BlockId, BlockSet, Cfg};
-use crate::lesson::prose::{self, called, estimate, opening};
-use crate::lesson::{Card, CardLine, Naming, Selection, SetView, Spotlight, Tone, blocks};
+use crate::lesson::prose::{called, estimate};
+use crate::lesson::{
+    Card, CardLine, Naming, Noun, Selection, SetView, Spotlight, Tone, blocks, say,
+};
 
 /// The length of the longest tag that a card puts on a block.
 pub const LONGEST_TAG: usize = "dominated".len();
@@ -54,7 +56,8 @@ impl Graph {
             + if in_cycle { "; on an irreducible cycle" } else { "" };
         let join = match shape.post.immediate(block) {
             _ if cfg.blocks[block].ways_out() < 2 => "it does not branch".into(),
-            None => "its successors do not all meet again".into(),
+            None if !shape.post.has(block) => "no path from it leaves the function".into(),
+            None => "no block lies on all its ways to the exit".into(),
             Some(join) if shape.dominators.dominates(block, join) => {
                 format!("{}, which it dominates", called(study, join))
             }
@@ -120,26 +123,31 @@ impl Graph {
             Spotlight::default().with_blocks([a], Tone::Source).with_blocks([b], Tone::Evidence);
         let text = match detour {
             _ if !study.cfg.blocks[b].reachable => {
-                format!("{} is unreachable, and so has no dominators.", opening(&second))
+                say!(study, "{} is unreachable, and so has no dominators.", b)
             }
             Some(edges) => {
-                let blocks = study.cfg.blocks_along(Cfg::ENTRY, &edges);
-                let text = format!(
-                    "{} is a path from the entry that avoids {first}.",
-                    prose::path(study, &blocks)
+                let text = say!(
+                    study,
+                    "{} is a path from the entry that avoids {}.",
+                    Noun::path(study, Cfg::ENTRY, &edges),
+                    a
                 );
+                let blocks = study.cfg.blocks_along(Cfg::ENTRY, &edges);
                 spotlight =
                     spotlight.with_blocks(blocks, Tone::Evidence).with_edges(edges, Tone::Evidence);
                 text
             }
             None if a == b => {
                 "Every block dominates itself. It does not strictly dominate itself: that takes \
-                 two different blocks."
+                       two different blocks."
                     .into()
             }
-            None => format!(
-                "Every path from the entry to {second} passes through {first}. They are different \
-                 blocks, so it dominates it strictly."
+            None => say!(
+                study,
+                "Every path from the entry to {} passes through {}. They are different blocks, so it \
+         dominates it strictly.",
+                b,
+                a
             ),
         };
         let verb = if self.shape.dominators.dominates(a, b) { "does" } else { "doesn't" };

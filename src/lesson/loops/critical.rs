@@ -7,10 +7,10 @@ use super::Graph;
 use super::card::LONGEST_TAG;
 use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind};
 use crate::ir::Target;
-use crate::lesson::prose::{self, called, count, opening};
+use crate::lesson::prose::{self, count};
 use crate::lesson::{
-    Card, Column, Lesson, Link, Moment, Narration, Phases, Room, Row, Selection, Spotlight, Table,
-    Tone, Window,
+    Card, Column, Lesson, Link, Moment, Narration, Noun, Phases, Room, Row, Selection, Spotlight,
+    Table, Tone, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -51,32 +51,34 @@ impl CriticalEdges {
     fn step(&self, id: EdgeId) -> Narration {
         let study = &*self.graph.study;
         let (edge, (out, into)) = (&study.cfg.edges[id], self.ways(id));
-        let exit = if study.cfg.blocks[edge.from].can_exit() { ", counting its exit" } else { "" };
-        let entry = if edge.to == Cfg::ENTRY { ", counting the function's entry" } else { "" };
-        let facts = format!(
-            "{} has {} out{exit}, and {} has {} in{entry}.",
-            opening(&called(study, edge.from)),
-            count(out, "way"),
-            called(study, edge.to),
-            count(into, "way")
-        );
+        let mut outward = say!(study, "{} has {} out", edge.from, Noun::count(out, "way"));
+        if study.cfg.blocks[edge.from].can_exit() {
+            outward = say!(study, "{}, counting its exit", outward);
+        }
+        let mut inward = say!(study, "{} has {} in", edge.to, Noun::count(into, "way"));
+        if edge.to == Cfg::ENTRY {
+            inward = say!(study, "{}, counting the function's entry", inward);
+        }
         let (verdict, room) = match (out, into) {
             (1, _) => (
                 "is not critical",
-                format!("Code for this edge can go at the bottom of {}.", called(study, edge.from)),
+                say!(study, "Code for this edge can go at the bottom of {}.", edge.from),
             ),
             (_, 1) => (
                 "is not critical",
-                format!("Code for this edge can go at the top of {}.", called(study, edge.to)),
+                say!(study, "Code for this edge can go at the top of {}.", edge.to),
             ),
-            _ => ("is critical", "Code in either block would run on other edges too.".into()),
+            _ => ("is critical", say!(study, "Code in either block would run on other edges too.")),
         };
-        Narration::new(format!("{} {verdict}", prose::edge(study, id)), format!("{facts} {room}"))
-            .lighting(
-                Spotlight::on(edge.from)
-                    .with_blocks([edge.to], Tone::Source)
-                    .with_edges([id], Tone::Current),
-            )
+        Narration::new(
+            format!("{} {verdict}", prose::edge(study, id)),
+            say!(study, "{}, and {}.", outward, inward).and(room),
+        )
+        .lighting(
+            Spotlight::on(edge.from)
+                .with_blocks([edge.to], Tone::Source)
+                .with_edges([id], Tone::Current),
+        )
     }
 }
 
@@ -144,7 +146,7 @@ impl Lesson for CriticalEdges {
         Narration::new(question, "").lighting(self.step(edge).spotlight)
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         self.graph.card(selection)
     }
 

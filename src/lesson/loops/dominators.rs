@@ -8,10 +8,10 @@ use super::card::{LONGEST_TAG, about_dominators_of};
 use crate::cfg::{BlockId, BlockSet, Cfg};
 use crate::dataflow::{self, Direction, Dominance, Side, Stop, Strategy, Trace};
 use crate::lesson::passes::Passes;
-use crate::lesson::prose::{self, called, opening, sentences};
+use crate::lesson::prose::called;
 use crate::lesson::{
-    Card, Cell, Column, Content, Equality, Figure, Lesson, Moment, Naming, Narration, Phases, Room,
-    Selection, SetView, Spotlight, Table, Tone, Window,
+    Card, Cell, Column, Content, Equality, Figure, Lesson, Moment, Naming, Narration, Noun, Phases,
+    Prose, Room, Selection, SetView, Spotlight, Table, Tone, Window, say,
 };
 use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
@@ -49,14 +49,8 @@ impl DominatorSets {
 
     fn passes(&self) -> Option<Passes<'_, BlockId>> {
         let study = &*self.graph.study;
-        Some(Passes {
-            study,
-            trace: self.sets.as_ref()?,
-            naming: &study.cfg,
-            direction: Direction::Forward,
-            strategy: self.strategy,
-            first_step: 0,
-        })
+        let passes = Passes::new(study, self.sets.as_ref()?, &study.cfg, Direction::Forward);
+        Some(Passes { strategy: self.strategy, has_one_set: true, ..passes })
     }
 
     /// The passes, while a moment is still among them.
@@ -84,12 +78,12 @@ impl DominatorSets {
 
     fn visit(&self, passes: &Passes<BlockId>, visit: u64) -> Narration {
         let (study, block) = (passes.study, passes.trace.schedule.block(visit));
-        let (name, dom) = (called(study, block), |block| format!("dom({})", study.name(block)));
+        let dom = |block| format!("dom({})", study.name(block));
         if !study.cfg.blocks[block].reachable {
-            let text = format!(
-                "{} is unreachable, so it has no dominators, and does not count as anyone's \
-                 predecessor.",
-                opening(&name)
+            let text = say!(
+                study,
+                "{} is unreachable, so it has no dominators, and does not count as anyone's predecessor.",
+                block
             );
             return Narration::new(passes.title(visit), text).lighting(Spotlight::on(block));
         }
@@ -99,11 +93,10 @@ impl DominatorSets {
             .iter_mut()
             .for_each(|(edge, _, caption)| *caption = Some(dom(study.cfg.edges[*edge].from)));
         let result = passes.across(&(visit..visit + 1), block, Side::Out);
-        let sources: Vec<_> = study
-            .cfg
-            .predecessors(block)
-            .filter(|&source| study.cfg.blocks[source].reachable && block != Cfg::ENTRY)
-            .collect();
+        let is_source =
+            |&source: &BlockId| study.cfg.blocks[source].reachable && block != Cfg::ENTRY;
+        let mut sources: Vec<_> = study.cfg.predecessors(block).filter(is_source).collect();
+        sources.dedup();
         let operands =
             sources.iter().map(|&source| (dom(source), passes.read_by(visit, source, Side::Out)));
         let mut equation = passes.meet_equation(dom(block), "∩", operands, &result);
@@ -115,47 +108,36 @@ impl DominatorSets {
         equation.extend(passes.worklist(visit));
 
         let lost = result.before.minus(&result.now);
-        let text = sentences([
-            match sources[..] {
-                [] => format!(
-                    "{} is the entry: a path can start here, so only it dominates itself.",
-                    opening(&name)
-                ),
-                [only] => format!(
-                    "{} is reached only from {}, so it has the same dominators, and itself.",
-                    opening(&name),
-                    called(study, only)
-                ),
-                _ => format!(
-                    "{} is reached from {}. Only what dominates all of them dominates it, besides \
-                     itself.",
-                    opening(&name),
-                    prose::blocks(study, sources.iter().copied())
-                ),
-            },
-            match lost.is_empty() {
-                true => format!("{} stays as it was.", dom(block)),
-                false => format!("{} loses {}.", dom(block), prose::members(&study.cfg, &lost)),
-            },
-        ]);
-        Narration { title: passes.title(visit), text, equation, spotlight }
+        let own = || Noun::listing([block], dom);
+        let text = match sources[..] {
+    [] => say!(study, "{} is the entry: a path can start here, so only it dominates itself.", block),
+    [only] => say!(study, "{} is reached only from {}, so it has the same dominators, and itself.", block, only),
+    _ => say!(study, "{} is reached from {}. Only what dominates all of them dominates it, besides itself.", block, sources),
+}
+.and(say!(study, "{} loses {}.", own(), Noun::members(&study.cfg, lost.iter())).or(|| say!(study, "{} stays as it was.", own())));
+        Narration { title: passes.title(visit), text, equation, spotlight, output: None }
     }
 
     fn link(&self, block: BlockId) -> Narration {
         let (study, dominators) = (&*self.graph.study, &self.graph.shape.dominators);
         let strict: BlockSet = dominators.chain(block).skip(1).collect();
         let parent = dominators.immediate(block).unwrap_or(block);
-        let (name, closest) = (called(study, block), called(study, parent));
         let text = match strict.len() {
-            1 => format!(
-                "Only {closest} strictly dominates {name}, so that is its parent in the tree."
+            1 => say!(
+                study,
+                "Only {} strictly dominates {}, so that is its parent in the tree.",
+                parent,
+                block
             ),
-            _ => format!(
-                "Of the blocks that strictly dominate {name}, the closest is {closest}: all the \
-                 others dominate it too. That is its parent in the tree."
+            _ => say!(
+                study,
+                "Of the blocks that strictly dominate {1}, the closest is {0}: all the others dominate \
+         it too. That is its parent in the tree.",
+                parent,
+                block
             ),
         };
-        Narration::new(format!("Immediate dominator of {name}"), text)
+        Narration::new(format!("Immediate dominator of {}", called(study, block)), text)
             .with(format!("dom({}) − {{{0}}}", study.name(block)), self.graph.view(&strict))
             .with(format!("idom({})", study.name(block)), study.name(parent))
             .lighting(Spotlight::on(block).with_blocks([parent], Tone::Source))
@@ -178,7 +160,7 @@ impl Lesson for DominatorSets {
 
     fn changed(&self, steps: Range<u64>) -> bool {
         self.passes().is_none_or(|passes| {
-            steps.end > passes.trace.schedule.visits() || !passes.trace.changing(steps).is_empty()
+            steps.end > passes.trace.schedule.visits() || passes.changing(steps).next().is_some()
         })
     }
 
@@ -188,13 +170,13 @@ impl Lesson for DominatorSets {
         match (moment, self.passes_at(moment), self.current(moment)) {
             (Moment::Start, ..) => Narration::new(
                 "Dominators",
-                format!("{PURPOSE} Every set starts as all the blocks, and can only shrink."),
+                Prose::from(PURPOSE)
+                    .and("Every set starts as all the blocks, and can only shrink."),
             )
             .with("dom(B)", "{B} ∪ (∩ dom(P), each predecessor P)"),
             (Moment::Step(visit, _), Some(passes), _) => self.visit(&passes, *visit),
             (Moment::Phase(visits), Some(passes), _) => {
-                let (title, text) = passes.summary(passes.trace.schedule.round_of(visits.start));
-                Narration::new(title, text)
+                passes.summary(passes.trace.schedule.round_of(visits.start))
             }
             (.., Some(block)) => self.link(block),
             (Moment::Phase(_), ..) => Narration::new(
@@ -204,7 +186,7 @@ impl Lesson for DominatorSets {
             ),
             _ => {
                 let (title, rule) = match self.passes() {
-                    Some(passes) => (passes.tally(), passes.rule_for_one_set()),
+                    Some(passes) => (passes.tally(), passes.rule()),
                     None => (
                         "Dominators".into(),
                         "This graph is too large to step through the sets; the tree comes from \
@@ -214,11 +196,7 @@ impl Lesson for DominatorSets {
                 };
                 Narration::new(
                     title,
-                    sentences([
-                        PURPOSE.into(),
-                        rule,
-                        "Pick a block to see what it dominates.".into(),
-                    ]),
+                    Prose::from(PURPOSE).and(rule).and("Pick a block to see what it dominates."),
                 )
             }
         }
@@ -269,8 +247,11 @@ impl Lesson for DominatorSets {
         question
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
-        self.graph.card(selection)
+    fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card> {
+        let card = self.graph.card(selection)?;
+        let caveat =
+            self.passes_at(moment).map(|_| "This is about the final sets, not those at this step.");
+        Some(Card { text: Prose::from(caveat).and(card.text), ..card })
     }
 
     fn room(&self, _block: BlockId) -> Room {

@@ -7,10 +7,10 @@ use index_vec::index_vec;
 use super::Graph;
 use super::card::LONGEST_TAG;
 use crate::cfg::{self, BlockId, Cfg, EdgeId, Frequencies, Heuristic, PerBlock};
-use crate::lesson::prose::{self, called, estimate, opening, sentences};
+use crate::lesson::prose::{self, called, estimate};
 use crate::lesson::{
-    Card, Content, Lesson, Moment, Narration, Phases, Room, Selection, Spotlight, Table, Tone,
-    Window,
+    Card, Content, Lesson, Moment, Narration, Noun, Phases, Prose, Room, Selection, Spotlight,
+    Table, Tone, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -74,17 +74,23 @@ impl BlockFrequencies {
                 Heuristic::Return => "A way that returns is seldom taken",
                 Heuristic::Store => "A way to a store is a little less likely",
             };
-            format!("{rule}: {} for {}.", percent(heuristic.confidence()), self.way(way))
+            let way = Noun::listing(way, |edge| self.way(Some(edge)).into()).or("EXIT");
+            say!(study, "{}: {} for {}.", rule, &*percent(heuristic.confidence()), way)
         };
+        let raises = study.cfg.handlers(block).next().is_some();
+        let choices = study.cfg.blocks[block].ways_out() - study.cfg.handlers(block).count();
         let conclusion = match prediction.reasons.len() {
-            0 if study.cfg.handlers(block).next().is_some() => {
-                "An exception is taken to be a hundred times less likely than going on."
+            0 if choices > 1 && !raises => {
+                say!(study, "No heuristic tells its ways apart, so they are equally likely.")
             }
-            0 => "No heuristic tells its ways apart, so they are equally likely.",
-            1 => "",
-            _ => "The guesses combine by multiplying their odds.",
+            0 | 1 => Prose::default(),
+            _ => say!(study, "The guesses combine by multiplying their odds."),
         };
-        let text = sentences(prediction.reasons.iter().map(reason).chain([conclusion.into()]));
+        let text = prediction.reasons.iter().map(reason).collect::<Prose>().and(conclusion).and(
+            raises.then_some(
+                "An exception is taken to be a hundred times less likely than going on.",
+            ),
+        );
         let narration = Narration::new(format!("The branch in {}", called(study, block)), text)
             .lighting(Spotlight::on(block));
         prediction.ways.iter().take(6).fold(narration, |narration, &(way, share)| {
@@ -119,29 +125,26 @@ impl BlockFrequencies {
         };
 
         let name = called(study, block);
-        let source = match block == Cfg::ENTRY {
-            true => "The function is entered once.".into(),
-            false => format!(
-                "Flow comes into {name} from {}.",
-                prose::blocks(study, incoming.iter().map(|&edge| cfg.edges[edge].from))
-            ),
-        };
+        let sources: Vec<_> = incoming.iter().map(|&edge| cfg.edges[edge].from).collect();
+        let source = say!(study, "Flow comes into {} from {}.", block, sources)
+            .or(|| say!(study, "The function is entered once."));
         let trips = shape.loops.headed_by(block).map(|id| frequencies.trips[id]);
         let looping = match trips {
-            _ if frequencies.capped[block] => format!(
+            _ if frequencies.capped[block] => say!(
+                study,
                 "Almost all of it comes round again, so the trips are capped at {}.",
-                Frequencies::MOST_TRIPS
+                Frequencies::MOST_TRIPS as usize
             ),
-            Some(trips) => format!(
-                "{} heads a loop in which {} of the flow comes back, which makes {} trips for each \
-                 entry.",
-                opening(&name),
-                percent(1.0 - 1.0 / trips),
-                estimate(trips)
+            Some(trips) => say!(
+                study,
+                "{} heads a loop in which {} of the flow comes back, which makes {} trips for each entry.",
+                block,
+                &*percent(1.0 - 1.0 / trips),
+                &*estimate(trips)
             ),
-            None => String::new(),
+            None => Prose::default(),
         };
-        Narration::new(format!("Frequency of {name}"), sentences([source, looping]))
+        Narration::new(format!("Frequency of {name}"), source.and(looping))
             .with(
                 format!("freq({})", study.name(block)),
                 trips.map_or(sum.clone(), |trips| format!("({sum}) × {}", estimate(trips))),
@@ -171,10 +174,10 @@ impl Lesson for BlockFrequencies {
             None if *moment == Moment::Start => Narration::new("Block frequencies", PURPOSE),
             None => Narration::new(
                 "Block frequencies",
-                format!(
-                    "{PURPOSE} To order the blocks in memory, the busiest edges are made \
-                     fall-throughs first, where their blocks are still free."
-                ),
+                Prose::from(PURPOSE).and(
+    "To order the blocks in memory, the busiest edges are made fall-throughs first, where \
+     their blocks are still free.",
+),
             )
             .with("order", prose::sequence(study, &self.suggested, ", ")),
         };
@@ -211,7 +214,7 @@ impl Lesson for BlockFrequencies {
             .at(self.current(moment).map(BlockId::index))
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         self.graph.card(selection)
     }
 

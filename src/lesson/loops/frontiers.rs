@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::Graph;
 use super::card::LONGEST_TAG;
-use crate::cfg::BlockId;
-use crate::lesson::prose::{self, agree, called, opening};
+use crate::cfg::{BlockId, BlockSet};
+use crate::lesson::prose::called;
 use crate::lesson::{
     Card, Content, Figure, Lesson, Moment, Naming, Narration, Phases, Prominence, Room, Selection,
-    SetView, Spotlight, Table, Tone, Window,
+    SetView, Spotlight, Table, Tone, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -42,32 +42,32 @@ impl Frontiers {
         let crossing: Vec<_> =
             outgoing.copied().filter(|&edge| frontier.contains(study.cfg.edges[edge].to)).collect();
 
-        let name = opening(&called(study, block));
-        let reach = if dominated.len() == 1 {
-            "only itself".into()
-        } else {
-            prose::members(&study.cfg, &dominated.iter().copied().collect())
-        };
-        let edges = prose::list(crossing.iter().map(|&edge| prose::edge(study, edge)));
-        let itself = if frontier.contains(block) {
-            " No block strictly dominates itself, so it is in its own frontier."
-        } else {
-            ""
-        };
-        let text = match crossing.len() {
-            _ if dominated.is_empty() => {
-                format!("{name} is unreachable, so it dominates nothing and has no frontier.")
-            }
-            0 => format!(
-                "{name} dominates {reach}. No edge leads from there to a block that it does not \
-                 strictly dominate."
+        let text = match dominated {
+            [] => say!(
+                study,
+                "{} is unreachable, so it dominates nothing and has no frontier.",
+                block
             ),
-            count => format!(
-                "{name} dominates {reach}. From there, {edges} {} a block that it does not \
-                 strictly dominate.{itself}",
-                agree(count, "reaches", "each reach")
+            [_] => say!(study, "{} dominates only itself.", block),
+            _ => say!(
+                study,
+                "{} dominates {}.",
+                block,
+                &dominated.iter().copied().collect::<BlockSet>()
             ),
         };
+        let onward = say!(
+            study,
+            "From there, {} {reaches|each reach} a block that it does not strictly dominate.",
+            crossing.clone()
+        )
+        .or(|| {
+            say!(study, "No edge leads from there to a block that it does not strictly dominate.")
+        });
+        let itself = frontier.contains(block).then(|| {
+            say!(study, "No block strictly dominates itself, so it is in its own frontier.")
+        });
+        let text = text.and((!dominated.is_empty()).then_some(onward)).and(itself);
         Narration::new(format!("Frontier of {}", called(study, block)), text)
             .with(format!("DF({})", study.name(block)), self.graph.view(frontier))
             .lighting(
@@ -103,7 +103,7 @@ impl Lesson for Frontiers {
             .at(moment.step())
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         self.graph.card(selection)
     }
 

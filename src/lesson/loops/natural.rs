@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::Graph;
 use super::card::LONGEST_TAG;
 use crate::cfg::{BlockId, BlockSet, EdgeId, Irreducible, LoopId, Loops};
-use crate::lesson::prose::{self, called, count, opening, or_none, sentences};
+use crate::lesson::prose::{self, called, count, or_none};
 use crate::lesson::{
-    Card, Column, Content, Lesson, Link, Moment, Naming, Narration, Phases, Region, Room, Row,
-    Selection, SetView, Spotlight, Table, Tone, Window,
+    Card, Column, Content, Lesson, Link, Moment, Naming, Narration, Phases, Prose, Region, Room,
+    Row, Selection, SetView, Spotlight, Table, Tone, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -71,25 +71,26 @@ impl NaturalLoops {
     fn back_edge(&self, id: EdgeId) -> Narration {
         let study = &*self.graph.study;
         let edge = &study.cfg.edges[id];
-        let (from, to) = (called(study, edge.from), called(study, edge.to));
-        let reason = if edge.from == edge.to {
-            "Every block dominates itself".into()
-        } else {
-            format!("{} dominates {from}", opening(&to))
+        let reason = match edge.from == edge.to {
+            true => "Every block dominates itself".into(),
+            false => say!(study, "{} dominates {}", edge.to, edge.from),
         };
-        Narration::new(
-            format!("Back edge {}", prose::edge(study, id)),
-            format!("{reason}, so this edge is a back edge, and {to} is a loop's header."),
-        )
-        .with(
-            format!("dom({})", study.name(edge.from)),
-            self.graph.view(&self.graph.shape.dominators.set(edge.from)),
-        )
-        .lighting(
-            Spotlight::on(edge.from)
-                .with_blocks([edge.to], Tone::Source)
-                .with_edges([id], Tone::Source),
-        )
+        let text = say!(
+            study,
+            "{}, so this edge is a back edge, and {} is a loop's header.",
+            reason,
+            edge.to
+        );
+        Narration::new(format!("Back edge {}", prose::edge(study, id)), text)
+            .with(
+                format!("dom({})", study.name(edge.from)),
+                self.graph.view(&self.graph.shape.dominators.set(edge.from)),
+            )
+            .lighting(
+                Spotlight::on(edge.from)
+                    .with_blocks([edge.to], Tone::Source)
+                    .with_edges([id], Tone::Source),
+            )
     }
 
     /// The step that adds a loop's block number `index`, of which the header is number 0.
@@ -109,43 +110,36 @@ impl NaturalLoops {
 
         let (text, spotlight) = match index.checked_sub(1).map(|index| collection.get(index)) {
             None => (
-                format!(
-                    "The loop starts as its header, {header}. The search for the rest goes \
-                     backward, and stops there."
-                ),
+                say!(study, "The loop starts as its header, {}.", this.header)
+                    .and("The search for the rest goes backward, and stops there."),
                 Spotlight::on(this.header),
             ),
             Some(Some(&edge)) => {
                 let (block, next) = (study.cfg.edges[edge].from, study.cfg.edges[edge].to);
-                let reason = if next == this.header {
-                    "has a back edge to the header".into()
-                } else {
-                    format!("leads to {}, which is in the loop", called(study, next))
+                let text = match next == this.header {
+                    true => say!(study, "{} has a back edge to the header, so it joins.", block),
+                    false => say!(
+                        study,
+                        "{} leads to {}, which is in the loop, so it joins.",
+                        block,
+                        next
+                    ),
                 };
-                (
-                    format!("{} {reason}, so it joins.", opening(&called(study, block))),
-                    Spotlight::on(block).with_edges([edge], Tone::Source),
-                )
+                (text, Spotlight::on(block).with_edges([edge], Tone::Source))
             }
             Some(None) => {
-                let nesting = this.parent.map(|parent| {
-                    format!(
-                        ", inside the loop of {}",
-                        called(study, self.found().natural[parent].header)
-                    )
-                });
-                let text = format!(
-                    "No other block leads into it except at the header. It is at depth {}{}. Its \
-                     exits: {}.",
-                    this.depth,
-                    nesting.unwrap_or_default(),
-                    self.exits(&now)
-                );
-                (
-                    text,
-                    Spotlight::on(this.header)
-                        .with_edges(Loops::exits(&study.cfg, &now), Tone::Source),
-                )
+                let depth = match this.parent.map(|parent| self.found().natural[parent].header) {
+                    Some(outer) => {
+                        say!(study, "It is at depth {}, inside the loop of {}.", this.depth, outer)
+                    }
+                    None => say!(study, "It is at depth 1."),
+                };
+                let text =
+                    say!(study, "No other reachable block leads into it except at the header.")
+                        .and(depth)
+                        .and(say!(study, "Its exits: {}.", &*self.exits(&now)));
+                let edges = Loops::exits(&study.cfg, &now).into_iter().filter_map(|(_, edge)| edge);
+                (text, Spotlight::on(this.header).with_edges(edges, Tone::Source))
             }
         };
         let set = study.cfg.view_since(&before, &now, SetView::BRIEF);
@@ -156,13 +150,13 @@ impl NaturalLoops {
 
     fn exits(&self, blocks: &BlockSet) -> String {
         let study = &*self.graph.study;
-        let edges =
-            Loops::exits(&study.cfg, blocks).into_iter().map(|edge| prose::edge(study, edge));
-        let leaving = blocks
-            .iter()
-            .filter(|&block| study.cfg.blocks[block].can_exit())
-            .map(|block| format!("{} → EXIT", study.name(block)));
-        or_none(prose::list(edges.chain(leaving)))
+        let name = |(from, edge): (BlockId, Option<EdgeId>)| {
+            edge.map_or_else(
+                || format!("{} → EXIT", study.name(from)),
+                |edge| prose::edge(study, edge),
+            )
+        };
+        or_none(prose::list(Loops::exits(&study.cfg, blocks).into_iter().map(name)))
     }
 
     fn cycle(&self, Irreducible { blocks, entries }: &Irreducible) -> Narration {
@@ -174,11 +168,12 @@ impl NaturalLoops {
                 && !blocks.contains(from)
                 && !self.graph.shape.dominators.dominates(to, from)
         });
-        let text = format!(
-            "{} form a cycle that can be entered at {}. None of them dominates the rest, so it has \
-             no header and is not a natural loop.",
-            prose::members(cfg, blocks),
-            prose::members(cfg, entries)
+        let text = say!(
+            self.graph.study,
+            "{} form a cycle that can be entered at {}. None of them dominates the rest, so it has no \
+     header and is not a natural loop.",
+            blocks,
+            entries
         );
         let spotlight = Spotlight {
             shaded: blocks.clone(),
@@ -193,11 +188,20 @@ impl NaturalLoops {
     fn answer(&self) -> Narration {
         let cycles = &self.found().irreducible;
         let (extra, verdict) = match cycles.len() {
-            0 => (String::new(), "The graph is reducible: without its back edges it has no cycle."),
+            0 => (
+                String::new(),
+                say!(
+                    self.graph.study,
+                    "The graph is reducible: without its back edges, the entry reaches no cycle."
+                ),
+            ),
             many => (
                 format!(", {}", count(many, "irreducible cycle")),
-                "The graph is irreducible: the shaded blocks make a cycle with more than one \
-                 entry, which is not a natural loop.",
+                say!(
+                    self.graph.study,
+                    "The graph is irreducible: the shaded blocks lie on a cycle with more than one entry, \
+         which is not a natural loop."
+                ),
             ),
         };
         let spotlight = Spotlight {
@@ -206,7 +210,7 @@ impl NaturalLoops {
         };
         Narration::new(
             count(self.loops.len(), "natural loop") + &extra,
-            sentences([PURPOSE.into(), verdict.into()]),
+            Prose::from(PURPOSE).and(verdict),
         )
         .lighting(spotlight.with_edges(self.back_edges.iter().copied(), Tone::Source))
     }
@@ -296,7 +300,7 @@ impl Lesson for NaturalLoops {
         Narration::asking(question, None)
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         self.graph.card(selection)
     }
 

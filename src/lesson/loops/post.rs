@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::Graph;
 use super::card::LONGEST_TAG;
 use crate::cfg::BlockId;
-use crate::lesson::prose::{self, called};
+use crate::lesson::prose::called;
 use crate::lesson::{
     Card, Content, Figure, Lesson, Moment, Narration, Phases, Room, Selection, Spotlight, Table,
-    Tone, Window,
+    Tone, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -50,13 +50,15 @@ impl PostDominators {
         let name = called(study, block);
         let text = match post.immediate(block) {
             None if !post.has(block) => {
-                format!("No path from {name} reaches an exit, so it has no post-dominator.")
+                say!(study, "No path from {} reaches an exit, so it has no post-dominator.", block)
             }
-            None => format!("No other block lies on every path from {name} to an exit."),
-            Some(next) => format!(
-                "Every path from {name} to an exit passes through {}. The first of those is {}.",
-                prose::blocks(study, post.chain(block).skip(1)),
-                called(study, next)
+            None => say!(study, "No other block lies on every path from {} to an exit.", block),
+            Some(next) => say!(
+                study,
+                "Every path from {} to an exit passes through {}. The first of those is {}.",
+                block,
+                post.chain(block).skip(1).collect::<Vec<_>>(),
+                next
             ),
         };
         Narration::new(format!("Post-dominators of {name}"), text)
@@ -89,7 +91,7 @@ impl Lesson for PostDominators {
             .at(self.current(moment).map(BlockId::index))
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         self.graph.card(selection)
     }
 

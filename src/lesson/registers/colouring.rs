@@ -6,11 +6,11 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::allocation::Allocation;
 use crate::ir::{VarId, VarSet};
-use crate::lesson::prose::{self, count, estimate, opening, place, sentences};
+use crate::lesson::prose::{count, estimate};
 use crate::lesson::{
     Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Lesson, Link, Moment, Naming,
-    Narration, Phases, Prominence, Prompt, Row, Selection, SetView, Spotlight, Table, Tone, Window,
-    blocks,
+    Narration, Noun, Phases, Prominence, Prompt, Prose, Row, Selection, SetView, Spotlight, Table,
+    Tone, Window, blocks, say,
 };
 use crate::limits::Exceeded;
 use crate::registers::Removal;
@@ -89,19 +89,15 @@ impl Colours {
         let (name, mut writes, mut explained) =
             (self.name(var), Vec::new(), [var].into_iter().collect::<VarSet>());
         let mut reasons = Vec::new();
-        let mut because = |when: String, others: &VarSet| {
+        let mut because = |when: Prose, others: &VarSet| {
             let new = others.minus(&explained);
-            reasons.extend((!new.is_empty() && reasons.len() < 3).then(|| {
-                format!(
-                    "{}, so it interferes with {}.",
-                    opening(&when),
-                    prose::members(&**function, &new)
-                )
-            }));
-            explained.union_with(others);
+            if !new.is_empty() && reasons.len() < 3 {
+                reasons.push(say!(study, "{}, so it interferes with {}.", when, &new));
+                explained.union_with(others);
+            }
         };
         if graph.on_entry.contains(var) {
-            because(format!("{name} has a value on entry"), &graph.on_entry);
+            because(say!(study, "{} has a value on entry", var), &graph.on_entry);
         }
         for id in cfg.blocks.indices().filter(|&id| {
             liveness.locals[id].defs.contains(var) || liveness.locals[id].uses.contains(var)
@@ -109,7 +105,7 @@ impl Colours {
             liveness.walk_back(function, cfg, id, live, |statement, written, after| {
                 if written.contains(var) {
                     because(
-                        format!("{} writes {name} while others are live", place(study, statement)),
+                        say!(study, "{} writes {} while others are live", statement, var),
                         after,
                     );
                     writes.push(statement);
@@ -117,34 +113,46 @@ impl Colours {
             });
         }
         let rest = graph.neighbours[var].minus(&explained);
-        reasons.extend((!rest.is_empty()).then(|| {
-            format!("{name} is live past a write of {}.", prose::members(&**function, &rest))
-        }));
-        reasons.extend(
-            graph.neighbours[var]
-                .is_empty()
-                .then(|| format!("{name} is never live together with another variable.")),
+        let others = say!(
+            study,
+            "{} interferes with {}, since one is written while the other is live, or both at once.",
+            var,
+            &rest
         );
-        Narration::new(format!("What {name} interferes with"), sentences(reasons))
+        let text = reasons
+            .into_iter()
+            .collect::<Prose>()
+            .and(others)
+            .or(|| say!(study, "{} interferes with nothing.", var));
+        Narration::new(format!("What {name} interferes with"), text)
             .with("neighbours", function.view(&graph.neighbours[var], SetView::BRIEF))
             .lighting(Spotlight { statements: writes, ..Spotlight::default() })
     }
 
     fn simplify(&self, Removal { var, degree }: Removal) -> Narration {
         let (name, k, cost) = (self.name(var), self.k, self.allocation.colouring.cost[var]);
+        let study = &*self.allocation.study;
         if degree < k {
-            let text = format!(
-                "{name} has {} left, fewer than {k}, so a register will be free for it whatever \
-                 they get. It goes on the stack.",
-                count(degree, "neighbour")
+            let text = say!(
+                study,
+                "{} has {} left, fewer than {}, so a register will be free for it whatever they get. It \
+         goes on the stack.",
+                var,
+                Noun::count(degree, "neighbour"),
+                k
             );
             return Narration::new(format!("Simplify: {name}"), text);
         }
-        let text = format!(
-            "Every variable left has {k} or more neighbours. {name} is the cheapest to spill for \
-             its degree, where a read or write costs ten times more for each loop around it. It \
-             goes on the stack all the same, in case a register turns out to be free."
-        );
+        let text = say!(
+    study,
+    "Every variable left has {} or more neighbours. {} is the cheapest to spill for its degree.",
+    k,
+    var
+)
+.and(
+    "A read or write costs ten times more for each loop around it. The variable goes on the \
+     stack all the same, in case a register turns out to be free.",
+);
         Narration::new(format!("Spill choice: {name}"), text).with(
             "cost / degree",
             format!("{} / {degree} = {}", estimate(cost), estimate(cost / degree as f64)),
@@ -152,37 +160,30 @@ impl Colours {
     }
 
     fn select(&self, var: VarId) -> Narration {
-        let Allocation { graph, colouring, .. } = &self.allocation;
+        let Allocation { study, graph, colouring } = &self.allocation;
         let before =
             graph.neighbours[var].iter().filter(|&other| self.height[other] > self.height[var]);
-        let taken = prose::list(before.filter_map(|other| {
-            Some(format!("{} has R{}", self.name(other), colouring.register[other]?))
-        }));
-        let taken = if taken.is_empty() {
-            "No neighbour has a register yet".into()
-        } else {
-            format!("Of its neighbours, {taken}")
-        };
+        let taken = before
+            .filter_map(|other| Some(say!(study, "{} has R{}", other, colouring.register[other]?)));
+        let taken = say!(study, "Of its neighbours, {}.", taken.collect::<Vec<_>>())
+            .or(|| say!(study, "No neighbour has a register yet."));
         let was_picked =
             self.height[var].is_some_and(|height| colouring.stack[height].degree >= self.k);
-        let (title, result) = match colouring.register[var] {
-            Some(register) if was_picked => (
-                format!("gets R{register}"),
-                format!("R{register} is free, so it need not spill after all"),
-            ),
-            Some(register) => {
-                (format!("gets R{register}"), format!("R{register} is the first that is free"))
+        let result = match colouring.register[var] {
+            Some(register) if was_picked => {
+                say!(study, "R{} is free, so it need not spill after all.", register)
             }
-            None => ("spills".into(), "No register is free, so it is kept in memory".into()),
+            Some(register) => say!(study, "R{} is the first that is free.", register),
+            None => say!(study, "No register is free, so it is kept in memory."),
         };
-        Narration::new(
-            format!("Select: {} {title}", self.name(var)),
-            format!("{} comes off the stack. {taken}. {result}.", self.name(var)),
-        )
+        let outcome =
+            colouring.register[var].map_or("spills".into(), |register| format!("gets R{register}"));
+        let text = say!(study, "{} comes off the stack.", var).and(taken).and(result);
+        Narration::new(format!("Select: {} {outcome}", self.name(var)), text)
     }
 
     fn answer(&self) -> Narration {
-        let (function, colouring) = (&self.allocation.study.function, &self.allocation.colouring);
+        let Allocation { study, colouring, .. } = &self.allocation;
         let spilled: VarSet = colouring
             .stack
             .iter()
@@ -190,22 +191,18 @@ impl Colours {
             .filter(|&var| colouring.register[var].is_none())
             .collect();
         let used = colouring.register.iter().flatten().max().map_or(0, |highest| highest + 1);
-        let (outcome, named) = match spilled.len() {
-            0 => ("nothing spills".into(), String::new()),
-            many => (
-                format!("{} spilled", count(many, "variable")),
-                format!(
-                    "Kept in memory for want of a register: {}.",
-                    prose::members(&**function, &spilled)
-                ),
-            ),
+        let outcome = match spilled.len() {
+            0 => "nothing spills".into(),
+            many => format!("{} spilled", count(many, "variable")),
         };
-        let memory = (!function.address_taken().is_empty())
-            .then_some("A variable whose address is taken stays in memory.");
-        Narration::new(
-            format!("{} used, {outcome}", count(used, "register")),
-            sentences([PURPOSE.into(), named, memory.unwrap_or_default().into()]),
-        )
+        let text = Prose::from(PURPOSE)
+            .and(say!(study, "Kept in memory for want of a register: {}.", &spilled))
+            .and(say!(
+                study,
+                "Since other code or a pointer can reach {0}, {it stays|they stay} in memory.",
+                study.function.in_memory()
+            ));
+        Narration::new(format!("{} used, {outcome}", count(used, "register")), text)
     }
 }
 
@@ -279,7 +276,7 @@ impl Lesson for Colours {
         Narration::asking(question, None)
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         Some(blocks::card(&self.allocation.study, selection.block_in(&self.allocation.study.cfg)?))
     }
 

@@ -1,16 +1,14 @@
 //! Dead stores, struck out round by round.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::allocation;
-use crate::cfg::{BlockSet, Cfg};
-use crate::dataflow::{Ending, Point, Why};
-use crate::ir::{Action, StmtId, VarId};
-use crate::lesson::prose::{self, count, opening, place, sentences};
+use crate::cfg::{BlockSet, Edge};
+use crate::ir::{Action, BitSet, Hazard, StmtId};
+use crate::lesson::prose::{self, count, place};
 use crate::lesson::{
-    Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Row, Selection, Spotlight,
-    Table, Window, blocks,
+    Card, Column, Lesson, Link, Moment, Narration, Phases, Prompt, Prose, Row, Selection,
+    Spotlight, Table, Window, blocks, say,
 };
 use crate::limits::Exceeded;
 use crate::registers::{DeadStores, has_output};
@@ -29,7 +27,7 @@ pub struct Dead {
     /// Each removal, with its round from 1.
     steps: Vec<(StmtId, usize)>,
     /// A sentence on the variables that may be read before any write.
-    warning: String,
+    warning: Prose,
 }
 
 impl Dead {
@@ -48,51 +46,53 @@ impl Dead {
             }
             many => Phases::default().then(&format!("Rounds 1–{many}"), steps.len()),
         };
-        let (plain, early) = allocation::read_before_write(study)?;
-        let entry = Point { block: Cfg::ENTRY, offset: 0 };
-        // Only the first few are named, so only their reads are looked for.
-        let read = |(at, var): (usize, VarId)| match (at < 6)
-            .then(|| plain.liveness.why(&plain.function, &plain.cfg, var, entry))
-        {
-            Some(Why::Live { ending: Ending::Read(id), .. }) => {
-                format!("{} ({})", plain.function.variables[var], place(&plain, id))
-            }
-            _ => plain.function.variables[var].clone(),
-        };
-        let warning = if early.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "Written somewhere, but may be read before any write: {}.",
-                prose::list(early.iter().enumerate().map(read))
-            )
-        };
+        let reads = allocation::read_before_write(study)?.into_iter();
+        let reads: Vec<_> = reads.map(|(var, id)| say!(study, "{} at {}", var, id)).collect();
+        let warning = say!(study, "Written somewhere, but may have no value when read: {}.", reads);
         Ok(Self { study: Study::with_nothing_ignored(study)?, phases, found, steps, warning })
     }
 
-    fn written(&self, id: StmtId) -> String {
-        prose::members(&*self.study.function, &self.study.function.writes(id))
-    }
-
-    fn reason(&self, (id, round): (StmtId, usize)) -> String {
-        let (function, name) = (&self.study.function, self.written(id));
-        if round == 1 {
-            return format!(
-                "no path reads {name} before it is written again or the function is left"
-            );
-        }
-        let earlier: HashMap<_, _> =
-            self.steps.iter().copied().filter(|&(_, other)| other < round).collect();
-        let readers = self.readers(id).into_iter().filter(|reader| earlier.contains_key(reader));
-        match prose::list(readers.map(|reader| place(&self.study, reader))) {
-            readers
-                if readers.is_empty()
-                    || matches!(function.statements[id].action, Action::Phi(..)) =>
-            {
-                format!("only stores that are now gone read {name}")
-            }
-            readers => format!("this {name} was read only by {readers}, now gone"),
-        }
+    fn step(&self, (id, round): (StmtId, usize)) -> Prose {
+        let study @ Study { function, cfg, .. } = &*self.study;
+        let written = function.writes(id);
+        // Phis and handlers read along edges, where no search of the statements finds them.
+        let reads_on_edges = cfg.edges.iter().any(Edge::is_exception)
+            || function.statements.iter().any(|each| matches!(each.action, Action::Phi(..)));
+        let gone: BitSet<StmtId> =
+            self.steps.iter().filter(|step| step.1 < round).map(|step| step.0).collect();
+        let reason = if round == 1 {
+            say!(
+                study,
+                "{} writes {}, but no path reads {it|them} before the next write or the exit.",
+                id,
+                &written
+            )
+        } else if reads_on_edges || written.len() > 1 {
+            say!(
+                study,
+                "{} writes {}, but only stores that are now gone read {it|them}.",
+                id,
+                &written
+            )
+        } else {
+            let readers: Vec<_> =
+                self.readers(id).into_iter().filter(|&reader| gone.contains(reader)).collect();
+            say!(
+                study,
+                "{} writes {}, but that value was read only by {}, now gone.",
+                id,
+                &written,
+                readers
+            )
+        };
+        let hazard = function.statements[id].hazard().map(|hazard| match hazard {
+            Hazard::Division => "dividing by zero",
+            Hazard::Load => "loading from where there is no value",
+            Hazard::Exception => "raising an exception",
+        });
+        reason.and(hazard.map(|how| {
+            say!(study, "If it would have stopped the run, by {}, that error goes with it.", how)
+        }))
     }
 
     /// The statements that can read what `id` writes.
@@ -118,21 +118,19 @@ impl Dead {
     }
 
     fn answer(&self) -> Narration {
+        let study = &*self.study;
         let Some(found) = &self.found else {
-            let text = "This listing prints nothing, returns nothing and calls nothing, so it is \
-                        likely a fragment whose results are used later. Say which they are, or \
-                        every one of them would be struck out.";
-            return Narration::new(
-                "What is live at exit?",
-                sentences([text.into(), self.warning.clone()]),
-            );
+            let text = say!(study, "This listing prints nothing, returns nothing and calls nothing.").and(
+        "So it is likely a fragment whose results are used later. Say which they are, or every \
+         one of them would be struck out.",
+    );
+            return Narration::new("What is live at exit?", text.and(self.warning.clone()));
         };
-        let kept = prose::list(found.kept.iter().map(|&id| place(&self.study, id)));
-        let kept = if kept.is_empty() {
-            kept
-        } else {
-            format!("A call or an input stays even if its result is dead, as at {kept}.")
-        };
+        let kept = say!(
+            study,
+            "{} {writes|write} only what is dead, but may do more than that, and so {stays|stay}.",
+            found.kept.clone()
+        );
         let rounds = if self.steps.is_empty() {
             String::new()
         } else {
@@ -140,7 +138,7 @@ impl Dead {
         };
         Narration::new(
             count(self.steps.len(), "dead store") + &rounds,
-            sentences([PURPOSE.into(), kept, self.warning.clone()]),
+            Prose::from(PURPOSE).and(kept).and(self.warning.clone()),
         )
     }
 }
@@ -153,12 +151,7 @@ impl Lesson for Dead {
     fn narrate(&self, moment: &Moment) -> Narration {
         let mut narration = match moment.step().map(|step| self.steps[step]) {
             Some(step @ (id, round)) => {
-                let text = format!(
-                    "{} writes {}, but {}.",
-                    opening(&place(&self.study, id)),
-                    self.written(id),
-                    self.reason(step)
-                );
+                let text = self.step(step);
                 Narration::new(format!("Round {round}: {} is dead", place(&self.study, id)), text)
                     .lighting(Spotlight {
                         statements: vec![id],
@@ -201,7 +194,7 @@ impl Lesson for Dead {
         Narration::asking("Which store is dead now?", None)
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
     }
 

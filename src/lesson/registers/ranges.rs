@@ -7,10 +7,10 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::dataflow::{Liveness, Point, Side};
 use crate::ir::{StmtId, VarId, VarSet};
-use crate::lesson::prose::{self, count, or_none, place};
+use crate::lesson::prose::{self, or_none};
 use crate::lesson::{
-    Bar, Card, Cell, Column, Lesson, Link, Moment, Narration, Phases, Row, Selection, Spotlight,
-    Table, Window, blocks,
+    Bar, Card, Cell, Column, Lesson, Link, Moment, Narration, Noun, Phases, Prose, Row, Selection,
+    Spotlight, Table, Window, blocks, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -80,18 +80,24 @@ impl Ranges {
         let lines =
             |ids: &[StmtId]| or_none(prose::list(ids.iter().map(|&id| prose::number(study, id))));
         let name = &function.variables[var];
-        let start = if study.liveness.on_entry(function, &study.live).contains(var) {
+        let starts = if study.liveness.on_entry(function, &study.live).contains(var) {
             "the entry or a write"
         } else {
             "a write"
         };
-        Narration::new(
-            format!("The live range of {name}"),
-            format!("{name} is live along every path from {start} to a read of that value."),
-        )
-        .with("written at", lines(&writes))
-        .with("read at", lines(&reads))
-        .lighting(Spotlight { statements: [writes, reads].concat(), ..Spotlight::default() })
+        let ends =
+            if study.liveness.at_exit.contains(var) { "the exit or a read" } else { "a read" };
+        let text = say!(
+            study,
+            "{} is live along every path from {} to {} of that value.",
+            var,
+            starts,
+            ends
+        );
+        Narration::new(format!("The live range of {name}"), text)
+            .with("written at", lines(&writes))
+            .with("read at", lines(&reads))
+            .lighting(Spotlight { statements: [writes, reads].concat(), ..Spotlight::default() })
     }
 }
 
@@ -107,11 +113,13 @@ impl Lesson for Ranges {
             None => {
                 let highest = self.pressure.iter().copied().max().unwrap_or(0);
                 let peaks = self.pressure.indices().filter(|&id| self.pressure[id] == highest);
-                let text = format!(
-                    "{PURPOSE} It peaks at {}, so with fewer than {} something must spill.",
-                    prose::list(peaks.map(|id| place(&self.study, id))),
-                    count(highest, "register")
+                let peak = say!(
+                    self.study,
+                    "It peaks at {}, where it takes {} to give each live variable its own.",
+                    peaks.collect::<Vec<_>>(),
+                    Noun::count(highest, "register")
                 );
+                let text = Prose::from(PURPOSE).and((highest > 0).then_some(peak));
                 Narration::new(format!("The highest pressure is {highest}"), text)
             }
         }
@@ -164,7 +172,7 @@ impl Lesson for Ranges {
             .by("Line")
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         Some(blocks::card(&self.study, selection.block_in(&self.study.cfg)?))
     }
 }

@@ -7,10 +7,10 @@ use index_vec::{IndexVec, index_vec};
 use super::Progress;
 use crate::cfg::{BlockId, PerBlock};
 use crate::ir::{BitSet, VarId};
-use crate::lesson::prose::{self, agree, called, count, opening, place, sentences};
+use crate::lesson::prose::{called, count};
 use crate::lesson::{
-    Card, Column, Lesson, Line, Link, Moment, Naming, Narration, Phases, Room, Row, Selection,
-    SetView, Spotlight, Table, Tone, Window,
+    Card, Column, Lesson, Line, Link, Moment, Naming, Narration, Noun, Phases, Prose, Room, Row,
+    Selection, SetView, Spotlight, Table, Tone, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::renamed::Renamed;
@@ -84,126 +84,91 @@ impl Construction {
         let new_phi = |join: BlockId| {
             ssa.phis[join].iter().find(|phi| phi.var == var && phi.placed_at == step)
         };
-        let with = |has: &dyn Fn(Option<&Phi>) -> bool, one: &str, many: &str| {
-            let joins: Vec<_> = frontier.iter().filter(|&join| has(new_phi(join))).collect();
-            if joins.is_empty() {
-                String::new()
-            } else {
-                format!(
-                    "{} {}.",
-                    opening(&prose::blocks(study, joins.iter().copied())),
-                    agree(joins.len(), one, many)
-                )
-            }
+        let with = |is_kept: Option<bool>| {
+            let has = |&join: &BlockId| new_phi(join).map(|phi| phi.value.is_some()) == is_kept;
+            frontier.iter().filter(has).collect::<Vec<_>>()
         };
-        let pruned = format!("would get one, but {name} is not live there, so it is pruned");
-        let text = sentences([
-            format!(
-                "{} {}, so on its frontier that version meets another.",
-                opening(&called(study, block)),
-                if writes {
-                    format!("writes {name}")
-                } else {
-                    match ssa.phis[block].iter().any(|phi| phi.var == var && phi.value.is_some()) {
-                        true => format!("has a phi for {name}, which counts as a write"),
-                        false => {
-                            format!("is where versions of {name} meet, though its phi is pruned")
-                        }
-                    }
-                }
-            ),
-            with(&|phi| phi.is_some_and(|phi| phi.value.is_some()), "gets a phi", "each get a phi"),
-            with(&|phi| phi.is_some_and(|phi| phi.value.is_none()), &pruned, &pruned),
-            with(
-                &|phi| phi.is_none(),
-                "has been dealt with already",
-                "have been dealt with already",
-            ),
-        ]);
+        let cause = if writes {
+            say!(study, "{} writes {}", block, var)
+        } else if ssa.phis[block].iter().any(|phi| phi.var == var && phi.value.is_some()) {
+            say!(study, "{} has a phi for {}, which counts as a write", block, var)
+        } else {
+            say!(study, "{} is where versions of {} meet, though its phi is pruned", block, var)
+        };
+        let text = say!(study, "{}, so on its frontier that version meets another.", cause)
+            .and(say!(study, "{} {gets|each get} a phi.", with(Some(true))))
+            .and(say!(
+                study,
+                "{} would get one, but {} is not live there, so it is pruned.",
+                with(Some(false)),
+                var
+            ))
+            .and(say!(study, "{} {has|have} been dealt with already.", with(None)));
         Narration::new(format!("Phis for {name}, from {}", called(study, block)), text)
             .with(format!("DF({})", study.name(block)), study.cfg.view(frontier, SetView::BRIEF))
             .lighting(Spotlight::on(block).with_blocks(frontier.iter(), Tone::Source))
     }
 
     fn rename(&self, block: BlockId, part: Option<usize>) -> Narration {
-        let (study, ssa, names) = (&*self.renamed.study, &self.renamed.ssa, &self.renamed.names);
+        let (study, ssa) = (&*self.renamed.study, &self.renamed.ssa);
         let (this, name) = (&study.cfg.blocks[block], called(study, block));
-        let list = |values: &mut dyn Iterator<Item = ValueId>| {
-            prose::list(values.map(|value| names[value].as_str()))
-        };
-        let unless_empty = |list: String, sentence: &str| {
-            if list.is_empty() { list } else { sentence.replace("{}", &list) }
-        };
+        let list = |values: Vec<ValueId>| Noun::members(&self.renamed, values);
         let made = |id| {
             study
                 .function
                 .writes(id)
-                .minus(study.function.address_taken())
+                .minus(study.function.in_memory())
                 .iter()
                 .map(|var| ssa.writes[&(id, var)])
                 .collect::<Vec<_>>()
         };
 
         let arrival = match ssa.dominators.immediate(block) {
-            Some(parent) => format!(
-                "The stacks are as {} left them, its parent in the dominator tree.",
-                called(study, parent)
-            ),
-            None if this.reachable => {
-                "Each stack starts with the variable's value on entry.".into()
-            }
-            None => format!(
-                "{} is unreachable, so it starts from the values on entry, and gives no phi an \
-                 operand.",
-                opening(&name)
-            ),
-        };
-        let arrival = sentences([
-            arrival,
-            unless_empty(
-                list(&mut ssa.phis[block].iter().filter_map(|phi| phi.value)),
-                "Its phis push {}.",
-            ),
-        ]);
+    Some(parent) => say!(study, "The stacks are as {} left them, its parent in the dominator tree.", parent),
+    None if this.reachable => say!(study, "Each stack starts with the variable's value on entry."),
+    None => say!(study, "{} is unreachable, so it starts from the values on entry, and gives no new phi an operand.", block),
+}
+.and(say!(study, "Its phis push {}.", list(ssa.phis[block].iter().filter_map(|phi| phi.value).collect())));
         let filled: Vec<_> = study
             .cfg
             .successors(block)
             .filter(|&next| this.reachable && ssa.phis[next].iter().any(|phi| phi.value.is_some()))
             .collect();
-        let operands = unless_empty(
-            prose::blocks(study, filled.iter().copied()),
+        let operands = say!(
+            study,
             "The tops of the stacks become its operands of the phis in {}.",
+            filled.clone()
         );
 
         let mut spotlight = Spotlight::on(block);
         let text = match part.map(|part| this.statements().nth(part.wrapping_sub(1)).ok_or(part)) {
-            None => sentences([
-                arrival,
-                unless_empty(
-                    list(&mut this.statements().flat_map(made)),
-                    "Reads take the top of their stack, and its writes push {}.",
-                ),
-                operands,
-            ]),
+            None => {
+                let pushed = list(this.statements().flat_map(made).collect());
+                arrival
+                    .and(say!(
+                        study,
+                        "Reads take the top of their stack, and its writes push {}.",
+                        pushed
+                    ))
+                    .and(operands)
+            }
             Some(Err(0)) => arrival,
-            Some(Err(_)) => sentences([
-                operands,
-                "The block is done. Its pushes are popped once its children are too.".into(),
-            ]),
+            Some(Err(_)) => {
+                operands.and("The block is done. Its pushes are popped once its children are too.")
+            }
             Some(Ok(id)) => {
                 spotlight.statements.push(id);
                 let reads = list(
-                    &mut study.function.named_reads(id).iter().map(|var| ssa.reads[&(id, var)]),
+                    study
+                        .function
+                        .named_reads(id)
+                        .iter()
+                        .map(|var| ssa.reads[&(id, var)])
+                        .collect(),
                 );
-                let reads = if reads.is_empty() {
-                    "no variable".into()
-                } else {
-                    format!("the top of each stack: {reads}")
-                };
-                sentences([
-                    format!("{} reads {reads}.", opening(&place(study, id))),
-                    unless_empty(list(&mut made(id).into_iter()), "Its write pushes {}."),
-                ])
+                say!(study, "{} reads the top of each stack: {}.", id, reads)
+                    .or(|| say!(study, "{} takes nothing from the stacks.", id))
+                    .and(say!(study, "Its write pushes {}.", list(made(id))))
             }
         };
         Narration::new(format!("Renaming {name}"), text)
@@ -221,14 +186,12 @@ impl Construction {
                 "A phi whose variable is not live is struck out.",
             ),
         };
-        let in_memory = function.address_taken();
-        let memory = (!in_memory.is_empty()).then(|| {
-            format!(
-                "Since a pointer can reach them, these stay in memory: {}.",
-                prose::members(&**function, in_memory)
-            )
-        });
-        Narration::new(title, sentences([PURPOSE.into(), form.into(), memory.unwrap_or_default()]))
+        let memory = say!(
+            self.renamed.study,
+            "Since other code or a pointer can reach {0}, {it stays|they stay} in memory.",
+            function.in_memory()
+        );
+        Narration::new(title, Prose::from(PURPOSE).and(form).and(memory))
     }
 }
 
@@ -314,10 +277,10 @@ impl Lesson for Construction {
             Some(_) => "Which versions are read, and which are made?",
             None => "Which blocks get one?",
         };
-        Narration { text: question.into(), ..Narration::asking(title, spotlight.current) }
+        Narration { text: Prose::from(question), ..Narration::asking(title, spotlight.current) }
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         super::card(&self.renamed, &self.uses, selection)
     }
 

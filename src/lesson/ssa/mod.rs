@@ -8,8 +8,10 @@ pub use self::operations::Operations;
 
 use index_vec::IndexVec;
 
-use super::prose::{self, called, or_none, place};
-use super::{Card, CardLine, Line, Link, Naming, Room, Selection, SetView, Spotlight, Tone};
+use super::prose::called;
+use super::{
+    Card, CardLine, Line, Link, Mention, Naming, Room, Selection, SetView, Spotlight, Tone, say,
+};
 use crate::cfg::{BlockId, BlockSet};
 use crate::renamed::Renamed;
 use crate::ssa::{Phi, Site, ValueId};
@@ -105,10 +107,8 @@ fn card(
     };
     let describe = |site: &Site| match *site {
         Site::Entry => "the function's entry".into(),
-        Site::Phi(block) => format!("a phi in {}", called(study, block)),
-        Site::Statement(id) => {
-            format!("{} in {}", place(study, id), called(study, study.cfg.block_of(id)))
-        }
+        Site::Phi(block) => say!(study, "a phi in {}", block),
+        Site::Statement(id) => say!(study, "{} in {}", id, study.cfg.block_of(id)),
     };
     let (made, used) = (ssa.values[value].site, &uses[value]);
     let users: BlockSet = used.iter().filter_map(|site| site.block(&study.cfg)).collect();
@@ -119,11 +119,11 @@ fn card(
     let spotlight = Spotlight { statements: statements.collect(), ..Spotlight::default() };
     Some(Card {
         title: format!("Definition and uses of {}", renamed.names[value]),
-        text: format!(
-            "It is defined by {}. Its uses: {}.",
-            describe(&made),
-            or_none(prose::list(used.iter().map(describe)))
-        ),
+        text: say!(study, "It is defined by {}.", describe(&made)).and(say!(
+            study,
+            "Its uses: {}.",
+            used.iter().map(describe).collect::<Vec<_>>().noun(study).or("none")
+        )),
         lines: Vec::new(),
         spotlight: spotlight
             .with_blocks(users.iter(), Tone::Evidence)

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 
 use crate::cfg::BlockId;
-use crate::lesson::prose::{self, called, count, opening, or_none};
+use crate::lesson::prose::{self, called, count, or_none};
 use crate::lesson::{
     Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Lesson, Line, Link, Moment,
-    Narration, Phases, Prominence, Room, Row, Selection, Spotlight, Table, Tone, Window,
+    Narration, Noun, Phases, Prominence, Prose, Room, Row, Selection, Spotlight, Table, Tone,
+    Window, say,
 };
 use crate::limits::Exceeded;
 use crate::renamed::Renamed;
@@ -81,18 +82,17 @@ impl Lesson for Operations {
         let Some(block) = moment.step().map(BlockId::new) else {
             return Narration::new(
                 "Data-flow graphs",
-                format!(
-                    "{PURPOSE} Pick a block to open it, and a value to follow it to another block."
-                ),
+                Prose::from(PURPOSE)
+                    .and("Pick a block to open it, and a value to follow it to another block."),
             );
         };
-        let (study, [entering, leaving, chain]) = (&*self.renamed.study, self.summary(block));
+        let (study, [entering, leaving, _]) = (&*self.renamed.study, self.summary(block));
+        let graph = self.graph(block);
+        let (chain, all) =
+            (graph.longest_chain().len(), Noun::count(graph.operations.len(), "operation"));
         Narration::new(
             format!("Inside {}", called(study, block)),
-            format!(
-                "{} has a longest chain of {chain}, marked in the graph.",
-                opening(&called(study, block))
-            ),
+            say!(study, "{} has a longest chain of {} of {}.", block, chain, all),
         )
         .with("entering", entering)
         .with("leaving", leaving)
@@ -118,7 +118,7 @@ impl Lesson for Operations {
         .at(moment.step())
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _moment: &Moment, selection: Selection) -> Option<Card> {
         // Picking a block just opens it.
         selection.member.and_then(|_| super::card(&self.renamed, &self.uses, selection))
     }

@@ -1,28 +1,16 @@
 //! Calls and returns. Calls are frames on a stack of our own, so the depth of a program's recursion
 //! is not that of the interpreter's.
 
-use index_vec::IndexVec;
-
 use super::Machine;
-use crate::ir::{Action, Arguments, Function, StmtId, Term, VarId};
+use crate::ir::{Action, Arguments, Builtin, StmtId};
 use crate::limits;
-use crate::run::inputs::Given;
+use crate::run::memory::Kind;
 use crate::run::{Cause, Value};
-
-/// A function, ready to be called.
-pub struct Routine<'a> {
-    pub function: &'a Function,
-    pub terms: IndexVec<StmtId, Vec<&'a Term>>,
-    /// The variables that inputs give a value on entry.
-    pub given: Vec<(VarId, &'a Given)>,
-}
 
 /// A call in progress.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub routine: usize,
-    /// Tells this call from earlier ones that had the same slots.
-    pub serial: u64,
     pub first_slot: usize,
     pub first_argument: usize,
     /// The statement to run, unless the call is over, and the one before it.
@@ -33,18 +21,33 @@ pub struct Frame {
 }
 
 impl<'a> Machine<'a> {
+    /// Calls the text's own function of that name, or else the builtin.
     pub(super) fn call(&mut self, name: &str, arguments: Arguments) -> Result<(), Cause> {
-        let routine = *self.by_name.get(name).ok_or_else(|| Cause::UnknownFunction(name.into()))?;
-        let wanted = self.routines[routine].function.parameters.len();
+        if let Some(&routine) = self.by_name.get(name) {
+            let wanted = self.routines[routine].function.parameters.len();
+            let values = self.take_arguments(name, arguments, wanted)?;
+            return self.open(routine, &values);
+        }
+        let builtin = Builtin::named(name).ok_or_else(|| Cause::UnknownFunction(name.into()))?;
+        let values = self.take_arguments(name, arguments, builtin.arity())?;
+        let result = self.builtin(builtin, &values)?;
+        self.operands.push(Ok(result));
+        Ok(())
+    }
+
+    fn take_arguments(
+        &mut self,
+        name: &str,
+        arguments: Arguments,
+        wanted: usize,
+    ) -> Result<Vec<Value<'a>>, Cause> {
         let values = match arguments {
             Arguments::Listed(count) => self.pop_several(count)?,
             Arguments::Pushed { count, reversed } => {
-                let first = self
-                    .arguments
-                    .len()
-                    .saturating_sub(count.unwrap_or(wanted))
-                    .max(self.frame().first_argument);
+                let first = self.arguments.len().saturating_sub(count.unwrap_or(wanted));
+                let first = first.max(self.frame().first_argument);
                 let mut values = self.arguments.split_off(first);
+                self.memory.release(values.len());
                 if reversed {
                     values.reverse();
                 }
@@ -54,38 +57,39 @@ impl<'a> Machine<'a> {
         if values.len() != wanted {
             return Err(Cause::Arguments { name: name.into(), wanted, given: values.len() });
         }
-        self.open(routine, &values)
+        Ok(values)
     }
 
-    pub(super) fn open(&mut self, index: usize, arguments: &[Value<'a>]) -> Result<(), Cause> {
-        let (routine, first_slot) = (&self.routines[index], self.memory.slots.len());
+    pub(super) fn open(&mut self, routine: usize, arguments: &[Value<'a>]) -> Result<(), Cause> {
         if self.frames.len() > limits::CALL_DEPTH {
             return Err(Cause::CallDepth);
         }
-        self.memory.check_room(routine.function.variables.len())?;
-        self.memory.slots.resize(first_slot + routine.function.variables.len(), None);
-        for &(var, given) in &routine.given {
-            self.memory.slots[first_slot + var.index()] = Some(self.memory.admit(given)?);
-        }
-        for (var, &value) in routine.function.parameters.iter().zip(arguments) {
-            self.memory.slots[first_slot + var.index()] = Some(value);
-        }
-        let (serial, is_empty) = (
-            self.frames
-                .last()
-                .map_or(0, |caller| caller.serial.max(self.step_limit - self.steps_left) + 1),
-            routine.terms.is_empty(),
-        );
-        self.frames.push(Frame {
-            routine: index,
-            serial,
-            first_slot,
+        let function = self.routines[routine].function;
+        let frame = Frame {
+            routine,
+            first_slot: self.slots.len(),
             first_argument: self.arguments.len(),
             at: Some(StmtId::new(0)),
             previous: None,
             term: 0,
-        });
-        if is_empty { self.close(None) } else { Ok(()) }
+        };
+        self.memory.hold(function.variables.len())?;
+        self.slots.resize(frame.first_slot + function.variables.len(), Default::default());
+        for &(var, home) in &self.routines[routine].globals {
+            self.slots[frame.first_slot + var.index()] = home.into();
+        }
+        for var in function.in_memory().minus(function.globals()).iter() {
+            self.slots[frame.first_slot + var.index()] = self.memory.create(Kind::Variable)?.into();
+        }
+        for (var, given) in self.routines[routine].given.clone() {
+            let value = self.memory.admit(given)?;
+            self.assign_parameter(frame, var, value)?;
+        }
+        for (&var, &value) in function.parameters.iter().zip(arguments) {
+            self.assign_parameter(frame, var, value)?;
+        }
+        self.frames.push(frame);
+        if function.statements.is_empty() { self.close(None) } else { Ok(()) }
     }
 
     pub(super) fn close(&mut self, result: Option<Value<'a>>) -> Result<(), Cause> {
@@ -94,9 +98,17 @@ impl<'a> Machine<'a> {
             (self.frames[0], self.result) = (Frame { at: None, term: 0, ..frame }, result);
             return Ok(());
         }
-        self.frames.pop();
-        self.memory.slots.truncate(frame.first_slot);
+        let function = self.routines[frame.routine].function;
+        for var in function.in_memory().minus(function.globals()).iter() {
+            self.memory.destroy(self.home(frame, var));
+        }
+        self.memory.release(function.variables.len() + self.arguments.len() - frame.first_argument);
+        self.slots.truncate(frame.first_slot);
         self.arguments.truncate(frame.first_argument);
+        self.frames.pop();
+        let depth = self.frames.len();
+        self.memory.release(self.handed_over.split_off(&(depth + 1, String::new())).len());
+
         let caller = *self.frame();
         let routine = &self.routines[caller.routine];
         let is_dropped = caller.at.is_some_and(|id| {
@@ -104,8 +116,7 @@ impl<'a> Machine<'a> {
                 && caller.term == routine.terms[id].len()
         });
         let result = result.or(is_dropped.then_some(Value::Null));
-        self.operands.push(Ok(result
-            .ok_or_else(|| Cause::NoResult(self.routines[frame.routine].function.name.clone()))?));
+        self.operands.push(Ok(result.ok_or_else(|| Cause::NoResult(function.name.clone()))?));
         Ok(())
     }
 }

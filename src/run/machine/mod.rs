@@ -1,15 +1,28 @@
 //! Runs statements one at a time.
 
+mod builtins;
 mod calls;
 mod operands;
+mod routine;
+mod variables;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use self::calls::{Frame, Routine};
+use self::calls::Frame;
+use self::operands::Operand;
+use self::routine::Routine;
+use self::variables::Slot;
 use super::memory::Memory;
 use super::{Cause, Inputs, Value};
-use crate::ir::{Action, Flow, Function, Place, Span, Statement, StmtId, Target, Term, VarId};
+use crate::ir::{
+    Action, Expr, Flow, Function, Place, Span, Statement, StmtId, Target, Term, VarId,
+};
+
+use crate::limits;
+
+/// Printing so many elements of an array counts as one more step.
+const ELEMENTS_PER_STEP: usize = 16;
 
 /// A run that could not go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,9 +41,13 @@ pub struct Machine<'a> {
     by_name: HashMap<&'a str, usize>,
     inputs: &'a Inputs,
     frames: Vec<Frame>,
+    /// The variables of every open call.
+    slots: Vec<Slot<'a>>,
     memory: Memory<'a>,
-    /// The operands of the statements in progress. An unset variable is an error only once used.
-    operands: Vec<Result<Value<'a>, VarId>>,
+    /// The operands of the statements in progress.
+    operands: Vec<Operand<'a>>,
+    /// What Bril's `set` has handed over, by the depth of its call and by name.
+    handed_over: BTreeMap<(usize, String), Value<'a>>,
     /// The values of `param` statements that no call has taken yet.
     arguments: Vec<Value<'a>>,
     /// How many of the inputs for each name, and how many of the positional ones, have been read.
@@ -52,19 +69,8 @@ impl<'a> Machine<'a> {
         inputs: &'a Inputs,
         step_limit: u64,
     ) -> Result<Self, Stopped> {
-        let routine = |function: &'a Rc<Function>| {
-            let given = function
-                .variables
-                .iter_enumerated()
-                .filter_map(|(var, name)| Some((var, inputs.named.get(name)?.first()?)));
-            Routine {
-                function,
-                terms: function.statements.iter().map(|s| s.terms().collect()).collect(),
-                given: given.collect(),
-            }
-        };
         let mut machine = Self {
-            routines: functions.iter().map(routine).collect(),
+            routines: functions.iter().map(|function| Routine::of(function)).collect(),
             by_name: functions
                 .iter()
                 .enumerate()
@@ -72,7 +78,9 @@ impl<'a> Machine<'a> {
                 .collect(),
             inputs,
             frames: Vec::new(),
+            slots: Vec::new(),
             memory: Memory::default(),
+            handed_over: BTreeMap::new(),
             operands: Vec::new(),
             arguments: Vec::new(),
             taken: HashMap::new(),
@@ -82,14 +90,16 @@ impl<'a> Machine<'a> {
             output: Vec::new(),
             result: None,
         };
-        let arguments = inputs.positional[..machine.positional_taken]
-            .iter()
-            .map(|given| machine.memory.admit(given));
-        let arguments: Result<Vec<_>, _> = arguments.collect();
-        let opened = arguments
-            .and_then(|arguments| machine.open(machine.by_name[entry.name.as_str()], &arguments));
-        opened.map_err(|cause| stopped(&entry.statements[0], cause))?;
+        machine.start(entry).map_err(|cause| stopped(&entry.statements[0], cause))?;
         Ok(machine)
+    }
+
+    fn start(&mut self, entry: &Function) -> Result<(), Cause> {
+        self.link(entry)?;
+        let given = &self.inputs.positional[..self.positional_taken];
+        let arguments: Result<Vec<_>, _> =
+            given.iter().map(|given| self.memory.admit(given)).collect();
+        self.open(self.by_name[entry.name.as_str()], &arguments?)
     }
 
     /// The statement that the outermost call runs next, unless the run is over.
@@ -97,19 +107,20 @@ impl<'a> Machine<'a> {
         self.frames[0].at
     }
 
-    /// The value of one of the outermost call's variables, in words.
-    pub fn describe(&self, var: VarId) -> Option<String> {
-        self.variable(var).map(|value| self.memory.describe(value))
+    /// The value of one of the outermost call's variables, in words, with the first `elements` of
+    /// an array.
+    pub fn describe(&self, var: VarId, mut elements: usize) -> Option<String> {
+        self.variable(var).map(|value| self.memory.describe(value, &mut elements))
     }
 
     /// The value of one of the outermost call's variables.
     pub fn variable(&self, var: VarId) -> Option<Value<'a>> {
-        self.memory.slots[var.index()]
+        self.value_of(self.frames[0], var)
     }
 
     /// Overwrites one of the outermost call's variables.
-    pub fn set_variable(&mut self, var: VarId, value: Value<'a>) {
-        self.memory.slots[var.index()] = Some(value);
+    pub fn set_variable(&mut self, var: VarId, value: Value<'a>) -> Result<(), Cause> {
+        self.assign(self.frames[0], var, value)
     }
 
     /// Runs the outermost call's next statement, with all the calls that it makes.
@@ -133,18 +144,23 @@ impl<'a> Machine<'a> {
         self.frames.last_mut().expect("the outermost frame stays to the end")
     }
 
+    fn spend(&mut self, steps: u64) -> Result<(), Cause> {
+        self.steps_left =
+            self.steps_left.checked_sub(steps).ok_or(Cause::StepLimit(self.step_limit))?;
+        Ok(())
+    }
+
     fn advance(&mut self, frame: Frame, id: StmtId, statement: &'a Statement) -> Result<(), Cause> {
         if frame.term == 0 {
-            self.steps_left =
-                self.steps_left.checked_sub(1).ok_or(Cause::StepLimit(self.step_limit))?;
+            self.spend(1)?;
         }
         for at in frame.term..self.routines[frame.routine].terms[id].len() {
-            let term = self.routines[frame.routine].terms[id][at];
-            if let Term::Call(name, arguments) = term {
+            let due = self.routines[frame.routine].terms[id][at];
+            if let Term::Call(name, arguments) = due.term {
                 self.frame().term = at + 1;
                 return self.call(name, *arguments);
             }
-            let value = self.evaluate(frame, term)?;
+            let value = self.evaluate(frame, due)?;
             self.operands.push(value);
         }
         // The value that the flow tests or returns is on top of those of the action.
@@ -184,28 +200,20 @@ impl<'a> Machine<'a> {
     fn act(&mut self, frame: Frame, id: StmtId, action: &'a Action) -> Result<(), Cause> {
         match action {
             Action::Label | Action::Arrows | Action::Nothing | Action::Phi(..) => {
-                self.enter_phis(frame, id)
+                self.enter_phis(frame, id)?
             }
             Action::Assign(place, _) => {
-                let value = self.pop()?;
+                let value = self.pop_to_copy()?;
                 self.store(frame, place, value)?;
             }
             Action::Effects(_) => return Err(Cause::NotModelled("this language".into())),
             Action::Evaluate(_) => drop(self.pop()?),
             Action::Argument(_) => {
-                self.memory.check_room(self.arguments.len())?;
+                self.memory.hold(1)?;
                 let value = self.pop()?;
                 self.arguments.push(value);
             }
-            Action::Print(values, on_one_line) => {
-                let values = self.pop_several(values.len())?.into_iter();
-                match on_one_line {
-                    true => self.output.push(
-                        values.map(|value| format!("{value:#}")).collect::<Vec<_>>().join(" "),
-                    ),
-                    false => self.output.extend(values.map(|value| self.memory.describe(value))),
-                }
-            }
+            Action::Print(values, on_one_line) => self.print(values, *on_one_line)?,
             Action::Read(places) => {
                 for place in places {
                     let value = self.read(frame, place)?;
@@ -216,11 +224,29 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    fn print(&mut self, operands: &[Expr], on_one_line: bool) -> Result<(), Cause> {
+        let (mut texts, mut room) = (Vec::new(), limits::RUN_VALUES);
+        for value in self.pop_several(operands.len())? {
+            texts.push(match value {
+                Value::Undefined => return Err(Cause::Undefined),
+                Value::Pointer(_) => self.memory.describe(value, &mut room),
+                _ if on_one_line => format!("{value:#}"),
+                _ => value.to_string(),
+            });
+        }
+        if on_one_line {
+            self.output.push(texts.join(" "))
+        } else {
+            self.output.extend(texts)
+        }
+        self.spend(((limits::RUN_VALUES - room) / ELEMENTS_PER_STEP) as u64)
+    }
+
     /// At the top of a block, all its phis take their operands at once. An unset one stays unset.
-    fn enter_phis(&mut self, frame: Frame, id: StmtId) {
+    fn enter_phis(&mut self, frame: Frame, id: StmtId) -> Result<(), Cause> {
         let function = self.routines[frame.routine].function;
         let value = |operand: Option<&'a Term>| match operand? {
-            Term::Var(var) => self.memory.slots[frame.first_slot + var.index()],
+            Term::Var(var) => self.value_of(frame, *var),
             Term::Constant(constant) => Some(constant.into()),
             _ => None,
         };
@@ -229,8 +255,14 @@ impl<'a> Machine<'a> {
             .map(|(_, var, operand)| (var, value(operand)))
             .collect();
         for (var, value) in values {
-            self.memory.slots[frame.first_slot + var.index()] = value;
+            match &mut self.slots[frame.first_slot + var.index()] {
+                Slot::Value(held) => *held = value,
+                Slot::InMemory(home) => {
+                    self.memory.store(*home, value.unwrap_or(Value::Undefined))?
+                }
+            }
         }
+        Ok(())
     }
 
     fn read(&mut self, frame: Frame, place: &Place) -> Result<Value<'a>, Cause> {

@@ -27,6 +27,8 @@ struct JsonFunction<'a> {
 #[derive(Deserialize)]
 struct JsonParameter {
     name: String,
+    #[serde(default)]
+    r#type: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,7 +57,11 @@ pub fn read(source: &Source, parsed: &mut Parsed) -> Result<Vec<Routine>, Diagno
             .map(|raw| item(decode(source, raw.get())?, span_in(source, raw.get())));
         routines.push(Routine {
             name: name(function.name),
-            parameters: function.args.into_iter().map(|parameter| name(parameter.name)).collect(),
+            parameters: function
+                .args
+                .into_iter()
+                .map(|each| (name(each.name), type_name(&each.r#type)))
+                .collect(),
             items: items
                 .filter_map(|item| item.map_err(|error| parsed.diagnostics.push(error)).ok())
                 .collect(),

@@ -6,8 +6,8 @@ use index_vec::IndexVec;
 use super::{Instruction, Item, Name, Routine};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::{
-    Access, Action, Arguments, Condition, Constant, Expr, Flow, Function, Place, Statement, StmtId,
-    Tags, Target, Term, UnaryOp,
+    Access, Action, Arguments, Builtin, Condition, Constant, Expr, Flow, Function, Place,
+    Statement, StmtId, Tags, Target, Term, UnaryOp,
 };
 use crate::syntax::labels::Labels;
 use crate::syntax::scope::Scope;
@@ -15,7 +15,11 @@ use crate::syntax::{Diagnostic, Source, phis};
 
 pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Function {
     let mut scope = Scope::default();
-    let parameters = routine.parameters.iter().map(|name| scope.variable(&name.text)).collect();
+    let parameters: Vec<_> =
+        routine.parameters.iter().map(|(name, _)| scope.variable(&name.text)).collect();
+    let typed = parameters.iter().zip(&routine.parameters);
+    let floats =
+        typed.filter(|(_, (_, type_name))| type_name == "float").map(|(&var, _)| var).collect();
 
     let mut labels = Labels::new(source);
     let mut end = routine.name.span.end();
@@ -82,7 +86,9 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
         });
     }
     phis::connect(&mut statements, written_phis, diagnostics);
-    Function::new(routine.name.text, parameters, scope.into_names(), statements)
+    let mut function = Function::new(routine.name.text, parameters, scope.into_names(), statements);
+    function.floats = floats;
+    function
 }
 
 fn meaning<'a>(
@@ -109,6 +115,11 @@ fn meaning<'a>(
         ("phi", Some(var), ..) if arguments.len() == labels.len() => {
             return Ok((Action::Phi(var, Vec::new()), Flow::Next));
         }
+        ("speculate" | "guard" | "commit", ..) => {
+            return Err(format!(
+                "{opcode} is not supported: a guard that fails undoes writes, which no graph can show"
+            ));
+        }
         ("phi", ..) => return Err("phi takes a destination, and a label for each variable".into()),
         _ => {
             let flow = match labels[..] {
@@ -127,6 +138,7 @@ fn action(
     mut arguments: Vec<Expr>,
 ) -> Result<Action, String> {
     let Instruction { opcode, functions, .. } = instruction;
+    let name_of = |name: &Name| Term::Constant(Constant::Text(name.text.as_str().into())).into();
     let value = match (opcode.as_str(), arguments.len(), &functions[..], &destination) {
         ("nop", 0, [], None) => return Ok(Action::Nothing),
         ("print", _, [], None) => return Ok(Action::Print(arguments, true)),
@@ -138,7 +150,13 @@ fn action(
             ));
         }
         // `set x y` hands y to a later `get`, and x only names the hand-over.
-        ("set", 2, [], None) => Expr::apply(Term::Opaque("set".into(), 1), arguments.pop()),
+        ("set", 2, [], None) => {
+            let operands = [name_of(&instruction.arguments[0]), arguments.remove(1)];
+            Expr::apply(Term::Builtin(Builtin::HandOver), operands)
+        }
+        ("get", 0, [], _) if let Some(name) = &instruction.destination => {
+            Expr::apply(Term::Builtin(Builtin::TakeOver), [name_of(name)])
+        }
         ("const", ..) => {
             Term::Constant(constant(instruction).ok_or("const takes one literal: const 1")?).into()
         }
@@ -150,15 +168,15 @@ fn action(
             arguments,
         ),
         (_, count, ..) if let Some(op) = binary(opcode) => match count {
-            2 => {
-                // An argument from outside may have been given as a whole number.
-                arguments[0]
-                    .terms
-                    .extend(opcode.starts_with('f').then_some(Term::Unary(UnaryOp::ToFloat)));
-                Expr::apply(Term::Binary(op), arguments)
-            }
+            2 => Expr::apply(Term::Binary(op), arguments),
             _ => return Err(format!("{opcode} takes two variables")),
         },
+        (_, count, ..)
+            if let Some(builtin) =
+                Builtin::named(opcode).filter(|found| found.arity() == count) =>
+        {
+            Expr::apply(Term::Builtin(builtin), arguments)
+        }
         (_, count, ..) => Expr::apply(Term::Opaque(opcode.as_str().into(), count), arguments),
     };
     Ok(match destination {
@@ -177,15 +195,15 @@ fn constant(instruction: &Instruction) -> Option<Constant> {
 
 fn binary(opcode: &str) -> Option<BinaryOp> {
     Some(match opcode {
-        "add" | "fadd" => Add,
+        "add" | "fadd" | "ptradd" => Add,
         "sub" | "fsub" => Subtract,
         "mul" | "fmul" => Multiply,
         "div" | "fdiv" => Divide,
-        "eq" | "feq" => Equal,
-        "lt" | "flt" => Less,
-        "le" | "fle" => LessOrEqual,
-        "gt" | "fgt" => Greater,
-        "ge" | "fge" => GreaterOrEqual,
+        "eq" | "feq" | "ceq" => Equal,
+        "lt" | "flt" | "clt" => Less,
+        "le" | "fle" | "cle" => LessOrEqual,
+        "gt" | "fgt" | "cgt" => Greater,
+        "ge" | "fge" | "cge" => GreaterOrEqual,
         "and" => And,
         "or" => Or,
         _ => return None,

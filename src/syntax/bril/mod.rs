@@ -22,7 +22,8 @@ struct Name {
 #[derive(Debug)]
 struct Routine {
     name: Name,
-    parameters: Vec<Name>,
+    /// Each with its type.
+    parameters: Vec<(Name, String)>,
     items: Vec<Item>,
 }
 

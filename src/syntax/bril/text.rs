@@ -76,8 +76,9 @@ impl<'a> Reader<'a, '_> {
             at > 0 && rest[at].kind == Kind::Word && (rest[at - 1].is("(") || rest[at - 1].is(","))
         };
         let header = self.take(length, |at, _| is_parameter(at).then_some(Role::Variable));
-        let parameters =
-            (0..length).filter(|&at| is_parameter(at)).map(|at| name(&header[at])).collect();
+        let typed =
+            |at: usize| (name(&header[at]), header.get(at + 2).map_or("", |each| each.text).into());
+        let parameters = (0..length).filter(|&at| is_parameter(at)).map(typed).collect();
         let mut routine = Routine { name: name(&header[0]), parameters, items: Vec::new() };
 
         if !self.eat("{") {
@@ -193,13 +194,25 @@ fn parse(tokens: Tokens, opcode: usize) -> Result<Instruction, Diagnostic> {
 }
 
 fn constant(text: &str) -> Option<Constant> {
-    let character = || Some(text.strip_prefix('\'')?.strip_suffix('\'')?.into());
+    let character = || {
+        Some(match text.strip_prefix('\'')?.strip_suffix('\'')? {
+            r"\0" => "\0",
+            r"\a" => "\x07",
+            r"\b" => "\x08",
+            r"\t" => "\t",
+            r"\n" => "\n",
+            r"\v" => "\x0B",
+            r"\f" => "\x0C",
+            r"\r" => "\r",
+            itself => itself,
+        })
+    };
     (text == "nullptr")
         .then_some(Constant::Null)
         .or_else(|| text.parse().ok().map(Constant::Boolean))
         .or_else(|| text.parse().ok().map(Constant::Integer))
         .or_else(|| text.parse().ok().map(Constant::Float))
-        .or_else(|| character().map(Constant::Text))
+        .or_else(|| character().map(|text| Constant::Text(text.into())))
 }
 
 fn name(token: &Token) -> Name {

@@ -12,8 +12,8 @@ use super::Module;
 use super::mentions::{Kind, Mention, Mentions};
 use super::scopes::Names;
 use crate::ir::{
-    Action, Condition, Effects, Expr, Flow, Function, Statement, StmtId, Tags, Target, VarId,
-    VarSet,
+    Action, Condition, Effects, Errand, Flow, Function, Passage, Statement, StmtId, Tags, Target,
+    VarId, VarSet,
 };
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
@@ -26,15 +26,27 @@ pub enum When {
     Exception,
 }
 
-pub type Ends = Vec<(StmtId, When)>;
+/// A way on from a statement that has no target yet, and what happens along it.
+#[derive(Clone, Debug)]
+pub struct End {
+    pub from: StmtId,
+    pub when: When,
+    /// As in a [`Passage`].
+    pub resumes: Vec<(StmtId, Errand)>,
+    pub starts: Option<Errand>,
+    pub unbinds: VarSet,
+    /// Whether it leaves a `with`, which runs the context manager's code.
+    pub runs_code: bool,
+}
 
-/// A way of leaving the statements around.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Leap {
-    Break,
-    Continue,
-    Return,
-    Raise,
+pub type Ends = Vec<End>;
+
+impl When {
+    /// The loose end that leaves `from` at this time.
+    pub fn leaving(self, from: StmtId) -> End {
+        let (resumes, unbinds) = Default::default();
+        End { from, when: self, resumes, starts: None, unbinds, runs_code: false }
+    }
 }
 
 /// A compound statement that is open, and the loose ends that it has collected.
@@ -42,8 +54,6 @@ pub enum Leap {
 pub struct Context {
     pub kind: Surrounding,
     pub ends: Ends,
-    /// The leaps that must go on once a `finally` is done.
-    pub leaps: Vec<Leap>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +62,8 @@ pub enum Surrounding {
     Loop(StmtId),
     /// A `try` with `except` clauses. It collects exceptions.
     Catch,
+    /// An `except` clause, whose name loses its value however the clause is left.
+    Handler(VarId),
     /// A `with`, which may swallow an exception or pass it on.
     Suppress,
     /// A `try` with `finally`. It collects everything.
@@ -61,10 +73,11 @@ pub enum Surrounding {
 pub struct Draft {
     statement: Statement,
     pub effects: Effects,
-    ways: Vec<(When, Target)>,
-    /// For a test, what holds when it is true and when it is false.
-    pub outcomes: Option<[String; 2]>,
-    pub leap: Option<Leap>,
+    ways: Vec<(End, Target)>,
+    /// What it tests, if it is a test.
+    pub condition: Option<Condition>,
+    /// Where it goes, if it is a `break`, a `continue` or a `return`.
+    pub leap: Option<Errand>,
     runs_code: bool,
     reads_all: bool,
     /// What closures can reach from this statement on, to read and to write.
@@ -121,13 +134,18 @@ impl<'m, 'a> Builder<'m, 'a> {
             .collect();
         builder.body(body);
         let open = std::mem::take(&mut builder.open);
-        builder.connect(&open, Target::Exit);
-
+        builder.connect(open, Target::Exit);
         let Self { module, drafts, scope, .. } = builder;
         let variables = scope.into_names();
-        let (statements, escaping) = finish(drafts, &variables.indices().collect());
-        module.parsed.functions[slot] = Function::new(name, parameters, variables, statements);
-        module.parsed.functions[slot].escaping = escaping;
+        let (statements, captured) = finish(drafts, &variables.indices().collect());
+        let mut function = Function::new(name, parameters, variables, statements);
+        function.captured = captured;
+        for var in
+            names.shared.iter().filter_map(|name| function.variable(name)).collect::<Vec<_>>()
+        {
+            function.share(var, false);
+        }
+        module.parsed.functions[slot] = function;
     }
 
     fn variable(&mut self, name: &str, range: TextRange) -> VarId {
@@ -143,7 +161,8 @@ impl<'m, 'a> Builder<'m, 'a> {
             None => mentions,
         };
         mentions.found.sort_by_key(|mention| mention.range.start());
-        let mut effects = Effects { acts: mentions.calls, ..Effects::default() };
+        let may_raise = mentions.runs_code;
+        let mut effects = Effects { acts: mentions.calls, may_raise, ..Effects::default() };
         let mut captures: [VarSet; 2] = Default::default();
         if mentions.has_super && self.has_parameters {
             effects.reads.insert(VarId::new(0));
@@ -155,6 +174,9 @@ impl<'m, 'a> Builder<'m, 'a> {
                 continue;
             }
             let var = self.variable(name, range);
+            if mentions.deleted.contains(&name) {
+                effects.unbinds.insert(var);
+            }
             // Code outside this function can reach a shared variable at any time.
             if self.names.shared.contains(name) {
                 captures.iter_mut().for_each(|set| set.insert(var));
@@ -189,7 +211,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             statement,
             effects,
             ways: Vec::new(),
-            outcomes: None,
+            condition: None,
             leap: None,
             runs_code,
             reads_all,
@@ -206,9 +228,15 @@ impl<'m, 'a> Builder<'m, 'a> {
             .for_each(|(all, new)| all.union_with(new));
 
         let open = std::mem::take(&mut self.open);
-        self.connect(&open, Target::Statement(id));
-        self.leap(Leap::Raise, vec![(id, When::Exception)]);
+        self.connect(open, Target::Statement(id));
+        self.leap(Errand::Raise, vec![When::Exception.leaving(id)]);
         id
+    }
+
+    /// Whether an exception here can be caught, swallowed, or held up by a `finally`.
+    pub fn is_guarded(&self) -> bool {
+        let guards = [Surrounding::Catch, Surrounding::Suppress, Surrounding::Finally];
+        self.contexts.iter().any(|context| guards.contains(&context.kind))
     }
 
     /// Says that a statement can run other code without showing it, as a truth test can.
@@ -216,43 +244,65 @@ impl<'m, 'a> Builder<'m, 'a> {
         self.drafts[id].runs_code = true;
     }
 
-    pub fn connect(&mut self, ends: &Ends, target: Target) {
-        ends.iter().for_each(|&(id, when)| self.drafts[id].ways.push((when, target)));
+    pub fn connect(&mut self, ends: Ends, target: Target) {
+        for end in ends {
+            if let (true, Target::Statement(next)) = (end.runs_code, target) {
+                self.runs_code(next);
+            }
+            self.drafts[end.from].ways.push((end, target));
+        }
     }
 
     /// Sends loose ends out through the surrounding statements, to the first that takes them.
-    pub fn leap(&mut self, leap: Leap, ends: Ends) {
+    pub fn leap(&mut self, errand: Errand, mut ends: Ends) {
         for index in (0..self.contexts.len()).rev() {
             let context = &mut self.contexts[index];
-            match (context.kind, leap) {
-                (Surrounding::Loop(test), Leap::Continue) => {
-                    return self.connect(&ends, Target::Statement(test));
+            context.kind.leave(&mut ends);
+            match (context.kind, errand) {
+                (Surrounding::Loop(test), Errand::Continue) => {
+                    return self.connect(ends, Target::Statement(test));
                 }
-                (Surrounding::Suppress, Leap::Raise) => context.ends.extend(&ends),
-                (Surrounding::Loop(_), Leap::Break)
-                | (Surrounding::Catch, Leap::Raise)
-                | (Surrounding::Finally, _) => {
-                    context.leaps.extend((!context.leaps.contains(&leap)).then_some(leap));
+                (Surrounding::Suppress, Errand::Raise) => context.ends.extend_from_slice(&ends),
+                (Surrounding::Loop(_), Errand::Break) | (Surrounding::Catch, Errand::Raise) => {
                     return context.ends.extend(ends);
+                }
+                (Surrounding::Finally, _) => {
+                    return context
+                        .ends
+                        .extend(ends.into_iter().map(|end| End { starts: Some(errand), ..end }));
                 }
                 _ => {}
             }
         }
-        if let (Leap::Break | Leap::Continue, Some(&(id, _))) = (leap, ends.first()) {
+        if let (Errand::Break | Errand::Continue, Some(end)) = (errand, ends.first()) {
             let error = Diagnostic::error(
-                self.drafts[id].statement.span,
+                self.drafts[end.from].statement.span,
                 "this is not valid Python: it is outside any loop",
             );
             self.module.parsed.diagnostics.push(error);
         }
-        self.connect(&ends, Target::Exit);
+        self.connect(ends, Target::Exit);
     }
 
     /// Adds statements inside a compound one, and returns what that collected.
-    pub fn inside(&mut self, kind: Surrounding, add: impl FnOnce(&mut Self)) -> Context {
-        self.contexts.push(Context { kind, ends: Vec::new(), leaps: Vec::new() });
+    pub fn inside(&mut self, kind: Surrounding, add: impl FnOnce(&mut Self)) -> Ends {
+        self.contexts.push(Context { kind, ends: Vec::new() });
         add(self);
-        self.contexts.pop().expect("it was pushed above")
+        kind.leave(&mut self.open);
+        self.contexts.pop().expect("it was pushed above").ends
+    }
+}
+
+impl Surrounding {
+    /// Notes on `ends` what happens as they leave it.
+    fn leave(self, ends: &mut Ends) {
+        for end in ends {
+            match self {
+                Self::Handler(name) => end.unbinds.insert(name),
+                Self::Suppress => end.runs_code = true,
+                Self::Loop(_) | Self::Catch | Self::Finally => {}
+            }
+        }
     }
 }
 
@@ -273,8 +323,8 @@ fn finish(drafts: IndexVec<StmtId, Draft>, all: &VarSet) -> (IndexVec<StmtId, St
             effects.may_write.union_with(&writable);
         }
         // An exception that nothing here catches is not drawn: any statement could raise one.
-        let handlers = ways.iter().filter_map(|&way| {
-            if let (When::Exception, Target::Statement(handler)) = way {
+        let handlers = ways.iter().filter_map(|(end, target)| {
+            if let (When::Exception, Target::Statement(handler)) = (end.when, *target) {
                 Some(handler)
             } else {
                 None
@@ -283,9 +333,27 @@ fn finish(drafts: IndexVec<StmtId, Draft>, all: &VarSet) -> (IndexVec<StmtId, St
         effects.handlers = handlers.collect();
         effects.handlers.sort();
         effects.handlers.dedup();
+        effects.passages = passages(ways);
         Statement { action: Action::Effects(Box::new(effects)), flow, ..statement }
     };
     (drafts.into_iter_enumerated().map(statement).collect(), readable)
+}
+
+/// Why control takes each way, unless that makes no difference to any.
+fn passages(ways: Vec<(End, Target)>) -> Vec<Passage> {
+    let is_plain =
+        |end: &End| end.resumes.is_empty() && end.starts.is_none() && end.unbinds.is_empty();
+    if ways.iter().all(|(end, _)| is_plain(end)) {
+        return Vec::new();
+    }
+    let passage = |(End { when, resumes, starts, unbinds, .. }, to)| Passage {
+        to,
+        is_exception: when == When::Exception,
+        resumes,
+        starts,
+        unbinds,
+    };
+    ways.into_iter().map(passage).collect()
 }
 
 fn flow(draft: &mut Draft, next: Target) -> Flow {
@@ -293,7 +361,7 @@ fn flow(draft: &mut Draft, next: Target) -> Flow {
         let mut targets: Vec<_> = draft
             .ways
             .iter()
-            .filter(|(when, _)| wanted.contains(when))
+            .filter(|(end, _)| wanted.contains(&end.when))
             .map(|&(_, target)| target)
             .collect();
         targets.sort();
@@ -305,14 +373,9 @@ fn flow(draft: &mut Draft, next: Target) -> Flow {
         targets(&[When::Test(true)]),
         targets(&[When::Test(false)]),
     );
-    if let (&[yes], &[no], Some([when_true, when_false])) =
-        (&on_true[..], &on_false[..], draft.outcomes.take())
+    if let (&[yes], &[no], Some(condition)) = (&on_true[..], &on_false[..], draft.condition.take())
     {
-        let condition = Box::new(Condition {
-            test: Expr::default(),
-            when_true: when_true.into(),
-            when_false: when_false.into(),
-        });
+        let condition = Box::new(condition);
         let (jump_on, target, other) = if yes == next { (false, no, yes) } else { (true, yes, no) };
         return Flow::Branch {
             condition,
@@ -326,7 +389,7 @@ fn flow(draft: &mut Draft, next: Target) -> Flow {
     if on_false.is_empty() { &mut draft.effects.writes } else { &mut draft.effects.may_write }
         .union_with(&binds);
     match all[..] {
-        [Target::Exit] if draft.leap == Some(Leap::Return) => Flow::Return(None),
+        [Target::Exit] if draft.leap == Some(Errand::Return) => Flow::Return(None),
         [only] if only == next && draft.leap.is_none() => Flow::Next,
         [only] => Flow::Goto(only),
         _ => Flow::AnyOf {

@@ -45,6 +45,8 @@ pub struct Mentions<'a> {
     pub reads_all: bool,
     /// Whether it has `super()`, which reads the function's first parameter.
     pub has_super: bool,
+    /// The names that it deletes.
+    pub deleted: Vec<&'a str>,
     /// The names of the comprehensions and lambdas that are open.
     shadowed: Vec<&'a str>,
     written: FxHashSet<&'a str>,
@@ -287,8 +289,15 @@ impl<'a> Visitor<'a> for Mentions<'a> {
         self.runs_code |= !is_inert && !is_display;
         self.calls |=
             matches!(expr, Expr::Call(_) | Expr::Await(_) | Expr::Yield(_) | Expr::YieldFrom(_));
+        self.reads_all |= expr.as_call_expr().is_some_and(|call| {
+            call.arguments.is_empty()
+                && call.func.as_name_expr().is_some_and(|name| name.id == "dir")
+        });
         match expr {
             Expr::Name(ast::ExprName { id, ctx, range, .. }) => {
+                if ctx.is_del() {
+                    self.deleted.push(id);
+                }
                 self.reads_all |= ctx.is_load()
                     && ["locals", "globals", "vars", "eval", "exec", "breakpoint"]
                         .contains(&id.as_str());

@@ -2,6 +2,7 @@
 //! `docs/python.md` has the rules. When in doubt, a variable is live.
 
 mod builder;
+mod condition;
 mod mentions;
 mod nesting;
 mod pasted;

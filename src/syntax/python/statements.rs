@@ -1,14 +1,16 @@
 //! The control flow of each kind of statement.
 
+use std::collections::BTreeSet;
 use std::mem::{replace, take};
 
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
-use super::builder::{Builder, Ends, Leap, Surrounding, When};
+use super::builder::{Builder, End, Ends, Surrounding, When};
+use super::condition;
 use super::mentions::{Kind, Mentions};
-use crate::ir::{StmtId, Target};
+use crate::ir::{Condition, Errand, StmtId, Target};
 
 const AFTER_COMPOUND: &str = "ways meet here after a compound statement";
 
@@ -42,16 +44,16 @@ impl<'a> Builder<'_, 'a> {
             Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) => {
                 let id = self.add(statement.range(), whole());
                 let leap = if statement.is_break_stmt() {
-                    Leap::Break
+                    Errand::Break
                 } else if statement.is_continue_stmt() {
-                    Leap::Continue
+                    Errand::Continue
                 } else {
-                    Leap::Return
+                    Errand::Return
                 };
                 self.drafts[id].leap = Some(leap);
                 self.drafts[id].effects.acts |=
                     matches!(statement, Stmt::Return(ast::StmtReturn { value: Some(_), .. }));
-                self.leap(leap, vec![(id, When::Always)]);
+                self.leap(leap, vec![When::Always.leaving(id)]);
                 self.leads = Some("it comes right after a jump");
             }
             Stmt::Raise(_) => {
@@ -61,20 +63,23 @@ impl<'a> Builder<'_, 'a> {
                 if !self.contexts.iter().any(|context| {
                     matches!(context.kind, Surrounding::Catch | Surrounding::Finally)
                 }) {
-                    self.connect(&vec![(id, When::Always)], Target::Exit);
+                    self.connect(vec![When::Always.leaving(id)], Target::Exit);
                 }
                 self.leads = Some("it comes right after a raise");
             }
             Stmt::Assert(assertion) => {
                 let id = self.add(statement.range(), whole());
-                let outcomes = self.outcomes(&assertion.test);
-                self.branch(id, outcomes);
-                self.leap(Leap::Raise, vec![(id, When::Test(false))]);
+                self.branch_on(id, &assertion.test);
+                self.leap(Errand::Raise, vec![When::Test(false).leaving(id)]);
             }
             _ => {
                 let mentions = whole();
                 let targets = mentions.names(&[Kind::Write]).len();
+                // Under a guard, even reading a name is done for the exception that it may raise.
+                let is_probe = self.is_guarded()
+                    && (mentions.runs_code || !mentions.names(&[Kind::Read]).is_empty());
                 let is_plain = !mentions.calls
+                    && !is_probe
                     && mentions.names(&[Kind::MayWrite]).is_empty()
                     && assigns_names_only(statement);
                 let id = self.simple(statement.range(), mentions);
@@ -88,7 +93,7 @@ impl<'a> Builder<'_, 'a> {
 
     fn simple(&mut self, range: TextRange, mentions: Mentions<'a>) -> StmtId {
         let id = self.add(range, mentions);
-        self.open.push((id, When::Always));
+        self.open.push(When::Always.leaving(id));
         id
     }
 
@@ -96,22 +101,21 @@ impl<'a> Builder<'_, 'a> {
         self.module.text(self.module.span(code.range()))
     }
 
-    fn outcomes(&mut self, test: &Expr) -> [String; 2] {
-        let text = self.text_of(test);
-        [text.clone(), format!("not ({text})")]
+    /// Makes a statement a test, and goes on along its true way.
+    fn branch(&mut self, id: StmtId, condition: Condition) {
+        self.runs_code(id);
+        self.drafts[id].condition = Some(condition);
+        self.open.push(When::Test(true).leaving(id));
     }
 
-    /// Makes a statement a test, and goes on along its true way.
-    fn branch(&mut self, id: StmtId, outcomes: [String; 2]) {
-        self.runs_code(id);
-        self.drafts[id].outcomes = Some(outcomes);
-        self.open.push((id, When::Test(true)));
+    fn branch_on(&mut self, id: StmtId, test: &Expr) {
+        let text = self.text_of(test);
+        self.branch(id, condition::of(test, &text));
     }
 
     fn test(&mut self, range: TextRange, test: &'a Expr) -> StmtId {
         let id = self.add(range, Mentions::of(|mentions| mentions.visit_expr(test)));
-        let outcomes = self.outcomes(test);
-        self.branch(id, outcomes);
+        self.branch_on(id, test);
         id
     }
 
@@ -120,7 +124,7 @@ impl<'a> Builder<'_, 'a> {
         &mut self,
         range: TextRange,
         mentions: Mentions<'a>,
-        outcomes: [String; 2],
+        outcomes: Condition,
     ) -> StmtId {
         let id = self.add(range, mentions);
         self.drafts[id].effects.binds = take(&mut self.drafts[id].effects.writes);
@@ -145,7 +149,7 @@ impl<'a> Builder<'_, 'a> {
             let test = test.map(|test| self.test(up_to(&range, test), test));
             self.statements(body);
             done.append(&mut self.open);
-            self.open.extend(test.map(|id| (id, When::Test(false))));
+            self.open.extend(test.map(fails));
             self.leads = Some("it starts a branch");
         }
         self.join(done);
@@ -154,10 +158,10 @@ impl<'a> Builder<'_, 'a> {
     /// The body and the `else` of a loop whose test has just been added.
     fn repeat(&mut self, test: StmtId, can_end: bool, body: &'a [Stmt], otherwise: &'a [Stmt]) {
         self.leads = Some("it starts a loop's body");
-        let breaks = self.inside(Surrounding::Loop(test), |this| this.statements(body)).ends;
+        let breaks = self.inside(Surrounding::Loop(test), |this| this.statements(body));
         let again = take(&mut self.open);
-        self.connect(&again, Target::Statement(test));
-        self.join(can_end.then_some((test, When::Test(false))).into_iter().collect());
+        self.connect(again, Target::Statement(test));
+        self.join(if can_end { vec![fails(test)] } else { Ends::new() });
         self.statements(otherwise);
         self.join(breaks);
     }
@@ -168,7 +172,7 @@ impl<'a> Builder<'_, 'a> {
             .simple(each.iter.range(), Mentions::of(|mentions| mentions.visit_expr(&each.iter)));
         self.runs_code(iterable);
         self.leads = Some("it is a loop's test");
-        let outcomes = ["there is another item", "there is no item left"].map(String::from);
+        let outcomes = condition::either("there is another item", "there is no item left");
         let test = self.binding_test(
             up_to(each, &*each.iter),
             Mentions::of(|mentions| mentions.visit_expr(&each.target)),
@@ -186,7 +190,10 @@ impl<'a> Builder<'_, 'a> {
         for case in &choice.cases {
             self.leads = Some("it is a pattern to try");
             let text = self.text_of(&case.pattern);
-            let outcomes = [format!("it matches {text}"), format!("it does not match {text}")];
+            let outcomes = condition::either(
+                format!("it matches {text}"),
+                format!("it does not match {text}"),
+            );
             let pattern = self.binding_test(
                 up_to(case, &case.pattern),
                 Mentions::of(|mentions| mentions.visit_pattern(&case.pattern)),
@@ -197,7 +204,7 @@ impl<'a> Builder<'_, 'a> {
             self.statements(&case.body);
             done.append(&mut self.open);
             let can_fail = (!case.pattern.is_irrefutable()).then_some(pattern);
-            self.open.extend(can_fail.into_iter().chain(guard).map(|id| (id, When::Test(false))));
+            self.open.extend(can_fail.into_iter().chain(guard).map(fails));
         }
         self.join(done);
     }
@@ -226,24 +233,33 @@ impl<'a> Builder<'_, 'a> {
             return self.statements(&with.body);
         }
         self.leads = Some("an exception from here on may be swallowed");
-        let swallowed = self.inside(Surrounding::Suppress, |this| this.statements(&with.body)).ends;
+        let swallowed = self.inside(Surrounding::Suppress, |this| this.statements(&with.body));
         self.join(swallowed);
     }
 
-    /// There is one copy of a `finally` body. It leads on to wherever any way into it was going.
+    /// There is one copy of a `finally` body. Each way out of it resumes the errand of a way in.
     fn attempt(&mut self, attempt: &'a ast::StmtTry) {
         self.leads = Some("it is the first that a try protects");
         if attempt.finalbody.is_empty() {
             return self.catch(attempt);
         }
         let interrupted = self.inside(Surrounding::Finally, |this| this.catch(attempt));
-        let can_complete = !self.open.is_empty();
-        self.open.extend(interrupted.ends);
+        self.open.iter_mut().for_each(|end| end.starts = Some(Errand::GoOn));
+        self.open.extend(interrupted);
+        let errands: BTreeSet<_> = self.open.iter().filter_map(|end| end.starts).collect();
+        let body = self.drafts.next_idx();
         self.leads = Some("it starts a finally");
         self.statements(&attempt.finalbody);
         let ends = take(&mut self.open);
-        interrupted.leaps.into_iter().for_each(|leap| self.leap(leap, ends.clone()));
-        self.join(if can_complete { ends } else { Ends::new() });
+        self.leads = Some(AFTER_COMPOUND);
+        for errand in errands {
+            let mut resumed = ends.clone();
+            resumed.iter_mut().for_each(|end| end.resumes.push((body, errand)));
+            match errand {
+                Errand::GoOn => self.open = resumed,
+                _ => self.leap(errand, resumed),
+            }
+        }
     }
 
     /// An exception goes to the first clause, and from each that does not match to the next.
@@ -251,7 +267,7 @@ impl<'a> Builder<'_, 'a> {
         if attempt.handlers.is_empty() {
             return self.statements(&attempt.body);
         }
-        let raised = self.inside(Surrounding::Catch, |this| this.statements(&attempt.body)).ends;
+        let raised = self.inside(Surrounding::Catch, |this| this.statements(&attempt.body));
         let (completed, mut handled) = (replace(&mut self.open, raised), Ends::new());
         for (at, ast::ExceptHandler::ExceptHandler(clause)) in attempt.handlers.iter().enumerate() {
             let test = self.clause(clause);
@@ -259,24 +275,38 @@ impl<'a> Builder<'_, 'a> {
                 // The rest of an exception group goes on to the later clauses, come what may.
                 self.leads = Some("it starts a handler");
                 let raised =
-                    self.inside(Surrounding::Catch, |this| this.statements(&clause.body)).ends;
-                handled.extend(self.open.iter().filter(|_| at + 1 == attempt.handlers.len()));
+                    self.inside(Surrounding::Catch, |this| this.handle(test, &clause.body));
+                if at + 1 == attempt.handlers.len() {
+                    handled.extend_from_slice(&self.open);
+                    if at > 0 {
+                        handled.push(fails(test));
+                    }
+                }
                 self.open.extend(raised);
-                handled.extend(
-                    (at > 0 && at + 1 == attempt.handlers.len())
-                        .then_some((test, When::Test(false))),
-                );
             } else {
-                self.statements(&clause.body);
+                self.handle(test, &clause.body);
                 handled.append(&mut self.open);
             }
-            self.open.extend(clause.type_.as_ref().map(|_| (test, When::Test(false))));
+            if clause.type_.is_some() {
+                self.open.push(fails(test));
+            }
         }
         let unmatched = replace(&mut self.open, completed);
-        self.leap(Leap::Raise, unmatched);
+        self.leap(Errand::Raise, unmatched);
         self.leads = Some("it is no longer protected");
         self.statements(&attempt.orelse);
         self.join(handled);
+    }
+
+    /// The body of the `except` clause that `test` is.
+    fn handle(&mut self, test: StmtId, body: &'a [Stmt]) {
+        let name = self.drafts[test].effects.binds.iter().next();
+        match name {
+            Some(name) => {
+                drop(self.inside(Surrounding::Handler(name), |this| this.statements(body)))
+            }
+            None => self.statements(body),
+        }
     }
 
     fn clause(&mut self, clause: &'a ast::ExceptHandlerExceptHandler) -> StmtId {
@@ -291,7 +321,11 @@ impl<'a> Builder<'_, 'a> {
             clause.name.iter().for_each(|name| mentions.write(name));
         });
         self.leads = Some("it is an except clause");
-        self.binding_test(range, mentions, [format!("it is {text}"), format!("it is not {text}")])
+        self.binding_test(
+            range,
+            mentions,
+            condition::either(format!("it is {text}"), format!("it is not {text}")),
+        )
     }
 
     fn definition(&mut self, function: &'a ast::StmtFunctionDef, mentions: Mentions<'a>) {
@@ -312,8 +346,8 @@ impl<'a> Builder<'_, 'a> {
     fn class(&mut self, class: &'a ast::StmtClassDef) {
         let body = Mentions::of(|mentions| mentions.visit_body(&class.body));
         // The name is bound only after the body, which matters if the body can see it or can fail.
-        let is_certain = !body.names(&[Kind::Read]).contains(class.name.as_str())
-            && self.contexts.iter().all(|context| matches!(context.kind, Surrounding::Loop(_)));
+        let is_certain =
+            !body.names(&[Kind::Read]).contains(class.name.as_str()) && !self.is_guarded();
         let mentions = Mentions::of(|mentions| {
             mentions.class_header(class);
             if is_certain {
@@ -335,6 +369,11 @@ impl<'a> Builder<'_, 'a> {
         self.body(&class.body);
         (self.prefix, self.class) = outside;
     }
+}
+
+/// The loose end that leaves a test when it comes out false.
+fn fails(test: StmtId) -> End {
+    When::Test(false).leaving(test)
 }
 
 /// From the start of a statement to the end of one of its parts.

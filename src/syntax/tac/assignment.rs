@@ -27,6 +27,13 @@ pub fn sign(body: Tokens) -> Option<Sign> {
     Some(Sign { at, length })
 }
 
+/// How many tokens spell the type, if `body` declares a variable and assigns it: `int *p = q`.
+pub fn declared_length(body: Tokens) -> Option<usize> {
+    let types = body.iter().take_while(|token| token.is_word(words::TYPE)).count();
+    let name = types + body[types..].iter().take_while(|token| token.is("*")).count();
+    (types > 0 && sign(&body[name..])?.at == 1).then_some(name)
+}
+
 /// How many tokens have the shape of a place, without looking inside brackets.
 fn place_length(body: Tokens) -> Option<usize> {
     let stars = body.iter().take_while(|token| token.is("*")).count();
@@ -50,7 +57,7 @@ pub fn parse(body: Tokens, sign: Sign, scope: &mut Scope) -> Result<Action, Diag
     let (sign, right) = rest.split_at(sign.length);
     let target = place(left, scope)?;
     let update = operators::binary_symbol(&sign[0].text[..sign[0].text.ceil_char_boundary(1)])
-        .filter(|op| !operators::is_comparison(*op));
+        .filter(|op| !op.is_comparison());
     let value = match (update, right) {
         (Some(BinaryOp::Add | BinaryOp::Subtract), []) if sign.len() == 2 => {
             Term::Constant(Constant::Integer(1)).into()

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 
 use super::clause::Clause;
 use super::margin::{Name, Number};
-use super::outline::{self, Outline};
+use super::outline::{self, Outline, Parameter};
 use super::parameters::Convention;
 use super::statement::{self, Meaning};
 use super::token::{Token, Tokens, span_of, written};
-use super::{assignment, call, drawn, expression, mistakes, quadruple, targets, words};
-use crate::ir::{Action, Function, Span, Statement, StmtId, Tags, VarId};
+use super::{assignment, breaks, call, drawn, expression, mistakes, quadruple, targets, words};
+use crate::ir::{Action, Function, Span, Statement, StmtId, Tags, VarId, VarSet};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source, phis};
 
@@ -21,6 +21,8 @@ pub struct Entry<'a> {
     pub heading: Option<Name>,
     pub number: Option<Number>,
     pub label: Option<Name>,
+    /// A label that only names its line, as a number would.
+    pub line_name: Option<Name>,
     /// The statement without its margin, or else the label that stands alone.
     pub tokens: Tokens<'a>,
     pub span: Span,
@@ -46,7 +48,8 @@ pub fn read(
         // A word such as `true` turned out to be a variable, also where it came earlier.
         body = Body::of(outline, convention, body.scope.assigned_constants);
     }
-    let Body { scope, parameters, entries, captions, mut diagnostics } = body;
+    let Body { scope, parameters, floats, mut entries, captions, mut diagnostics } = body;
+    targets::name_lines(&mut entries);
     let mut entries = drawn::connect(entries, &mut diagnostics);
     let labels_are_numbers = targets::labels_are_numbers(&entries);
     let spans = |entry: &Entry| entry.meaning.flow.targets().map(|name| name.span).collect();
@@ -66,7 +69,7 @@ pub fn read(
             true => Tags { heading, number: label, ..Tags::default() },
             false => Tags {
                 heading,
-                number: entry.number.map(|n| n.value.to_string().into()),
+                number: entry.number.map(|n| n.value.to_string().into()).or(text(entry.line_name)),
                 label,
                 leads: None,
             },
@@ -85,7 +88,10 @@ pub fn read(
     };
     let mut statements = entries.into_iter().zip(flows).zip(target_spans).map(statement).collect();
     phis::connect(&mut statements, written_phis, &mut diagnostics);
-    parsed.functions.push(Function::new(name, parameters, scope.into_names(), statements));
+    parsed
+        .functions
+        .push_mut(Function::new(name, parameters, scope.into_names(), statements))
+        .floats = floats;
     parsed.diagnostics.append(&mut diagnostics);
     parsed.marks.extend(captions.into_iter().map(|span| Mark { span, role: Role::Skipped }));
 }
@@ -94,6 +100,7 @@ pub fn read(
 struct Body<'a> {
     scope: Scope,
     parameters: Vec<VarId>,
+    floats: VarSet,
     entries: Vec<Entry<'a>>,
     /// Headings with nothing under them.
     captions: Vec<Span>,
@@ -104,15 +111,19 @@ impl<'a> Body<'a> {
     fn of(outline: &Outline<'a>, convention: &Convention, assigned_constants: Vec<String>) -> Self {
         let mut body = Self::default();
         body.scope.assigned_constants = assigned_constants;
-        body.scope.pushes_in_reverse = convention.has_other_word;
+        body.scope.dialect = convention.dialect.clone();
 
         let declared = convention.declared(outline);
         let (declarations, clauses) = outline.clauses.split_at(declared.len());
         declarations.iter().for_each(|clause| clause.body[0].role.set(Role::Keyword));
         let listed = outline.header.iter().flat_map(|header| header.parameters.iter().flatten());
-        for name in listed.chain(&declared) {
+        let declared = declared.into_iter().map(|name| Parameter { name, is_float: false });
+        for Parameter { name, is_float } in listed.copied().chain(declared) {
             name.role.set(Role::Variable);
-            body.parameters.push(expression::assigned(name, &mut body.scope));
+            let var = *body.parameters.push_mut(expression::assigned(name, &mut body.scope));
+            if is_float {
+                body.floats.insert(var);
+            }
         }
 
         body.scope.parameters = body.scope.count();
@@ -153,6 +164,7 @@ impl<'a> Body<'a> {
                 heading,
                 number: None,
                 label: None,
+                line_name: None,
                 tokens: &[],
                 span: Span::at(span.end()),
             });
@@ -189,7 +201,15 @@ impl<'a> Body<'a> {
             [] => Span::at(clause.number?.span.end()),
             _ => span_of(tokens),
         };
-        Some(Entry { meaning, heading: None, number: clause.number, label, tokens, span })
+        Some(Entry {
+            meaning,
+            heading: None,
+            number: clause.number,
+            label,
+            line_name: None,
+            tokens,
+            span,
+        })
     }
 
     fn meaning(&mut self, clause: &Clause, next: Option<&Clause>) -> Result<Meaning, Diagnostic> {
@@ -211,6 +231,15 @@ impl<'a> Body<'a> {
             );
             return Err(Diagnostic::error(label.span, message));
         }
+        if let [word] = clause.body
+            && statement::is_named_placeholder(word)
+        {
+            let note = format!(
+                "{} is taken to stand for statements that read and write nothing",
+                word.text
+            );
+            self.diagnostics.push(Diagnostic::note(word.span, note));
+        }
         statement::parse(clause.body, &mut self.scope).or_else(|error| {
             let before_arrows = next.is_some_and(|next| drawn::arrows(next.body).is_some());
             if before_arrows && let Some(test) = drawn::test(clause.body, &mut self.scope) {
@@ -219,7 +248,9 @@ impl<'a> Body<'a> {
             if next.is_some_and(|next| next.is("{")) && assignment::sign(clause.body).is_none() {
                 return Err(mistakes::structured(clause.body));
             }
-            Err(clause.number.and_then(|_| mistakes::two_columns(clause.body)).unwrap_or(error))
+            let merged =
+                clause.number.and_then(|number| breaks::in_statement(number.value, clause.body));
+            Err(merged.unwrap_or(error))
         })
     }
 }

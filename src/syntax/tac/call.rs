@@ -19,7 +19,7 @@ pub fn parse(tokens: Tokens, scope: &mut Scope) -> Option<Result<Expr, Diagnosti
     }
     keyword.keyword(words::CALL);
 
-    let reversed = scope.pushes_in_reverse;
+    let reversed = scope.dialect.pushes_in_reverse;
     let pushed = |count: Option<u64>| pushed(callee, count, reversed, scope);
     Some(match after {
         // Decaf's `ACall t` calls the address that `t` holds.

@@ -2,6 +2,8 @@
 //!
 //! A line can hold several clauses, and an `if … else` can spread one over several lines.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::assignment::{self, Sign};
@@ -15,7 +17,7 @@ use crate::syntax::{Role, Source};
 /// on memory. The exact limit is checked once the statements are known.
 const MOST_CLAUSES: usize = 4 * limits::STATEMENTS;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Clause<'a> {
     pub heading: Option<Name>,
     pub number: Option<Number>,
@@ -46,11 +48,14 @@ pub struct Cutter<'a> {
     tokens: Tokens<'a>,
     /// Whether the listing assigns with other signs only, and so uses `←` for notes alone.
     arrows_are_notes: bool,
+    /// The words that jumps name, and that are nowhere followed by a colon.
+    undefined: HashSet<Cow<'a, str>>,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(source: &'a Source, tokens: Tokens<'a>, lines: &[Range<usize>]) -> Self {
-        let mut cutter = Self { source, tokens, arrows_are_notes: false };
+        let undefined = undefined_targets(tokens, lines);
+        let mut cutter = Self { source, tokens, arrows_are_notes: false, undefined };
         if tokens.iter().any(|token| token.is("←")) {
             let clauses = lines.iter().flat_map(|line| cutter.line(line.clone()));
             let signs: Vec<_> = clauses.filter_map(|clause| certain_sign(clause.body)).collect();
@@ -95,8 +100,11 @@ impl<'a> Cutter<'a> {
     fn margin(&self, clause: &mut Clause<'a>, rest: &mut Range<usize>) -> bool {
         loop {
             let tokens = &self.tokens[rest.clone()];
-            let in_cell =
-                || margin::label_in_cell(tokens, self.source).filter(|_| clause.label.is_none());
+            let without_colon = || {
+                let in_cell =
+                    margin::label_in_cell(tokens, self.source).filter(|_| clause.label.is_none());
+                in_cell.or_else(|| margin::label_without_colon(tokens, &self.undefined))
+            };
             if clause.in_table && tokens.first().is_some_and(|token| token.is("|")) {
                 rest.start += 1;
             } else if let Some((heading, length)) =
@@ -111,7 +119,7 @@ impl<'a> Cutter<'a> {
                 mark(&tokens[..length], Role::Number);
                 clause.number = Some(number);
                 rest.start += length;
-            } else if let Some((label, length)) = margin::label(tokens).or_else(in_cell) {
+            } else if let Some((label, length)) = margin::label(tokens).or_else(without_colon) {
                 if clause.label.is_some() {
                     return false;
                 }
@@ -171,6 +179,27 @@ impl<'a> Cutter<'a> {
         };
         (!is_value || self.arrows_are_notes && body.len() == note + 2).then_some(note)
     }
+}
+
+fn undefined_targets<'a>(tokens: Tokens<'a>, lines: &[Range<usize>]) -> HashSet<Cow<'a, str>> {
+    let pairs = || lines.iter().flat_map(|line| tokens[line.clone()].windows(2));
+    // Nearly every listing has no line that could be such a label, and is spared the search.
+    let could_be_label = |line: &Range<usize>| {
+        let line = &tokens[line.clone()];
+        let rest = &line[margin::number(line).map_or(0, |(_, length)| length)..];
+        rest.first().is_some_and(|word| word.kind == Kind::Word)
+            && rest.get(1).is_none_or(|next| next.kind == Kind::Word || next.is(";"))
+            && !words::is_keyword(&rest[0])
+    };
+    if !lines.iter().any(could_be_label) {
+        return HashSet::new();
+    }
+    let mut targets: HashSet<_> =
+        pairs().filter(|pair| pair[0].is_word(words::GOTO)).map(|pair| pair[1].name()).collect();
+    for pair in pairs().filter(|pair| pair[1].is(":")) {
+        targets.remove(&pair[0].name());
+    }
+    targets
 }
 
 /// The sign of an assignment that can be nothing else. `halt ← leader` and `f(x) ← leader` can.

@@ -33,14 +33,14 @@ fn describe(tokens: Tokens, terms: &[Term]) -> [String; 2] {
     let text = plain(tokens);
     let last_comparison = outside_brackets(tokens).map(|(at, _)| at).filter(|&at| {
         matches!(operators::infix(&tokens[at]), Some((Term::Binary(op), _))
-            if operators::is_comparison(op))
+            if op.is_comparison())
     });
     match (terms, last_comparison.last()) {
         ([operand @ .., Term::Unary(UnaryOp::Not)], _) if !tokens[0].is("+") => {
             let [when_true, when_false] = describe(&tokens[1..], operand);
             [when_false, when_true]
         }
-        ([.., Term::Binary(op)], Some(at)) if operators::is_comparison(*op) => {
+        ([.., Term::Binary(op)], Some(at)) if op.is_comparison() => {
             compared(&tokens[..at], *op, &tokens[at + 1..])
         }
         (
@@ -57,7 +57,8 @@ fn describe(tokens: Tokens, terms: &[Term]) -> [String; 2] {
     }
 }
 
-fn compared(left: Tokens, op: BinaryOp, right: Tokens) -> [String; 2] {
+/// What holds when a comparison is true, and when it is false.
+pub fn compared(left: Tokens, op: BinaryOp, right: Tokens) -> [String; 2] {
     let signs = operators::comparison(op).expect("the caller found a comparison");
     signs.map(|sign| format!("{} {sign} {}", plain(left), plain(right)))
 }

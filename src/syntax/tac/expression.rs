@@ -3,7 +3,9 @@
 use super::operators::{self, Binding};
 use super::token::{Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas};
 use super::{call, mistakes, words};
-use crate::ir::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp, VarId};
+use crate::ir::{
+    Access, Arguments, BinaryOp, Builtin, Constant, Expr, Scalar, Term, UnaryOp, VarId,
+};
 use crate::limits::{self, Exceeded};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
@@ -79,12 +81,16 @@ fn named_constant(word: &Token) -> Option<Constant> {
     }
 }
 
-fn literal(token: &Token) -> Term {
+/// The constant that a number or a quotation spells.
+pub fn literal(token: &Token) -> Term {
     if token.kind == Kind::Text {
         let mut inside = token.text.chars();
         let _quotes = (inside.next(), inside.next_back());
         let parts = inside.as_str().split("\\\\").map(|part| {
-            part.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t").replace('\\', "")
+            let escapes = [("\\n", "\n"), ("\\r", "\r"), ("\\t", "\t"), ("\\0", "\0"), ("\\", "")];
+            escapes
+                .into_iter()
+                .fold(part.to_string(), |text, (escape, meant)| text.replace(escape, meant))
         });
         return Term::Constant(Constant::Text(parts.collect::<Vec<_>>().join("\\").into()));
     }
@@ -127,7 +133,10 @@ impl<'a> Parser<'a, '_> {
     fn expression(&mut self, outer: Binding) -> Outcome {
         self.operand()?;
         while let Some((term, binding, length)) = self.operator().filter(|found| found.1 > outer) {
-            self.rest()[0].keyword(&["mod", "div", "and", "or", "xor"]);
+            let operator = &self.rest()[0];
+            if matches!(term, Term::Binary(_)) && !operator.is_word(&["x"]) {
+                operator.keyword(&[operator.text]);
+            }
             self.at += length;
             if binding == Binding::Power {
                 self.nested(Binding::Prefix)?; // Powers group to the right.
@@ -171,6 +180,20 @@ impl<'a> Parser<'a, '_> {
             return Err(mistakes::missing_operand(self.tokens, self.at));
         };
         self.at += 1;
+        if token.is("-") && rest.first().is_some_and(|next| next.text == "9223372036854775808") {
+            // The one integer whose digits alone are too large.
+            self.at += 1;
+            self.terms.push(Term::Constant(Constant::Integer(i64::MIN)));
+            return Ok(());
+        }
+        if rest.first().is_some_and(is_plain_operand) {
+            if token.keyword(&["addr"]) || self.scope.dialect.has_deref && token.keyword(&["ref"]) {
+                return self.address();
+            } else if let Some(term) = operators::named_prefix(token) {
+                token.role.set(Role::Keyword);
+                return self.prefixed(term, Binding::Prefix);
+            }
+        }
         // A word such as `not` is a variable unless an operand follows it.
         let is_operator =
             token.kind == Kind::Symbol || starts_operand(rest) && !rest[0].is_any(&["-", "*", "&"]);
@@ -189,6 +212,9 @@ impl<'a> Parser<'a, '_> {
                     mark(&rest[..length - 1], Role::Keyword);
                     self.at += length;
                     let cast = match &rest[length - 2] {
+                        last if let Some(to) = Scalar::named(last.text) => {
+                            Term::Convert(to, Some(last.text.into()))
+                        }
                         last if last.is_word(&["int", "integer", "long"]) => {
                             Term::Unary(UnaryOp::ToInteger)
                         }
@@ -238,7 +264,18 @@ impl<'a> Parser<'a, '_> {
                 self.at += 1;
                 let sizes = if self.eat("[") { self.list("]")? } else { 0 };
                 let arguments = if self.eat("(") { self.list(")")? } else { 0 };
-                Term::Opaque(format!("new {}", class.name()).into(), sizes + arguments)
+                match (sizes, arguments) {
+                    (1, 0) => Term::Builtin(Builtin::Allocate),
+                    _ => Term::Opaque(format!("new {}", class.name()).into(), sizes + arguments),
+                }
+            }
+            [open, ..] if open.is("[") && self.scope.dialect.memory.contains(&word.text) => {
+                self.subscript(word, open)?;
+                Term::Load(Access::Memory(name.into()))
+            }
+            [open, ..] if open.is("[") && self.scope.dialect.array_types.contains(&word.text) => {
+                self.subscript(word, open)?;
+                Term::Builtin(Builtin::Allocate)
             }
             [open, ..] if open.is("(") && word.keyword(&["addr"]) => {
                 self.at += 1;
@@ -279,6 +316,14 @@ impl<'a> Parser<'a, '_> {
         };
         self.terms.push(term);
         Ok(())
+    }
+
+    /// The one value in brackets after `keyword`.
+    fn subscript(&mut self, keyword: &Token, open: &Token) -> Outcome {
+        keyword.role.set(Role::Keyword);
+        self.at += 1;
+        self.nested(Binding::Loosest)?;
+        self.close(open, "]")
     }
 
     /// Any number of `[i]`, `.f`, `->f` and `.method(x)` after an operand.
@@ -330,9 +375,10 @@ impl<'a> Parser<'a, '_> {
                 return Err(Diagnostic::error(span, "only a variable has an address"));
             }
         }
-        if let Some(last @ Term::Load(_)) = self.terms.last_mut() {
-            let operands = if *last == Term::Load(Access::Index) { 2 } else { 1 };
-            *last = Term::Opaque("&".into(), operands);
+        match self.terms.last_mut() {
+            Some(last @ Term::Load(Access::Index)) => *last = Term::Builtin(Builtin::Element),
+            Some(last @ Term::Load(_)) => *last = Term::Opaque("&".into(), 1),
+            _ => {}
         }
         Ok(())
     }
@@ -367,6 +413,12 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
+/// Whether `token` is a name or a number, and not a word that could follow an operand.
+fn is_plain_operand(token: &Token) -> bool {
+    token.kind == Kind::Number
+        || token.kind == Kind::Word && (token.is_word(&["x"]) || operators::infix(token).is_none())
+}
+
 fn starts_operand(tokens: Tokens) -> bool {
     tokens.first().is_some_and(|token| {
         matches!(token.kind, Kind::Word | Kind::Number | Kind::Text)
@@ -379,8 +431,9 @@ fn cast_length(tokens: Tokens) -> Option<usize> {
     // Any word is a type if a star and the parenthesis follow it.
     let is_pointer = matches!(tokens, [word, star, close, ..]
         if word.kind == Kind::Word && star.is("*") && close.is(")"));
-    let types =
-        tokens.iter().take_while(|token| token.is_word(words::TYPE)).count().max(is_pointer.into());
+    let is_type =
+        |token: &&Token| token.is_word(words::TYPE) || Scalar::named(token.text).is_some();
+    let types = tokens.iter().take_while(is_type).count().max(is_pointer.into());
     let close = types + tokens[types..].iter().take_while(|token| token.is("*")).count();
     let operand = tokens.get(close + 1..)?;
     let is_cast = types > 0 && tokens[close].is(")") && starts_operand(operand);

@@ -5,7 +5,7 @@ use super::statement::Meaning;
 use super::token::{Kind, Token, Tokens, mark, plain, span_of};
 use super::{assignment, condition, expression, jump, words};
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{Access, Action, Condition, Expr, Flow, Place, Term, UnaryOp};
+use crate::ir::{Access, Action, Builtin, Condition, Expr, Flow, Place, Term, UnaryOp};
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
 
@@ -118,7 +118,7 @@ pub fn parse(body: Tokens, arrow: usize, scope: &mut Scope) -> Result<Meaning, D
         Opcode::Copy => operands(&sources, immediate, scope)?.remove(0),
         Opcode::Not => Expr::apply(Term::Unary(UnaryOp::Not), operands(&sources, false, scope)?),
         Opcode::Compare => {
-            Expr::apply(Term::Opaque("comp".into(), 2), operands(&sources, false, scope)?)
+            Expr::apply(Term::Builtin(Builtin::Compare), operands(&sources, false, scope)?)
         }
         Opcode::Binary(op) => Expr::apply(Term::Binary(op), operands(&sources, immediate, scope)?),
         Opcode::Reversed(op) => {
@@ -166,13 +166,10 @@ fn branch(
     targets: &[Tokens],
     scope: &mut Scope,
 ) -> Result<Meaning, Diagnostic> {
-    let condition = match word.text.split_once('_') {
+    let condition = match word.text.split_once('_').zip(Builtin::named(&word.name())) {
         None => condition::parse(tested, scope)?,
-        Some((_, relation)) => Condition {
-            test: Expr::apply(
-                Term::Opaque(word.text.into(), 1),
-                [expression::value(tested, scope)?],
-            ),
+        Some(((_, relation), holds)) => Condition {
+            test: Expr::apply(Term::Builtin(holds), [expression::value(tested, scope)?]),
             when_true: format!("{} is {relation}", plain(tested)).into(),
             when_false: format!("{} is not {relation}", plain(tested)).into(),
         },

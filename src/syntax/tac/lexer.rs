@@ -27,6 +27,8 @@ pub struct Lexed<'a> {
     /// Comments, rulers and fences.
     pub set_aside: Vec<Mark>,
     pub errors: Vec<Diagnostic>,
+    /// The parts of a table that hold no code.
+    pub other_columns: Vec<Span>,
 }
 
 pub fn lex(source: &Source, semicolon: Semicolon) -> Lexed<'_> {

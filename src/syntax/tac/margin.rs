@@ -2,6 +2,9 @@
 //!
 //! Each function returns what it found and how many tokens that took.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
 use super::token::{Kind, Token, Tokens, span_of};
 use super::{iloc, words};
 use crate::ir::{Span, is_block_name};
@@ -63,6 +66,18 @@ pub fn label(tokens: Tokens) -> Option<(Name, usize)> {
         .map(|(name, length)| (name, length + 1))
 }
 
+/// A label whose colon is missing, which is known since it is among the `targets` of jumps.
+pub fn label_without_colon(tokens: Tokens, targets: &HashSet<Cow<str>>) -> Option<(Name, usize)> {
+    let (word, rest) = tokens.split_first()?;
+    let stands_apart = rest.first().is_none_or(|next| next.kind == Kind::Word || next.is(";"));
+    let is_label = stands_apart
+        && word.kind == Kind::Word
+        && targets.contains(&word.name())
+        && !words::is_keyword(word)
+        && !iloc::is_opcode(word);
+    is_label.then(|| (Name::of(word), 1))
+}
+
 /// A label that fills a table's cell, and so has no colon. Copying a table leaves a `|` or a tab
 /// after the cell.
 pub fn label_in_cell(tokens: Tokens, source: &Source) -> Option<(Name, usize)> {
@@ -79,7 +94,12 @@ pub fn label_in_cell(tokens: Tokens, source: &Source) -> Option<(Name, usize)> {
         .then(|| (Name::of(word), 1))
 }
 
-/// `L1`, `7`, `<D.12>` or `<bb 3>`.
+/// The label of a numbered step, in whatever letter case it is written.
+pub fn step(number: &str) -> String {
+    format!("Step {number}")
+}
+
+/// `L1`, `7`, `Step 7`, `<D.12>` or `<bb 3>`.
 pub fn label_name(tokens: Tokens) -> Option<(Name, usize)> {
     let is_part = |token: &Token| matches!(token.kind, Kind::Word | Kind::Number);
     let length = match tokens {
@@ -88,6 +108,9 @@ pub fn label_name(tokens: Tokens) -> Option<(Name, usize)> {
             if open.is("<") && is_part(word) && is_part(digits) && close.is(">") =>
         {
             4
+        }
+        [word, digits, ..] if word.is_word(&["step"]) && digits.whole_number().is_some() => {
+            return Some((Name { text: step(&digits.name()), span: word.span.to(digits.span) }, 2));
         }
         [word, ..] if is_part(word) => return Some((Name::of(word), 1)),
         _ => return None,

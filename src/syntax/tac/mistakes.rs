@@ -1,6 +1,6 @@
 //! Works out, from where a parser got stuck, what the student most likely did.
 
-use super::token::{Kind, Token, Tokens, plain, span_of};
+use super::token::{Kind, Token, Tokens, plain, span_of, split_at_commas};
 use super::{assignment, margin, operators, words};
 use crate::ir::{Span, is_block_name};
 use crate::syntax::Diagnostic;
@@ -97,6 +97,11 @@ pub fn not_a_statement(body: Tokens) -> Diagnostic {
     let open = body.iter().find(|token| token.is("[")).filter(|_| !body.iter().any(|t| t.is("]")));
     match body {
         [first, ..] if first.is_word(words::STRUCTURED) => structured(body),
+_ if is_comma_separated(body) => error(
+    "this seems to be a quadruple without brackets, and courses put its result first or last: \
+     write x = a + b, or (+, a, b, x)"
+        .into(),
+),
         [_, equals, ..] if equals.is("==") => Diagnostic::error(
             equals.span,
             "== compares; an assignment is written with =",
@@ -139,22 +144,15 @@ pub fn not_a_statement(body: Tokens) -> Diagnostic {
     }
 }
 
-/// Finds a second line number in the body of a numbered line that could not be read.
-pub fn two_columns(body: Tokens) -> Option<Diagnostic> {
-    let second = (1..body.len()).find(|&at| {
-        let previous = &body[at - 1];
-        previous.ends_operand()
-            && !previous.is_word(words::GOTO)
-            && margin::number(&body[at..]).is_some_and(|(_, length)| {
-                // A few tokens are enough to tell, and keep this search linear.
-                starts_statement(&body[at + length..body.len().min(at + length + 8)])
-            })
-    })?;
-    let message = "the listing seems to be in two columns: move the right one below the left one";
-    Some(Diagnostic::error(span_of(&body[second..]), message))
+/// Whether `body` is an operation whose parts all have commas between them: `add, k, k, 1`.
+pub fn is_comma_separated(body: Tokens) -> bool {
+    let parts = split_at_commas(body);
+    let is_one = |part: &Tokens| part.len() <= 1 || part.len() == 2 && part[0].is("-");
+    parts.len() > 2 && parts.iter().all(is_one) || body.len() > 1 && body[0].is(",")
 }
 
-fn starts_statement(tokens: Tokens) -> bool {
+/// Whether `tokens` start as a statement does.
+pub fn starts_statement(tokens: Tokens) -> bool {
     assignment::sign(tokens).is_some()
         || tokens.first().is_some_and(words::starts_statement)
         || margin::label(tokens).is_some()

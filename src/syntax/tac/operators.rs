@@ -2,7 +2,7 @@
 
 use super::token::{Kind, Token};
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{Term, UnaryOp};
+use crate::ir::{Access, Builtin, Term, UnaryOp};
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,6 +66,19 @@ pub fn prefix(token: &Token) -> Option<(Term, Binding)> {
     })
 }
 
+/// The operation that `word` is when a name or a number follows it, as in `alloc n`.
+pub fn named_prefix(word: &Token) -> Option<Term> {
+    Some(if word.is_word(&["alloc", "malloc", "allocate"]) {
+        Term::Builtin(Builtin::Allocate)
+    } else if word.is_word(&["deref", "load"]) {
+        Term::Load(Access::Pointer)
+    } else if word.is_word(&["ref", "abs", "sqrt", "len", "length"]) {
+        Term::Opaque(word.name().into(), 1)
+    } else {
+        return None;
+    })
+}
+
 pub fn binary_symbol(symbol: &str) -> Option<BinaryOp> {
     Some(match symbol {
         "+" => Add,
@@ -98,6 +111,15 @@ pub fn binary_word(word: &str) -> Option<BinaryOp> {
         "and" => And,
         "or" => Or,
         "xor" => BitXor,
+        "rem" => Remainder,
+        "shl" => ShiftLeft,
+        "shr" => ShiftRight,
+        "eq" => Equal,
+        "ne" => NotEqual,
+        "lt" => Less,
+        "le" => LessOrEqual,
+        "gt" => Greater,
+        "ge" => GreaterOrEqual,
         _ => return None,
     })
 }
@@ -113,8 +135,4 @@ pub fn comparison(op: BinaryOp) -> Option<[&'static str; 2]> {
         GreaterOrEqual => [">=", "<"],
         _ => return None,
     })
-}
-
-pub fn is_comparison(op: BinaryOp) -> bool {
-    comparison(op).is_some()
 }

@@ -3,9 +3,10 @@
 
 use super::clause::Clause;
 use super::margin::Name;
-use super::token::{Kind, Token, Tokens, bracket_length, mark, split_at_commas};
+use super::token::{Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas};
 use super::{assignment, words};
 use crate::syntax::Role;
+use crate::syntax::globals::Declared;
 
 /// One function's clauses.
 #[derive(Debug, Default)]
@@ -19,7 +20,35 @@ pub struct Outline<'a> {
 pub struct Header<'a> {
     pub name: Name,
     /// The parameters, if the header has a list of them.
-    pub parameters: Option<Vec<&'a Token<'a>>>,
+    pub parameters: Option<Vec<Parameter<'a>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter<'a> {
+    pub name: &'a Token<'a>,
+    pub is_float: bool,
+}
+
+impl Outline<'_> {
+    /// The names that its declarations give to every function, and those that they keep to this
+    /// one. A plain declaration outside the functions is of a global, if there are any functions.
+    pub fn declared(&self, has_functions: bool) -> Declared {
+        let mut declared = Declared::default();
+        for body in self.clauses.iter().map(|clause| clause.body) {
+            let initialised = assignment::declared_length(body).map(|name| &body[..=name]);
+            let Some(declaration) = initialised.or(is_declaration(body).then_some(body)) else {
+                continue;
+            };
+            let is_outside = self.header.is_none() && has_functions && !body[0].is_word(&["local"]);
+            let names = match body[0].is_word(words::GLOBAL) || is_outside {
+                true => &mut declared.globals,
+                false => &mut declared.locals,
+            };
+            let listed = split_at_commas(declaration).into_iter().filter_map(declared_name);
+            names.extend(listed.map(|name| name.name().into()));
+        }
+        declared
+    }
 }
 
 /// The statements outside any function, which may be none, and then each function.
@@ -51,15 +80,8 @@ pub fn divide(clauses: Vec<Clause>) -> Vec<Outline> {
 pub fn is_inert(body: Tokens) -> bool {
     let keywords = match body {
         [brace] if brace.is_any(&["{", "}"]) => 0,
-        [dec, name, size]
-            if dec.is_word(&["dec"]) && name.kind == Kind::Word && size.kind == Kind::Number =>
-        {
-            1
-        }
         _ if is_begin(body) => 1,
-        [first, _, ..] if first.is_word(words::TYPE) && is_declaration(body) => {
-            body.iter().take_while(|token| token.is_word(words::TYPE)).count()
-        }
+        _ if is_declaration(body) => declaration_keywords(body),
         _ => return false,
     };
     mark(&body[..keywords], Role::Keyword);
@@ -74,9 +96,24 @@ fn is_begin(body: Tokens) -> bool {
     }
 }
 
-/// Names, stars, sizes and commas, with no assignment: `unsigned int *p, a[10]`.
+/// How many of the first tokens are types, or words such as `global` and `DEC`.
+fn declaration_keywords(body: Tokens) -> usize {
+    let is_lead = |word: &Token| {
+        word.is_word(words::GLOBAL) || word.is_word(words::LOCAL) || word.is_word(&["dec"])
+    };
+    let lead = usize::from(body.first().is_some_and(is_lead));
+    lead + body[lead..].iter().take_while(|token| token.is_word(words::TYPE)).count()
+}
+
+/// Names, stars, sizes and commas, with no assignment: `unsigned int *p, a[10]`, `global n`.
 fn is_declaration(body: Tokens) -> bool {
-    let types = body.iter().take_while(|token| token.is_word(words::TYPE)).count();
+    let types = declaration_keywords(body);
+    if types == 0 || body.len() < 2 {
+        return false;
+    }
+    if body[0].is_word(&["dec"]) {
+        return matches!(body, [_, name, size] if name.kind == Kind::Word && size.kind == Kind::Number);
+    }
     // `struct node` and `var x : int` have one more word than `int x`.
     let fits = |token: &Token| {
         matches!(token.kind, Kind::Word | Kind::Number) || token.is_any(&["*", ",", "[", "]", ":"])
@@ -101,28 +138,40 @@ fn header<'a>(clause: &mut Clause<'a>, next: Option<&Clause>) -> Option<Header<'
         return clause.label.take().map(|(name, _)| Header { name, parameters: None });
     }
     let (name, list) = signature(clause.body, next)?;
-    for token in clause.body.iter().filter(|token| !std::ptr::eq(*token, name)) {
+    for token in clause.body {
         token.keyword(&[token.text]);
     }
+    mark(name, Role::Plain);
+    let parameter = |declaration: Tokens<'a>| {
+        let is_float = declaration.iter().any(|token| token.is_word(&["float", "double", "real"]))
+            && !declaration.iter().any(|token| token.is_any(&["*", "["]));
+        Some(Parameter { name: declared_name(declaration)?, is_float })
+    };
     let parameters =
         list.map(|list| split_at_commas(list).into_iter().filter_map(parameter).collect());
-    Some(Header { name: Name::of(name), parameters })
+    Some(Header { name: Name { text: plain(name), span: span_of(name) }, parameters })
+}
+
+/// How many tokens spell the name that `tokens` start with, which may be `Box.size`.
+pub fn name_length(tokens: Tokens) -> usize {
+    let is_part = |pair: &&[Token]| pair[0].is(".") && pair[1].kind == Kind::Word;
+    1 + 2 * tokens[1..].chunks_exact(2).take_while(is_part).count()
 }
 
 /// The name and the parameter list in `FUNCTION f :`, `func f(a, b):` or `int f (int a) {`.
 fn signature<'a>(
     body: Tokens<'a>,
     next: Option<&Clause>,
-) -> Option<(&'a Token<'a>, Option<Tokens<'a>>)> {
+) -> Option<(Tokens<'a>, Option<Tokens<'a>>)> {
     let first = body.first().filter(|_| assignment::sign(body).is_none())?;
     let lead = body.iter().take_while(|token| token.kind == Kind::Word || token.is("*")).count();
-    let name = body[..lead].last().filter(|name| name.kind == Kind::Word)?;
-    let list_length = bracket_length(&body[lead..]).filter(|_| body[lead].is("("));
-    let list = list_length.map(|length| &body[lead + 1..lead + length - 1]);
-    let tail = &body[lead + list_length.unwrap_or(0)..];
-
+    body[..lead].last().filter(|name| name.kind == Kind::Word)?;
+    let (name, rest) = body[lead - 1..].split_at(name_length(&body[lead - 1..]));
+    let list_length = bracket_length(rest).filter(|_| rest[0].is("("));
+    let list = list_length.map(|length| &rest[1..length - 1]);
+    let tail = &rest[list_length.unwrap_or(0)..];
     let is_signature = if first.is_word(words::FUNCTION) && lead > 1 {
-        (lead == 2 && !name.is_word(&["end"])
+        (lead == 2 && !name[0].is_word(&["end"])
             || lead == 3 && (body[1].is_word(words::BEGIN) || body[1].is_word(words::TYPE)))
             && (tail.is_empty()
                 || tail[0].is_any(&[":", "->"])
@@ -137,9 +186,9 @@ fn signature<'a>(
     is_signature.then_some((name, list))
 }
 
-/// The name in `a`, `int a`, `int a[]` or `a: int`. There is none in `void`.
-fn parameter<'a>(declaration: Tokens<'a>) -> Option<&'a Token<'a>> {
-    let end =
-        declaration.iter().position(|token| token.is_any(&["[", ":"])).unwrap_or(declaration.len());
+/// The name in `a`, `int a`, `int a[]`, `a: int` or `DEC a 20`. There is none in `void`.
+fn declared_name<'a>(declaration: Tokens<'a>) -> Option<&'a Token<'a>> {
+    let is_past = |token: &Token| token.is_any(&["[", ":"]) || token.kind == Kind::Number;
+    let end = declaration.iter().position(is_past).unwrap_or(declaration.len());
     declaration[..end].last().filter(|name| name.kind == Kind::Word && !name.is_word(words::TYPE))
 }

@@ -25,6 +25,8 @@ pub struct Printer<'a> {
     pub callee: &'a dyn Fn(&str) -> String,
     /// Whether the program passes a call's last argument first.
     pub pushes_in_reverse: bool,
+    /// Whether conversions are shown as the user wrote them, and not as they are read back.
+    pub as_written: bool,
 }
 
 /// Whether `name` is read as an ordinary name wherever it stands.
@@ -194,6 +196,25 @@ impl Printer<'_> {
                 Term::Opaque(name, count) | Term::Call(name, Arguments::Listed(count)) => {
                     (call(name, *count), ATOM)
                 }
+                Term::Builtin(builtin) => {
+                    let operands =
+                        commas((0..builtin.arity()).map(|_| next(Binding::Loosest, true)));
+                    (joined([keyword(builtin.name()), plain("("), operands, plain(")")]), ATOM)
+                }
+                Term::Convert(to, written) => {
+                    let type_name = written
+                        .as_deref()
+                        .filter(|_| self.as_written)
+                        .map_or(to.to_string(), String::from);
+                    (
+                        joined([plain(&format!("({type_name}) ")), next(Binding::Power, false)]),
+                        Some(Binding::Prefix),
+                    )
+                }
+                Term::Load(Access::Memory(name)) => (
+                    joined([keyword(name), plain("["), next(Binding::Loosest, true), plain("]")]),
+                    ATOM,
+                ),
                 Term::Call(name, Arguments::Pushed { count, .. }) => (
                     joined([
                         keyword("call "),
@@ -258,6 +279,7 @@ fn literal(constant: &Constant) -> String {
                 .replace(['"', '“', '”'], "\\\"")
                 .replace('\n', "\\n")
                 .replace('\r', "\\r")
+                .replace('\0', "\\0")
         ),
         Constant::Null => "null".into(),
     }

@@ -39,6 +39,13 @@ pub fn count_titles(cutter: &Cutter, tokens: Tokens, lines: &[Range<usize>]) -> 
         if !is_readable(&first) {
             return !is_broken_statement(line, is_used_elsewhere);
         }
+        // `BODY` could stand for some statements, but at the top it more likely names the listing.
+        if let [word] = line
+            && statement::is_named_placeholder(word)
+            && first.label.is_none()
+        {
+            return true;
+        }
         // `Output code` could print a variable, but no other line has either word.
         if let [verb, noun] = line
             && (verb.is_word(words::PRINT) || verb.is_word(words::READ))
@@ -60,7 +67,7 @@ pub fn count_titles(cutter: &Cutter, tokens: Tokens, lines: &[Range<usize>]) -> 
 }
 
 /// A title has no assignment sign and no jump word.
-fn has_sign_of_code(line: Tokens) -> bool {
+pub fn has_sign_of_code(line: Tokens) -> bool {
     line.iter().any(|token| {
         token.is_any(&["=", ":=", "←", "==", "=>", "->", "+=", "-=", "{"])
             || token.is_word(words::GOTO)
@@ -80,6 +87,7 @@ fn is_broken_statement(line: Tokens, is_used_elsewhere: impl Fn(&Token) -> bool)
         || iloc::is_opcode(&line[0]);
     match line {
         [word] => is_like_keyword && !is_capitalised(word) || is_used_elsewhere(word),
+        _ if mistakes::is_comma_separated(line) => true,
         _ if is_capitalised(&line[0]) => false,
         _ => {
             has_operator
@@ -91,7 +99,7 @@ fn is_broken_statement(line: Tokens, is_used_elsewhere: impl Fn(&Token) -> bool)
     }
 }
 
-fn is_capitalised(word: &Token) -> bool {
+pub fn is_capitalised(word: &Token) -> bool {
     word.text.starts_with(char::is_uppercase) && word.text.contains(char::is_lowercase)
 }
 
@@ -192,6 +200,7 @@ fn classify(cutter: &Cutter, tokens: Tokens, tail: &Range<usize>, known: &HashSe
             // "jump back" is a remark, unless there is a label `back`.
             Ok(meaning) if meaning.flow.targets().next().is_some() && !has_goto => Tail::Prose,
             // A lone `exit` or `B2` names what the line is about as often as it is a statement.
+            Ok(_) if matches!(body, [word] if statement::is_named_placeholder(word)) => Tail::Prose,
             Ok(_) if body.len() <= 1 && clause.label.is_none() => Tail::Unclear,
             Ok(_) => Tail::Statement,
             Err(_) if outline::is_inert(body) => Tail::Statement,

@@ -44,10 +44,12 @@ pub fn parse(body: Tokens, fields: &[Tokens], scope: &mut Scope) -> Result<Meani
     }
     let is = |words: words::Words| words.contains(&opcode.as_str());
     let action = match (opcode.as_str(), &filled[..]) {
-        (_, operands) if is(words::PRINT) || opcode == "printf" => {
+        (_, operands) if is(words::PRINT) || is(&["printf", "wr", "wt"]) => {
             Action::Print(values(operands, scope)?, false)
         }
-        (_, &[place]) if is(words::READ) => Action::Read(vec![assignment::place(place, scope)?]),
+        (_, &[place]) if is(words::READ) || opcode == "rd" => {
+            Action::Read(vec![assignment::place(place, scope)?])
+        }
         (_, &[value]) if is(words::ARGUMENT) => Action::Argument(expression::value(value, scope)?),
         (_, &[value]) if is(words::RETURN) => {
             return Ok(Flow::Return(Some(expression::value(value, scope)?)).into());
@@ -125,7 +127,7 @@ fn operation(opcode: &str, operands: usize) -> Option<Option<Term>> {
 
 /// The comparison that an opcode such as `j<` jumps on.
 fn jump_comparison(opcode: &str) -> Option<BinaryOp> {
-    operators::binary_symbol(opcode.strip_prefix('j')?).filter(|&op| operators::is_comparison(op))
+    operators::binary_symbol(opcode.strip_prefix('j')?).filter(|&op| op.is_comparison())
 }
 
 fn is_jump(opcode: &str) -> bool {

@@ -2,8 +2,10 @@
 
 use super::margin::Name;
 use super::token::{Kind, Token, Tokens, mark, parenthesised, span_of};
-use super::{assignment, call, drawn, expression, iloc, jump, mistakes, phi, quadruple, words};
-use crate::ir::{Action, Flow};
+use super::{
+    assignment, call, drawn, expression, iloc, jump, mistakes, outline, phi, quadruple, words,
+};
+use crate::ir::{Access, Action, Builtin, Expr, Flow, Term};
 use crate::syntax::phis::Written;
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
@@ -74,20 +76,31 @@ fn trimmed(mut body: Tokens) -> Tokens {
     {
         body = statement;
     }
-    let types = body.iter().take_while(|token| token.is_word(words::TYPE)).count();
-    let name = types + body[types..].iter().take_while(|token| token.is("*")).count();
-    if types > 0 && assignment::sign(&body[name..]).is_some_and(|sign| sign.at == 1) {
-        mark(&body[..types], Role::Keyword);
-        return &body[name..];
+    let (type_name, rest) = body.split_at(assignment::declared_length(body).unwrap_or(0));
+    for token in type_name {
+        token.keyword(words::TYPE);
     }
-    body
+    rest
 }
 
 /// `...`, or a name such as `S1` that stands for some statement.
 fn is_placeholder(token: &Token) -> bool {
     let name = token.name();
     let digits = name.strip_prefix('S').filter(|_| token.kind == Kind::Word);
-    token.is("...") || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_digit()))
+    token.is("...")
+        || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_digit()))
+        || is_named_placeholder(token)
+}
+
+/// `BODY` or `stmts`: a word in capitals that is nothing else, or one that says what it stands for.
+pub fn is_named_placeholder(word: &Token) -> bool {
+    let is_shouted = word.text.len() > 2 && word.text.bytes().all(|b| b.is_ascii_uppercase());
+    let is_known = words::is_keyword(word) || iloc::is_opcode(word) || word.is_word(words::CLOSING);
+    word.is_word(&["body", "stmt", "stmts", "statement", "statements"])
+        || word.kind == Kind::Word
+            && is_shouted
+            && !is_known
+            && mistakes::nearest_keyword(word).is_none()
 }
 
 /// A statement that is a keyword and its operands, if `body` starts with such a keyword.
@@ -96,6 +109,8 @@ fn with_keyword(body: Tokens, scope: &mut Scope) -> Option<Result<Meaning, Diagn
     let operands = parenthesised(rest).unwrap_or(rest);
     let needs_operand =
         || Diagnostic::error(keyword.span, format!("{} needs an operand", keyword.text));
+    let has_def_and_use = !scope.dialect.defines_def_or_use && !operands.is_empty();
+    let is_iloc = scope.dialect.is_iloc;
     let mut optional =
         || (!operands.is_empty()).then(|| expression::value(operands, scope)).transpose();
 
@@ -116,6 +131,23 @@ fn with_keyword(body: Tokens, scope: &mut Scope) -> Option<Result<Meaning, Diagn
         || keyword.is_word(words::FUNCTION) && rest.iter().any(|t| t.is_word(&["end"]))
     {
         end(body)
+    } else if let [address] = rest
+        && is_iloc
+        && address.kind == Kind::Number
+        && keyword.keyword(&["output"])
+    {
+        let word_at = |address| Expr::apply(Term::Load(Access::Pointer), [address]);
+        expression::value(rest, scope)
+            .map(|value| Action::Print(vec![word_at(value)], false).into())
+    } else if has_def_and_use && keyword.keyword(&["def"]) {
+        read(operands, scope)
+    } else if has_def_and_use && keyword.keyword(&["use"]) {
+        let used = |values: Vec<_>| Expr::apply(Term::Opaque("use".into(), values.len()), values);
+        expression::values(operands, scope).map(|values| Action::Evaluate(used(values)).into())
+    } else if rest.first().is_some_and(|name| name.kind == Kind::Word) && keyword.keyword(&["free"])
+    {
+        let freed = |pointer| Expr::apply(Term::Builtin(Builtin::Free), [pointer]);
+        expression::value(rest, scope).map(|pointer| Action::Evaluate(freed(pointer)).into())
     } else if keyword.keyword(words::PRINT) {
         match rest {
             [] => Err(needs_operand()),
@@ -143,7 +175,9 @@ fn end(body: Tokens) -> Result<Meaning, Diagnostic> {
             Err(mistakes::structured(body))
         }
         [_] => Ok(Flow::Return(None).into()),
-        [_, word] if word.kind == Kind::Word => {
+        [_, word, ..]
+            if word.kind == Kind::Word && outline::name_length(&body[1..]) == body.len() - 1 =>
+        {
             mark(body, Role::Keyword);
             Ok(Flow::Return(None).into())
         }

@@ -1,12 +1,12 @@
 //! Looks up where each jump goes: a label, a heading, a line number, or out of the function.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::body::Entry;
-use super::margin::{Name, Number};
+use super::margin::{self, Name, Number};
 use super::outline::Outline;
-use super::words;
-use crate::ir::{Action, Flow, StmtId, Target};
+use super::{drawn, words};
+use crate::ir::{Action, Flow, StmtId, Target, is_block_name, is_definition_name};
 use crate::syntax::labels::Labels;
 use crate::syntax::{Diagnostic, Role, Source};
 
@@ -15,6 +15,28 @@ pub fn labels_are_numbers(entries: &[Entry]) -> bool {
     entries.iter().all(|entry| {
         entry.label.is_some() && entry.number.is_none() && entry.meaning.action != Action::Label
     })
+}
+
+/// Tells the labels that only name their lines from those that start blocks. Nothing jumps to them,
+/// and they either name definitions, as `d1` does, or stand inside the blocks of a drawn graph.
+pub fn name_lines(entries: &mut [Entry]) {
+    let is_drawn = entries.iter().any(|entry| entry.meaning.action == Action::Arrows);
+    let could_be = |entry: &Entry| {
+        entry.label.as_ref().is_some_and(|label| {
+            let is_inside_block = is_drawn && !is_block_name(&label.text);
+            is_inside_block || is_definition_name(&label.text)
+        }) && entry.number.is_none()
+            && !matches!(entry.meaning.action, Action::Label | Action::Arrows)
+    };
+    if labels_are_numbers(entries) || !entries.iter().any(could_be) {
+        return;
+    }
+    let sources = entries.iter().filter_map(|entry| Some(drawn::arrows(entry.tokens)?.0.text));
+    let targets = entries.iter().flat_map(|entry| entry.meaning.flow.targets());
+    let mentioned: HashSet<_> = targets.map(|name| name.text.clone()).chain(sources).collect();
+    for entry in entries.iter_mut().filter(|entry| could_be(entry)) {
+        entry.line_name = entry.label.take_if(|label| !mentioned.contains(&label.text));
+    }
 }
 
 /// Takes the flow out of each entry, and returns it with its targets looked up.
@@ -116,22 +138,24 @@ impl Targets<'_> {
 
     /// Where `name` leads. After an error the answer does not matter.
     fn look_up(&mut self, name: &Name) -> Target {
-        if let Some(id) = self.labels.get(&name.text) {
+        let Name { text, span } = name;
+        // `goto 7` may go to `Step 7:`, and `goto Step 7` to the line numbered 7.
+        if let Some(id) = self.labels.get(text).or_else(|| self.labels.get(&margin::step(text))) {
             return Target::Statement(id);
         }
-        let Name { text, span } = name;
-        let (target, diagnostic) = if let Ok(number) = text.parse() {
-            self.number(number, name)
-        } else if self.exit_words.iter().any(|exit| exit.eq_ignore_ascii_case(text)) {
-            let note = format!("no line is labelled {text}, so this jump leaves the function");
-            (Target::Exit, (text != "EXIT").then(|| Diagnostic::note(*span, note)))
-        } else if self.follows_last_label(text) {
-            (Target::Exit, Some(past_the_end(name)))
-        } else {
-            let last = self.entries.last().map_or(*span, |entry| entry.span);
-            let end = self.source.line_span(self.source.line_of(last.end())).end();
-            (Target::Exit, Some(self.labels.missing(text, *span, end)))
-        };
+        let (target, diagnostic) =
+            if let Ok(number) = text.trim_start_matches(&margin::step("")).parse() {
+                self.number(number, name)
+            } else if self.exit_words.iter().any(|exit| exit.eq_ignore_ascii_case(text)) {
+                let note = format!("no line is labelled {text}, so this jump leaves the function");
+                (Target::Exit, (text != "EXIT").then(|| Diagnostic::note(*span, note)))
+            } else if self.follows_last_label(text) {
+                (Target::Exit, Some(past_the_end(name)))
+            } else {
+                let last = self.entries.last().map_or(*span, |entry| entry.span);
+                let end = self.source.line_span(self.source.line_of(last.end())).end();
+                (Target::Exit, Some(self.labels.missing(text, *span, end)))
+            };
         self.diagnostics.extend(diagnostic);
         target
     }

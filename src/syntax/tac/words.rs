@@ -10,13 +10,34 @@ pub const IF_TRUE: Words = &["if", "ifnz", "iftrue", "if_true"];
 pub const IF_FALSE: Words = &["iffalse", "if_false", "ifz", "ifn", "ifnot", "if_not"];
 pub const RETURN: Words = &["return", "ret"];
 pub const HALT: Words = &["halt", "exit", "stop"];
-pub const END: Words = &["end", "endfunc", "end_func", "endfunction", "endproc"];
+pub const END: Words = &[
+    "end",
+    "endfunc",
+    "end_func",
+    "func_end",
+    "endfunction",
+    "end_function",
+    "function_end",
+    "endproc",
+    "end_proc",
+    "proc_end",
+];
 pub const PRINT: Words = &["print", "println", "write", "writeln", "output"];
 pub const READ: Words = &["read", "receive", "input"];
 pub const ARGUMENT: Words = &["param", "arg", "pushparam"];
 pub const CALL: Words = &["call", "lcall", "acall"];
 pub const NOTHING: Words = &["nop", "noop", "skip"];
-pub const FUNCTION: Words = &["function", "func", "procedure", "proc"];
+pub const FUNCTION: Words = &[
+    "function",
+    "func",
+    "procedure",
+    "proc",
+    "func_begin",
+    "function_begin",
+    "begin_function",
+    "proc_begin",
+    "begin_proc",
+];
 pub const BEGIN: Words = &["beginfunc", "begin_func", "begin"];
 pub const OTHER: Words = &["label", "popparams", "dec"];
 
@@ -25,6 +46,14 @@ pub const STRUCTURED: Words = &[
     "while", "for", "do", "repeat", "until", "switch", "case", "else", "elif", "then", "endif",
     "endwhile", "fi", "od", "break", "continue",
 ];
+
+/// More words that close or steer a construct, which a listing may not pass over.
+pub const CLOSING: Words =
+    &["endfor", "endloop", "endcase", "wend", "done", "next", "loop", "default", "throw", "leave"];
+
+/// Words that say who can name a variable.
+pub const GLOBAL: Words = &["global", "extern"];
+pub const LOCAL: Words = &["local", "decl", "declare"];
 
 /// Words that a declaration or a cast is made of.
 pub const TYPE: Words = &[

@@ -1,0 +1,109 @@
+//! Where variables are kept. Most have a slot in their call's frame. One that a pointer or another
+//! function can reach is an object in memory.
+
+use std::collections::HashMap;
+
+use super::Machine;
+use super::calls::Frame;
+use crate::ir::{Function, UnaryOp, VarId};
+use crate::run::inputs::Given;
+use crate::run::memory::Kind;
+use crate::run::{Cause, Pointer, Value};
+
+/// One variable of one call.
+#[derive(Clone, Copy)]
+pub enum Slot<'a> {
+    Value(Option<Value<'a>>),
+    InMemory(Pointer),
+}
+
+impl Default for Slot<'_> {
+    fn default() -> Self {
+        Self::Value(None)
+    }
+}
+
+impl From<Pointer> for Slot<'_> {
+    fn from(home: Pointer) -> Self {
+        Self::InMemory(home)
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// Gives each global its place, and each input its variable. An input is for the function that
+    /// the run starts in, unless that has no variable of its name.
+    pub(super) fn link(&mut self, entry: &Function) -> Result<(), Cause> {
+        let mut homes = HashMap::new();
+        let given = |name: &str| self.inputs.named.get(name)?.first();
+        let is_for_others: HashMap<_, _> =
+            self.inputs.named.keys().map(|name| (name, entry.variable(name).is_none())).collect();
+        for (index, routine) in self.routines.iter_mut().enumerate() {
+            let function = routine.function;
+            for (var, name) in function.variables.iter_enumerated() {
+                if function.globals().contains(var) {
+                    let key = (name, function.statics.contains(var).then_some(index));
+                    if !homes.contains_key(&key) {
+                        let home = self.memory.create(Kind::Variable)?;
+                        if let Some(given) = given(name) {
+                            let value = self.memory.admit(given)?;
+                            self.memory.store(home, value)?;
+                        }
+                        homes.insert(key, home);
+                    }
+                    routine.globals.push((var, homes[&key]));
+                } else if let Some(given) = given(name)
+                    && (function.name == entry.name || is_for_others[name])
+                {
+                    routine.given.push((var, given));
+                }
+            }
+        }
+        // An input with the name that the listing has for memory is what memory starts with.
+        let due = self.routines.iter().flat_map(|routine| routine.terms.iter().flatten());
+        if let Some(Given::Array(elements)) =
+            due.filter_map(|due| due.term.memory_name()).find_map(given)
+        {
+            self.memory.fill(Pointer::at_address(0), elements)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn value_of(&self, frame: Frame, var: VarId) -> Option<Value<'a>> {
+        match self.slots[frame.first_slot + var.index()] {
+            Slot::Value(value) => value,
+            Slot::InMemory(home) => self.memory.get(home).ok()?,
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        frame: Frame,
+        var: VarId,
+        value: Value<'a>,
+    ) -> Result<(), Cause> {
+        match &mut self.slots[frame.first_slot + var.index()] {
+            Slot::Value(held) => *held = Some(value),
+            Slot::InMemory(home) => self.memory.store(*home, value)?,
+        }
+        Ok(())
+    }
+
+    /// A whole number that is given for a float becomes one.
+    pub(super) fn assign_parameter(
+        &mut self,
+        frame: Frame,
+        var: VarId,
+        value: Value<'a>,
+    ) -> Result<(), Cause> {
+        let is_float = self.routines[frame.routine].function.floats.contains(var);
+        self.assign(frame, var, if is_float { value.unary(UnaryOp::ToFloat)? } else { value })
+    }
+
+    /// The address of a variable that is in memory.
+    pub(super) fn home(&self, frame: Frame, var: VarId) -> Pointer {
+        match self.slots[frame.first_slot + var.index()] {
+            Slot::InMemory(home) => home,
+            Slot::Value(_) => unreachable!("a variable whose address is taken is in memory"),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Which names the functions of a listing share.
+//!
+//! A name is global if the listing says so, or if one function reads it before writing it and
+//! another writes it. Temporaries, parameters and what a function declares are its own.
+
+use std::collections::{HashMap, HashSet};
+
+use index_vec::{IndexVec, index_vec};
+
+use super::Diagnostic;
+use crate::ir::{Function, Place, StmtId, Target, Term, VarId, VarSet, is_temporary};
+use crate::limits::{Budget, Exceeded};
+
+/// What one function's declarations say.
+#[derive(Debug, Default)]
+pub struct Declared {
+    pub globals: HashSet<String>,
+    pub locals: HashSet<String>,
+}
+
+/// Finds the globals of `functions`, each of which has its entry in `declared`. Returns a note for
+/// each that is not declared.
+pub fn share(
+    functions: &mut [Function],
+    declared: &[Declared],
+) -> Result<Vec<Diagnostic>, Exceeded> {
+    let mut globals: HashSet<String> =
+        declared.iter().flat_map(|own| &own.globals).cloned().collect();
+    let open: Vec<VarSet> = functions
+        .iter()
+        .zip(declared)
+        .map(|(function, own)| {
+            let variables = function.variables.iter_enumerated();
+            let open =
+                variables.filter(|(_, name)| !own.locals.contains(*name)).map(|(var, _)| var);
+            open.collect::<VarSet>().minus(&function.parameters.iter().copied().collect())
+        })
+        .collect();
+    let notes = infer(functions, &open, &mut globals)?;
+
+    let shared = |index: usize| {
+        let (function, globals) = (&functions[index], &globals);
+        let named = open[index].iter().map(move |var| (var, &function.variables[var]));
+        named.filter(move |(_, name)| globals.contains(*name))
+    };
+    let pointed_to: HashSet<_> = (0..functions.len())
+        .flat_map(|index| {
+            let function = &functions[index];
+            shared(index).filter(|&(var, _)| function.address_taken().contains(var))
+        })
+        .map(|(_, name)| name)
+        .collect();
+    let found: Vec<Vec<_>> = (0..functions.len())
+        .map(|index| shared(index).map(|(var, name)| (var, pointed_to.contains(name))).collect())
+        .collect();
+    for (function, variables) in functions.iter_mut().zip(found) {
+        for (var, is_pointed_to) in variables {
+            function.share(var, is_pointed_to);
+        }
+    }
+    Ok(notes)
+}
+
+/// Adds to `globals` those of the `open` variables that one function reads and another writes.
+fn infer(
+    functions: &[Function],
+    open: &[VarSet],
+    globals: &mut HashSet<String>,
+) -> Result<Vec<Diagnostic>, Exceeded> {
+    if functions.len() < 2 {
+        return Ok(Vec::new());
+    }
+    let mut writers: HashMap<&str, Vec<&str>> = HashMap::new();
+    for (function, open) in functions.iter().zip(open) {
+        let mut all = VarSet::new();
+        function.statements.indices().for_each(|id| all.union_with(&written(function, id)));
+        for var in all.iter().filter(|&var| open.contains(var)) {
+            writers.entry(&function.variables[var]).or_default().push(&function.name);
+        }
+    }
+    let (mut notes, budget) = (Vec::new(), &mut Budget::default());
+    for (function, open) in functions.iter().zip(open) {
+        let mut search = Search::of(function);
+        for (var, name) in open.iter().map(|var| (var, &function.variables[var])) {
+            let mut others = writers.get(name.as_str()).into_iter().flatten();
+            if !is_temporary(name)
+                && !globals.contains(name)
+                && let Some(writer) = others.find(|&&writer| writer != function.name)
+                && let Some(read) = search.read_before_write(var, budget)?
+            {
+                let note = format!(
+                    "{name} is taken to be global, since {} may read it before writing it and \
+                     {writer} writes it: say global {name} or local {name} to settle that",
+                    function.name
+                );
+                notes.push(Diagnostic::note(function.statements[read].span, note));
+                globals.insert(name.clone());
+            }
+        }
+    }
+    Ok(notes)
+}
+
+/// The variables that a statement writes, and the arrays that it stores into.
+fn written(function: &Function, id: StmtId) -> VarSet {
+    let mut written = function.writes(id);
+    written.union_with(&function.statements[id].places().iter().filter_map(Place::array).collect());
+    written
+}
+
+/// A search backward from the reads of a variable, for a way to the entry.
+struct Search<'a> {
+    function: &'a Function,
+    predecessors: IndexVec<StmtId, Vec<StmtId>>,
+    reads: IndexVec<VarId, Vec<StmtId>>,
+    /// The last variable whose search came to each statement.
+    seen: IndexVec<StmtId, Option<VarId>>,
+}
+
+impl<'a> Search<'a> {
+    fn of(function: &'a Function) -> Self {
+        let count = function.statements.len();
+        let mut predecessors: IndexVec<StmtId, Vec<StmtId>> = index_vec![Vec::new(); count];
+        let mut reads: IndexVec<VarId, Vec<StmtId>> =
+            index_vec![Vec::new(); function.variables.len()];
+        for (id, statement) in function.statements.iter_enumerated() {
+            for target in statement.flow.targets() {
+                if let Target::Statement(target) = *target {
+                    predecessors[target].push(id);
+                }
+            }
+            if statement.flow.falls_through() && id + 1 < count {
+                predecessors[id + 1].push(id);
+            }
+            // The first term of `a[i] = x` names the array that it writes.
+            let skipped = statement.places().iter().filter_map(Place::array).count();
+            for term in statement.terms().skip(skipped) {
+                if let Term::Var(var) = *term {
+                    reads[var].push(id);
+                }
+            }
+        }
+        Self { function, predecessors, reads, seen: index_vec![None; count] }
+    }
+
+    /// The first read of `var` that the entry reaches with no write on the way.
+    fn read_before_write(
+        &mut self,
+        var: VarId,
+        budget: &mut Budget,
+    ) -> Result<Option<StmtId>, Exceeded> {
+        for &read in &self.reads[var] {
+            let mut stack = vec![read];
+            while let Some(id) = stack.pop() {
+                budget.visit()?;
+                if id == 0 {
+                    return Ok(Some(read));
+                }
+                if self.seen[id].replace(var) != Some(var) {
+                    let earlier = self.predecessors[id].iter();
+                    stack.extend(earlier.filter(|&&id| !written(self.function, id).contains(var)));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
