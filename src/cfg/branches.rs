@@ -2,8 +2,8 @@
 //!
 //! This follows Wu and Larus, "Static Branch Frequency and Program Profile Analysis" (1994), who
 //! give each of Ball and Larus's heuristics a probability and combine those that apply. A branch
-//! with a back edge is decided by that alone. Their pointer and guard heuristics are left out, since a
-//! listing has no types and no registers.
+//! with a back edge is decided by that alone. Their pointer and guard heuristics are left out,
+//! since a listing has no types and no registers.
 
 use super::{BlockId, Cfg, Dominators, EdgeId, EdgeKind, Loops};
 use crate::ir::{

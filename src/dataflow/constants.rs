@@ -135,7 +135,8 @@ impl Constants {
         self.assigning(assigned, &phis().map(|(_, var, _)| var).collect())
     }
 
-    /// Kills every fact about what is `written`, and generates one for each value that is `assigned`.
+    /// Kills every fact about what is `written`, and generates one for each value that is
+    /// `assigned`.
     fn assigning(
         &self,
         assigned: impl IntoIterator<Item = (VarId, Value<'static>)>,

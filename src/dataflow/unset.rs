@@ -12,7 +12,8 @@ use crate::cfg::{BlockId, Cfg, Edge, EdgeId};
 use crate::ir::{Action, Errands, Function, StmtId, Term, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
-/// Each of the `watched` variables that may be read while it has no value, with its first such read.
+/// Each of the `watched` variables that may be read while it has no value, with its first such
+/// read.
 pub fn unset_reads(
     function: &Function,
     cfg: &Cfg,

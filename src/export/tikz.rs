@@ -86,7 +86,8 @@ pub fn write(Picture { bounds, shapes }: &Picture) -> Option<String> {
                 (
                     ink,
                     format!(
-                        "\\node[tacflow{}, anchor=base west, inner sep=0, font={font}] at {baseline} {{{}}};",
+                        "\\node[tacflow{}, anchor=base west, inner sep=0, font={font}] at \
+                         {baseline} {{{}}};",
                         ink.colour(),
                         escape(text)
                     ),

@@ -227,8 +227,8 @@ impl Lesson for Blocks {
         let mut narration = match moment {
             Moment::Start => {
                 let text = Prose::from(
-                    "A basic block is a run of statements that control enters only at the top and leaves \
-         only at the bottom. Its first statement is its leader.",
+                    "A basic block is a run of statements that control enters only at the top and \
+                     leaves only at the bottom. Its first statement is its leader.",
                 );
                 Narration::new("Blocks and edges", text.and(leader_rule(&self.study)))
             }

@@ -19,12 +19,13 @@ use crate::study::Study;
 
 /// `say!(study, "{} reads {}, which {is|are} live.", statement, &variables)`
 ///
-/// `{}` is the next noun, `{1}` is the second, and `{is|are}` agrees with the last that was written.
-/// A claim about an empty list says nothing.
+/// `{}` is the next noun, `{1}` is the second, and `{is|are}` agrees with the last that was
+/// written. A claim about an empty list says nothing.
 macro_rules! say {
     ($study:expr, $wording:literal $(, $noun:expr)* $(,)?) => {{
         let _study: &$crate::study::Study = &$study;
-        $crate::lesson::Prose::claiming($wording, vec![$($crate::lesson::Mention::noun($noun, _study)),*])
+        let nouns = vec![$($crate::lesson::Mention::noun($noun, _study)),*];
+        $crate::lesson::Prose::claiming($wording, nouns)
     }};
 }
 pub(crate) use say;

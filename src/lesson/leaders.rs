@@ -11,17 +11,25 @@ pub fn leader_rule(study: &Study) -> Prose {
     let basic = match rule {
         Leaders::Labels => say!(
             study,
-            "A block starts at the first statement, at every label or jump target, and after every jump or return."
+            "A block starts at the first statement, at every label or jump target, and after \
+             every jump or return."
         ),
         Leaders::Targets => say!(
             study,
-            "A block starts at the first statement, at every jump target, and after every jump or return."
+            "A block starts at the first statement, at every jump target, and after every jump or \
+             return."
         ),
         Leaders::Statements => {
             let has_joiners = study.cfg.blocks.len() < statements.len();
-            return say!(study, "Every statement is a node of its own.").and(has_joiners.then(|| {
-                say!(study, "But a label on its own starts the node of the statement after it, and phis and arrows join the statement above them.")
-            }));
+            return say!(study, "Every statement is a node of its own.").and(has_joiners.then(
+                || {
+                    say!(
+                        study,
+                        "But a label on its own starts the node of the statement after it, and \
+                     phis and arrows join the statement above them."
+                    )
+                },
+            ));
         }
     };
     let others = [

@@ -113,15 +113,11 @@ impl Lesson for NextUse {
         let id = study.cfg.blocks[self.block].last - step;
         let local = study.liveness.statement(function, id);
         let dead = local.defs.minus(&Liveness::protected(&study.cfg, self.block, &study.live));
-        let marks = vec![
-            say!(study, "{} dead", &dead),
-            say!(
-                study,
-                "{} live, with next use {}",
-                &local.uses,
-                Noun::listing([id], |id| prose::number(study, id))
-            ),
-        ];
+        let ended = say!(study, "{} dead", &dead);
+        let next_use = Noun::listing([id], |id| prose::number(study, id));
+        let begun = say!(study, "{} live, with next use {}", &local.uses, next_use);
+        let marks =
+            say!(study, "{}, and then {}", ended.clone(), begun.clone()).or(|| ended.and(begun));
         let text = say!(
     study,
     "Each operand is tagged with what is known of it after this statement. Going on upward, \

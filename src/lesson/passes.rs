@@ -223,8 +223,8 @@ impl<'a, I: Idx> Passes<'a, I> {
             Order::Worklist => {
                 return say!(
                     study,
-                    "Every block starts on a first-in, first-out worklist, and rejoins it when a set \
-                 that it reads changes."
+                    "Every block starts on a first-in, first-out worklist, and rejoins it when a \
+                     set that it reads changes."
                 );
             }
         };

@@ -16,8 +16,8 @@ use crate::study::Study;
 /// Very long paths are cut off sooner than at 1,000, once the search has made so many moves.
 const MOST_MOVES: usize = 2_000_000;
 
-const PURPOSE: &str = "A path is one way from the entry on which no block comes twice, so none goes \
-                       round a loop. Not every path need be one that some input takes.";
+const PURPOSE: &str = "A path is one way from the entry on which no block comes twice, so none \
+                       goes round a loop. Not every path need be one that some input takes.";
 
 pub struct Paths {
     study: Rc<Study>,
@@ -145,7 +145,8 @@ impl Paths {
                         "loop",
                         say!(
                             study,
-                            "{} can go nowhere that is not already on the path, so the stack is a path.",
+                            "{} can go nowhere that is not already on the path, so the stack is a \
+                             path.",
                             top
                         ),
                     ),
@@ -188,8 +189,13 @@ impl Paths {
             .filter(|(_, edge)| cfg.blocks[edge.from].reachable && edge.departure.guard.is_some());
         let missed: Vec<_> = branches.map(|(id, _)| id).filter(|&id| !taken.contains(id)).collect();
         (self.skipped == 0 && !self.is_truncated).then(|| {
-        say!(self.study, "No path that exits takes {}, so a test of each would still miss {that branch|those branches}.", missed)
-    })
+            say!(
+                self.study,
+                "No path that exits takes {}, so a test of each would still miss {that \
+             branch|those branches}.",
+                missed
+            )
+        })
     }
 
     fn answer(&self) -> Narration {

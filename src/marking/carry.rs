@@ -57,8 +57,8 @@ impl Key {
     fn slips(&self, answers: &Answers, wrong: &[Slot]) -> Vec<Slip> {
         // The wrong names of each set that no slip accounts for yet.
         let mut open: BTreeMap<Slot, Names> = BTreeMap::new();
-        let (mut followers, mut own): (BTreeMap<Slot, Vec<Slot>>, Vec<(Slot, Names)>) =
-            Default::default();
+        let mut followers: BTreeMap<Slot, Vec<Slot>> = BTreeMap::new();
+        let mut own: Vec<(Slot, Names)> = Vec::new();
         for &slot in wrong {
             let errors = &answers[&slot] ^ &self.set(slot);
             let (inputs, derived) = self.derived(slot, answers);
@@ -146,7 +146,8 @@ impl Key {
         edges.map(across).chain(at_exit).flatten().collect()
     }
 
-    /// The successor without which an out set, of a block that has other ways out, comes to `given`.
+    /// The successor without which an out set, of a block that has other ways out, comes to
+    /// `given`.
     pub(super) fn missed_successor(
         &self,
         slot: Slot,

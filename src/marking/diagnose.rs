@@ -158,7 +158,8 @@ impl Key {
         store.map(sentence).into()
     }
 
-    /// The first statement of `block` that may read `var`, and the first that is certain to write it.
+    /// The first statement of `block` that may read `var`, and the first that is certain to write
+    /// it.
     fn first_touches(&self, block: BlockId, var: VarId) -> (Option<StmtId>, Option<StmtId>) {
         let (function, statements) =
             (&self.study.function, || self.study.cfg.blocks[block].statements());

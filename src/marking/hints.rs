@@ -27,32 +27,70 @@ impl Key {
         match slot {
             Slot::Leaders => leader_rule(study),
             Slot::Use(block) => {
-                let unnamed = cfg.blocks[block].statements().map(|id| function.reads(id).minus(&function.named_reads(id)));
-                say!(study, "Go down the block, and keep each variable that is read before the block writes it.")
-                    .and("A right side is read first.")
-                    .and(say!(study, "A call, a load or other code here may read {}, which counts as a read.", &VarSet::union_of(unnamed)))
-                    .and(left_out())
+                let unnamed = cfg.blocks[block]
+                    .statements()
+                    .map(|id| function.reads(id).minus(&function.named_reads(id)));
+                say!(
+                    study,
+                    "Go down the block, and keep each variable that is read before the block \
+                     writes it."
+                )
+                .and("A right side is read first.")
+                .and(say!(
+                    study,
+                    "A call, a load or other code here may read {}, which counts as a \
+                         read.",
+                    &VarSet::union_of(unnamed)
+                ))
+                .and(left_out())
             }
             Slot::Def(_) => match study.options.def {
-                Def::Anywhere => say!(study, "Keep each variable that is certain to be assigned in the block."),
-                Def::BeforeUse => say!(study, "Keep each variable that is certain to be assigned in the block before any read of it."),
+                Def::Anywhere => {
+                    say!(study, "Keep each variable that is certain to be assigned in the block.")
+                }
+                Def::BeforeUse => say!(
+                    study,
+                    "Keep each variable that is certain to be assigned in the block before \
+                     any read of it."
+                ),
             }
             .and("A store such as a[i] = x assigns none.")
             .and(left_out()),
             Slot::Live(pass, block, Side::Out) => self.out_rule(block).and(pass.map(|_| {
-                say!(study, "Take each set as it stands at this visit: from this pass if it has been computed, and else from the last.")
+                say!(
+                    study,
+                    "Take each set as it stands at this visit: from this pass if it has been \
+                     computed, and else from the last."
+                )
             })),
             Slot::Live(pass, block, Side::In) => {
                 let [uses, defs] = self.words.names();
                 let is_late = pass.is_some() && study.options.update == Update::InFirst;
                 say!(study, "in = {} ∪ (out − {}).", uses, defs)
-                    .and(is_late.then(|| say!(study, "in comes first, so take out from the pass before, or as empty in the first.")))
-                    .and(say!(study, "An exception may come before any write, so add the in set of {}.", cfg.handlers(block).collect::<Vec<_>>()))
+                    .and(is_late.then(|| {
+                        say!(
+                            study,
+                            "in comes first, so take out from the pass before, or as empty in the \
+                         first."
+                        )
+                    }))
+                    .and(say!(
+                        study,
+                        "An exception may come before any write, so add the in set of {}.",
+                        cfg.handlers(block).collect::<Vec<_>>()
+                    ))
             }
             Slot::Dominators(_) => {
                 let has_unreachable = cfg.blocks.iter().any(|block| !block.reachable);
-                say!(study, "Keep the block itself, and each block that no path from the entry to it can avoid.")
-                    .and(has_unreachable.then(|| say!(study, "But a block that no path reaches has none.")))
+                say!(
+                    study,
+                    "Keep the block itself, and each block that no path from the entry to it \
+                     can avoid."
+                )
+                .and(
+                    has_unreachable
+                        .then(|| say!(study, "But a block that no path reaches has none.")),
+                )
             }
         }
     }

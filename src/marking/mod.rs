@@ -129,7 +129,8 @@ impl Key {
             .or_else(|| find(&format!("B{name}")))
     }
 
-    /// A set as it was meant: without a word for "empty", and with blocks and lines as the key has them.
+    /// A set as it was meant: without a word for "empty", and with blocks and lines as the key has
+    /// them.
     pub fn understood(&self, slot: Slot, typed: &Names) -> Names {
         const EMPTY: [&str; 7] = ["φ", "ϕ", "Φ", "empty", "none", "nil", "nothing"];
         let means_empty = |name: &str| {

@@ -56,6 +56,8 @@ pub struct Summary {
     function: String,
     /// The numbers of blocks and edges, unless there are none.
     totals: Option<String>,
+    /// How many blocks there are.
+    blocks: usize,
     /// Whether the blocks are numbered by the conventions, and not named by the listing.
     numbers_blocks: bool,
     /// The variables that are read but never written.
@@ -125,6 +127,7 @@ impl Summary {
             functions: reading.functions.iter().map(|function| function.name.clone()).collect(),
             function: function.name.clone(),
             totals: (!cfg.blocks.is_empty()).then(|| prose::totals(cfg)),
+            blocks: cfg.blocks.len(),
             numbers_blocks: !cfg.has_given_names,
             inputs: inputs
                 .iter()

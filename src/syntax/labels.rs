@@ -46,7 +46,8 @@ impl<'a, T: Copy> Labels<'a, T> {
         let error = match self.nearest(name) {
             Some(near) => {
                 let message = format!(
-                    "{name} is not defined; did you mean {near}? If it means the end, add {name}: there"
+                    "{name} is not defined; did you mean {near}? If it means the end, add {name}: \
+                     there"
                 );
                 Diagnostic::error(span, message).with_fix(&format!("Change to {near}"), span, near)
             }

@@ -15,7 +15,7 @@ use crate::model::{ARRAY, Op, Program, Value, conventions, programs};
 use crate::running::{given, values};
 use crate::support::*;
 
-fn sets(study: &Rc<Study>, analysis: AnalysisName, side: Side) -> Vec<BTreeSet<String>> {
+pub fn sets(study: &Rc<Study>, analysis: AnalysisName, side: Side) -> Vec<BTreeSet<String>> {
     let solved = Solved::of(study, analysis).unwrap();
     study
         .cfg
@@ -112,6 +112,17 @@ fn folding_pointers_calls_and_exceptions_give_the_right_sets() {
             "a=2 b=6 e=7",
         ),
         (Constants, "p = &x\nx = 1\ny = 2\n*p = 3\nz = y / 0", "y=2"),
+        (
+            Constants,
+            "A: x.1 = 6\nif c goto C\nB: x.2 = 6\nC: x.3 = phi(A: x.1, B: x.2)\ny = x.3",
+            "x.1=6 x.3=6 y=6",
+        ),
+        (Available, "@main(a: float, b: float) {\nc: float = fadd a b;\n}", "a+b"),
+        (
+            Reaching,
+            "B1\nd1: i = m\nd2: j = n\nB1 -> B2\nB2\nd3: i = i + 1\nB2 -> B2, EXIT",
+            "d2 d3",
+        ),
         (Available, "p = &x\nt = x + 1\nu = m[i]\nv = y + 1\nf()", "y+1"),
         (Available, "p = &x\nu = *p\nx = 1\nif a + 1 < b goto end", "a+1"),
         (Reaching, "func f(n):\np = &x\nx = 1\n*p = 2", "n@entry p@2 x@3 x@4"),

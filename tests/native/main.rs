@@ -4,14 +4,19 @@
 
 mod analyses;
 mod cases;
+mod claims;
 mod classroom;
 mod command;
 mod docs;
+mod fairness;
+mod gimple;
+mod globals;
 mod layout;
 mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
 mod liveness;
+mod memory;
 mod model;
 mod outside;
 mod python;

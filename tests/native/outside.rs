@@ -9,6 +9,7 @@ use tacflow::report::PathsReport;
 use tacflow::run::Inputs;
 use tacflow::ssa::Form;
 
+use crate::gimple;
 use crate::running::{in_ssa, run_with};
 use crate::support::*;
 
@@ -41,7 +42,10 @@ fn bril_benchmarks_have_the_live_sets_that_bril_gives() {
 #[test]
 #[ignore = "needs outside material"]
 fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
-    for path in files(&outside("bril/core"), "bril") {
+    for path in ["core", "float", "mem"]
+        .iter()
+        .flat_map(|folder| files(&outside("bril").join(folder), "bril"))
+    {
         let text = read(&path);
         let mut inputs = Inputs::default();
         let arguments = text.lines().find_map(|line| Some(line.split_once("ARGS:")?.1));
@@ -49,17 +53,28 @@ fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
             .into_iter()
             .flat_map(str::split_whitespace)
             .for_each(|argument| inputs.push(argument).unwrap());
+        let printed = |version: &str| {
+            let (lines, error) = run_with(version, &inputs, u64::MAX);
+            assert_eq!(error, None, "{path:?}");
+            lines.iter().map(|line| format!("{line}\n")).collect::<String>()
+        };
+        // One that comes without its output must at least print the same in every form.
+        let expected =
+            std::fs::read_to_string(path.with_extension("out")).unwrap_or_else(|_| printed(&text));
         for version in [text.clone(), in_ssa(&text, Form::Minimal), in_ssa(&text, Form::Pruned)] {
-            let (lines, error) = run_with(&version, &inputs, u64::MAX);
-            let printed: String = lines.iter().map(|line| format!("{line}\n")).collect();
-            assert_eq!((printed, error), (read(&path.with_extension("out")), None), "{path:?}");
+            assert_eq!(printed(&version), expected, "{path:?}");
         }
     }
-    for path in
-        ["bril/float", "bril/mem"].into_iter().flat_map(|folder| files(&outside(folder), "bril"))
-    {
-        in_ssa(&read(&path), Form::Pruned);
-    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn dumps_of_c_programs_have_the_edges_that_gcc_lists() {
+    let programs = read_json(&outside("c/expected.json"));
+    let paths = programs.as_object().unwrap().keys().map(|name| outside("c").join(name));
+    let functions: usize = paths.map(|path| gimple::check_edges(&gimple::dump(&path, "cfg"))).sum();
+    assert!(functions > 0);
+    println!("{functions} functions");
 }
 
 #[test]

@@ -7,9 +7,9 @@ use std::process::Command;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use tacflow::cfg::{BlockId, Cfg};
-use tacflow::dataflow::{Point, Side, Why};
-use tacflow::report::RegistersReport;
+use tacflow::cfg::{BlockId, Cfg, Dominators};
+use tacflow::dataflow::{self, Dominance, Point, Side, Why};
+use tacflow::report::{PathsReport, RegistersReport};
 use tacflow::syntax::{self, Language};
 use tacflow::{Options, Study};
 
@@ -161,7 +161,10 @@ fn what_is_live_on_entry_follows_pythons_scoping() {
 
 #[test]
 fn no_store_is_called_dead_that_is_not() {
-    let bodies: [(&str, &[usize]); 6] = [
+    let bodies: [(&str, &[usize]); 9] = [
+        ("try:\n v = a['k']\nexcept KeyError:\n return False\nreturn True", &[]),
+        ("s = 1\nwith a as c:\n c.callback(lambda: s)\n s = 2\ns = None", &[]),
+        ("x = 1\nreturn dir()", &[]),
         ("x = 1\ndef g(): return x\nx = 2\nreturn g()", &[2]),
         ("x = 0\ntry:\n g()\n x = 1\nexcept E:\n print(x)", &[]),
         ("it = (x for _ in a)\nx = 1\nfor v in it: print(v)\nx = 2", &[]),
@@ -180,6 +183,47 @@ fn no_store_is_called_dead_that_is_not() {
         "def outer():\n n = 0\n def bump():\n  nonlocal n\n  n = 1\n  return 0\n return bump";
     let inner = study_with(counter, &json!({ "function": "outer.bump" })).into();
     assert!(RegistersReport::of(&inner, 2).unwrap().dead_stores.is_empty());
+}
+
+#[test]
+fn a_name_is_called_unset_only_where_it_can_be() {
+    let bodies = [
+        ("e = 0\ntry:\n a()\nexcept ValueError as e:\n pass\nreturn e", "e"),
+        ("del a\nreturn a", "a"),
+        ("if a:\n x = 1\nreturn x", "x"),
+        ("for x in a:\n n = len(x)\n print(sum(n * y for y in x))", ""),
+        ("try:\n r = b(a)\nfinally:\n a = 0\nreturn r", ""),
+    ];
+    for (body, expected) in bodies {
+        let study = function(body).into();
+        assert_eq!(
+            RegistersReport::of(&study, 2).unwrap().read_before_write.join(" "),
+            expected,
+            "\n{body}"
+        );
+    }
+}
+
+#[test]
+fn a_path_leaves_a_finally_as_it_came_in_and_is_listed_once() {
+    let study = function("try:\n if a:\n  return 1\n b()\nfinally:\n a = 0\nreturn 2");
+    let lines = |blocks: &[usize]| {
+        let statements = blocks.iter().flat_map(|&id| study.cfg.blocks[id].statements());
+        statements.map(|id| study.function.statements[id].line).collect::<Vec<_>>()
+    };
+    let paths: Vec<_> =
+        PathsReport::of(&study, 0).unwrap().paths.iter().map(|path| lines(&path.blocks)).collect();
+    assert_eq!(paths.iter().collect::<BTreeSet<_>>().len(), paths.len());
+    assert!(paths.iter().any(|path| path.contains(&8)));
+    assert!(paths.iter().all(|path| path.contains(&8) <= path.contains(&5)), "{paths:?}");
+}
+
+#[test]
+fn the_stepped_dominators_of_a_handler_agree_with_the_tree() {
+    let cfg = &function("try:\n a()\nexcept E:\n b()").cfg;
+    let sets = dataflow::solve(&Dominance(cfg), cfg, Default::default(), &mut Default::default());
+    let (sets, tree) = (sets.unwrap(), Dominators::of(cfg));
+    assert!(cfg.blocks.indices().all(|block| *sets.result(block, Side::Out) == tree.set(block)));
 }
 
 #[test]

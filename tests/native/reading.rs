@@ -80,6 +80,30 @@ fn doubtful_listings_are_read_as_documented() {
         // Pointers.
         ("p = &x\nx = 1\nL:\n*p = y\nM:\nf()", "B0 x/p,x >B1; B1 p,y/ >B2; B2 x/ *"),
         ("q = &p->next\np = 0\nL:\nf()", "B0 p/q,p >B1; B1 / *"),
+        // Words that are no variables.
+        ("v := M[p]\nM[p+4] := v", "B0 p/v *"),
+        ("M = 3\nv := M[p]\nw = Mem[p][2]", "B0 p,Mem/M,v,w *"),
+        ("buf = int[size]", "B0 size/buf *"),
+        ("def(r5)\nkeep ← r5\nuse(keep)\ndef r6\nuse r6, r7", "B0 r7/r5,keep,r6 *"),
+        ("p <- alloc n\nv <- ref p\nfree p", "B0 n/p,v *"),
+        ("(RD, _, _, k)", "B0 /k *"),
+        ("x = 1\nBODY;\nprint x", "B0 /x *"),
+        // Other ways to write a function, a label or a margin.
+        ("LABEL half\nPARAM k\nk = 8\nRETURN k", "B0 /k *"),
+        ("FUNC_BEGIN f\nDECL int k\nk = j\nFUNC_END f", "B0 j/k *"),
+        ("func Box.size:\nreturn n", "B0 n/ *"),
+        ("if k > 3 goto Fin\nk = 0\nFin", "B0 k/ >B2>B1; B1 /k >B2; B2 / *"),
+        ("Step 1: k = k + 1\ngoto Step 1", "B0 k/k >B0"),
+        (
+            "10\nTop: if k > 3 goto Out\n11\nk = k + 1\n12\ngoto Top\n13\nOut: print k",
+            "B0 k/ >B2>B1; B1 k/k >B0; B2 k/ *",
+        ),
+        ("| n | code | live |\n| 1 | k = m + 1 | j |", "B0 m/k *"),
+        // Graphs without code.
+        ("A -> B, C\nB -> D\nC -> D", "A / >B>C; B / >D; C / >D; D / *"),
+        ("1 2\n2 3", "1 / >2; 2 / >3; 3 / *"),
+        ("(1,2), (2,3), (2,1)", "1 / >2; 2 / >3>1; 3 / *"),
+        ("digraph G { a -> b -> a; b -> c [label=\"x\"]; }", "a / >b; b / >a>c; c / *"),
         // Bril.
         (
             "@main(c: bool) {\n x: int = frob c @g .a;\n print y;\n.a:\n}",
@@ -88,6 +112,44 @@ fn doubtful_listings_are_read_as_documented() {
     ];
     for (text, expected) in listings {
         assert_eq!(outline(text, &json!({})), expected, "\n{text}");
+    }
+}
+
+#[test]
+fn the_language_is_that_of_the_reader_that_accepts_the_text() {
+    let texts = [
+        ("with open(p) as f:\n  n = total // size\nprint(n)", "python"),
+        ("while x // 2 > 0:\n  x = x - 1", "python"),
+        ("if c == \"#\":\n  print(c)", "python"),
+        ("if a: b = 1", "python"),
+        ("match x:\n  case 1:\n    y = 2", "python"),
+        ("\"\"\"About.\"\"\"\nxs = [1, 2]", "python"),
+        ("from \"lib.bril\" import @f;\n@main {\n n: int = call @f;\n}", "bril"),
+        ("x = a + b // the sum\nprint(x)", "tac"),
+        ("top:\n  x = x - 1\n  if x goto top", "tac"),
+    ];
+    for (text, language) in texts {
+        assert_eq!(report(text)["language"], language, "\n{text}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_for_certain_is_refused_with_its_cause() {
+    let texts = [
+        (
+            "k := 0 ; start Top: k := k + 1 ; count up goto Top",
+            "line breaks seem to have been lost",
+        ),
+        ("(1) k = 0 (2) k = k + 1", "line breaks seem to have been lost"),
+        ("top:\nadd, k, k, 1\nbrlt, k, 9, top", "a quadruple without brackets"),
+        ("1, =, k, 4", "a quadruple without brackets"),
+        ("L1: x = 1\ngoto L2", "did you mean L1? If it means the end, add L2: there"),
+        ("@main {\nk: int = const 1;\nspeculate;\n}", "speculate is not supported"),
+        ("@main {\n.a:\nk: int = const 1;\nj: int = phi k .a j .b;\n.b:\njmp .a;\n}", "move it up"),
+    ];
+    for (text, cause) in texts {
+        let message = &errors(text)[0].message;
+        assert!(message.contains(cause), "{text}: {message}");
     }
 }
 

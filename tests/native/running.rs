@@ -75,7 +75,7 @@ pub fn given(values: &[(&str, String)]) -> Inputs {
 }
 
 /// A run that was cut short has printed the start of what the other prints.
-fn assert_same_output(original: &str, before: &Inputs, changed: &str, after: &Inputs) {
+pub fn assert_same_output(original: &str, before: &Inputs, changed: &str, after: &Inputs) {
     let ((expected, cut), (found, error)) =
         (run_with(original, before, STEPS), run_with(changed, after, 20 * STEPS));
     match cut {
@@ -317,6 +317,21 @@ fn operations_wait_for_operands_memory_and_output() {
         ]
     );
     assert_eq!(graph.longest_chain(), [2, 3, 5]);
+}
+
+#[test]
+fn free_waits_for_the_loads_before_it() {
+    let Study { function, cfg, .. } = study("@main(p: ptr<int>) {\nv: int = load p;\nfree p;\n}");
+    let ssa = Ssa::of(&function, &cfg, None, &mut Default::default()).unwrap();
+    let graph = OperationGraph::of(&function, &ssa, &cfg.blocks[0]);
+    assert!(graph.operations[1].inputs.contains(&Input::After(0)));
+}
+
+#[test]
+fn a_dead_store_that_may_fail_is_named() {
+    let study = study("z = 0\nx = 1 / z\ny = z / 2\nprint 7").into();
+    let found = RegistersReport::of(&study, 2).unwrap();
+    assert_eq!((found.dead_stores, found.may_fail), (vec![1, 2, 3], vec![2]));
 }
 
 #[test]

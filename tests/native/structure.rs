@@ -19,7 +19,7 @@ use crate::support::*;
 type Blocks = BTreeSet<BlockId>;
 
 /// Any graph at all, typed in as a picture.
-fn drawn() -> impl Strategy<Value = String> {
+pub fn drawn() -> impl Strategy<Value = String> {
     (1..11_usize).prop_flat_map(|count| {
         prop::collection::vec(prop::collection::vec(0..=count, 1..4), count).prop_map(
             move |blocks| {
@@ -281,4 +281,30 @@ fn a_card_shows_a_path_that_avoids_a_block() {
         .map(|line| format!("{}: {}", written(&line["label"]), written(&line["value"])))
         .collect();
     insta::assert_snapshot!(facts.join("\n"));
+}
+
+#[test]
+fn a_loop_branch_takes_no_other_heuristic_and_zero_is_zero_however_it_is_written() {
+    let second =
+        |text: &str| Shape::of(&study(text)).unwrap().frequencies.of_block[BlockId::new(1)];
+    for last in ["return i", "print i"] {
+        assert!(
+            (second(&format!("nop\nL: i = i + 1\nif i < n goto L\n{last}")) - 1.0 / 0.12).abs()
+                < 1e-9
+        );
+    }
+    let guarded = |test: &str| second(&format!("{test} goto L\ny = 1\nL: y = 2"));
+    for test in ["if x == 0", "ifz x", "if x < 0", "if 0 > x"] {
+        assert!((guarded(test) - 0.84).abs() < 1e-9, "{test}");
+    }
+    assert!((guarded("if x") - 0.16).abs() < 1e-9);
+    assert!((second("if x < 0:\n y = 1\ny = 2") - 0.16).abs() < 1e-9);
+}
+
+#[test]
+fn a_cycle_holds_its_inner_loops_and_leaving_the_function_is_an_exit() {
+    let printed = |text: &str| crate::command::tacflow("structure -", text).1;
+    let cycle = "if c goto B\nA: if y > 3 goto C\ny = y + 1\ngoto A\nC: if x > 9 goto E\nB: x = x + 2\ngoto A\nE: print x";
+    assert!(printed(cycle).contains("irreducible cycle: blocks={B1 B2 B3 B4} entries={B1 B4}"));
+    assert!(printed("L: n = n - 1\nif n < 0 goto end\ngoto L").contains("exits={B0->EXIT}"));
 }

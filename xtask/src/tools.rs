@@ -31,9 +31,11 @@ pub fn install(sh: &Shell, config: &Config) -> Result<()> {
     Ok(())
 }
 
-/// The programs that tests check our work against: Graphviz, and Python with its own library.
+/// The programs that tests check our work against: Graphviz, GCC, and Python with its library.
 pub fn references(sh: &Shell) -> Result<()> {
-    for (program, package) in [("dot", "graphviz"), ("python3", "python3")] {
+    for (program, package) in
+        [("dot", "graphviz"), ("gcc", "build-essential"), ("python3", "python3")]
+    {
         if which::which(program).is_err() {
             system_packages(sh, program, &[package])?;
         }

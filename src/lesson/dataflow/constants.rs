@@ -88,7 +88,8 @@ pub fn card(solved: &Solved, asked: FactId, point: Point) -> Card {
         value(solved, var, facts)
             .is_some_and(|fact| fact == asked || solved.facts[asked].is_notation)
     };
-    let has_phi = |id: StmtId| matches!(study.function.statements[id].action, Action::Phi(own, _) if own == var);
+    let action = |id: StmtId| &study.function.statements[id].action;
+    let has_phi = |id| matches!(*action(id), Action::Phi(own, _) if own == var);
     let phi_of = |block: BlockId| study.cfg.blocks[block].statements().find(|&id| has_phi(id));
     let touches = |id: StmtId| {
         study.function.writes(id).contains(var) || study.function.possible_writes(id).contains(var)

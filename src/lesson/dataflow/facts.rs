@@ -8,7 +8,7 @@ use crate::cfg::{BlockId, EdgeId};
 use crate::dataflow::{
     Constants, Direction, Effect, FactId, FactSet, Point, Side, Strategy, Trace,
 };
-use crate::ir::{StmtId, VarSet};
+use crate::ir::{Action, StmtId, VarSet};
 use crate::lesson::{Card, Link, Mention, Naming, Noun, Prose, say};
 use crate::limits::{Budget, Exceeded};
 use crate::solved::{AnalysisName, Solved};
@@ -99,6 +99,13 @@ impl Solved {
             AnalysisName::Busy => &BUSY,
             AnalysisName::Constants => &CONSTANTS,
         }
+    }
+
+    /// Why the phis among some statements are in neither gen nor kill, if that is so.
+    fn about_phis(&self, statements: Range<StmtId>) -> Option<&'static str> {
+        let mut statements = self.study.function.statements[statements].iter();
+        (self.folds() && statements.any(|each| matches!(each.action, Action::Phi(..))))
+            .then_some("A phi does its work earlier, on each edge into the block.")
     }
 
     /// `B1 computes a+b, and may change c+d.`
@@ -230,12 +237,13 @@ impl Subject for Solved {
 
     fn about_locals(&self, block: BlockId) -> Prose {
         let Effect { generated, killed } = &self.locals[block];
-        self.deeds(block.noun(&self.study), generated, killed).and(self.local_rule())
+        let phis = self.about_phis(self.study.cfg.blocks[block].range());
+        self.deeds(block.noun(&self.study), generated, killed).and(self.local_rule()).and(phis)
     }
 
     fn about_statement(&self, id: StmtId, _before: &[FactSet; 2]) -> Prose {
         let Effect { generated, killed } = self.rules.summary(id..id + 1);
-        self.deeds(id.noun(&self.study), &generated, &killed)
+        self.deeds(id.noun(&self.study), &generated, &killed).and(self.about_phis(id..id + 1))
     }
 
     fn about_transfer(

@@ -82,7 +82,12 @@ pub fn card(solved: &Solved, fact: FactId, point: Point) -> Card {
     };
     let start = decision.path.first().map(|&edge| study.cfg.edges[edge].from);
     let caveat = start.filter(|&start| !can_run(start)).map(|start| {
-        say!(study, "That path cannot run, since {} is unreachable, but the equations count it like any other.", start)
+        say!(
+            study,
+            "That path cannot run, since {} is unreachable, but the equations count it like \
+             any other.",
+            start
+        )
     });
     evidence(along_path(solved, &decision, finding).and(caveat), &[decision])
 }

@@ -144,8 +144,8 @@ impl Graph {
             }
             None => say!(
                 study,
-                "Every path from the entry to {} passes through {}. They are different blocks, so it \
-         dominates it strictly.",
+                "Every path from the entry to {} passes through {}. They are different blocks, so \
+                 it dominates it strictly.",
                 b,
                 a
             ),

@@ -82,7 +82,8 @@ impl DominatorSets {
         if !study.cfg.blocks[block].reachable {
             let text = say!(
                 study,
-                "{} is unreachable, so it has no dominators, and does not count as anyone's predecessor.",
+                "{} is unreachable, so it has no dominators, and does not count as anyone's \
+                 predecessor.",
                 block
             );
             return Narration::new(passes.title(visit), text).lighting(Spotlight::on(block));
@@ -109,12 +110,28 @@ impl DominatorSets {
 
         let lost = result.before.minus(&result.now);
         let own = || Noun::listing([block], dom);
-        let text = match sources[..] {
-    [] => say!(study, "{} is the entry: a path can start here, so only it dominates itself.", block),
-    [only] => say!(study, "{} is reached only from {}, so it has the same dominators, and itself.", block, only),
-    _ => say!(study, "{} is reached from {}. Only what dominates all of them dominates it, besides itself.", block, sources),
-}
-.and(say!(study, "{} loses {}.", own(), Noun::members(&study.cfg, lost.iter())).or(|| say!(study, "{} stays as it was.", own())));
+        let rule = match sources[..] {
+            [] => say!(
+                study,
+                "{} is the entry: a path can start here, so only it dominates itself.",
+                block
+            ),
+            [only] => say!(
+                study,
+                "{} is reached only from {}, so it has the same dominators, and itself.",
+                block,
+                only
+            ),
+            _ => say!(
+                study,
+                "{} is reached from {}. Only what dominates all of them dominates it, besides \
+         itself.",
+                block,
+                sources
+            ),
+        };
+        let change = say!(study, "{} loses {}.", own(), Noun::members(&study.cfg, lost.iter()));
+        let text = rule.and(change.or(|| say!(study, "{} stays as it was.", own())));
         Narration { title: passes.title(visit), text, equation, spotlight, output: None }
     }
 
@@ -131,8 +148,8 @@ impl DominatorSets {
             ),
             _ => say!(
                 study,
-                "Of the blocks that strictly dominate {1}, the closest is {0}: all the others dominate \
-         it too. That is its parent in the tree.",
+                "Of the blocks that strictly dominate {1}, the closest is {0}: all the others \
+                 dominate it too. That is its parent in the tree.",
                 parent,
                 block
             ),

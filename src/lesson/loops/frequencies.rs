@@ -137,7 +137,8 @@ impl BlockFrequencies {
             ),
             Some(trips) => say!(
                 study,
-                "{} heads a loop in which {} of the flow comes back, which makes {} trips for each entry.",
+                "{} heads a loop in which {} of the flow comes back, so its trips for each entry \
+                 come to {}.",
                 block,
                 &*percent(1.0 - 1.0 / trips),
                 &*estimate(trips)

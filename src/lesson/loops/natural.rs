@@ -170,8 +170,8 @@ impl NaturalLoops {
         });
         let text = say!(
             self.graph.study,
-            "{} form a cycle that can be entered at {}. None of them dominates the rest, so it has no \
-     header and is not a natural loop.",
+            "{} form a cycle that can be entered at {}. None of them dominates the rest, so it has \
+             no header and is not a natural loop.",
             blocks,
             entries
         );
@@ -199,8 +199,8 @@ impl NaturalLoops {
                 format!(", {}", count(many, "irreducible cycle")),
                 say!(
                     self.graph.study,
-                    "The graph is irreducible: the shaded blocks lie on a cycle with more than one entry, \
-         which is not a natural loop."
+                    "The graph is irreducible: the shaded blocks lie on a cycle with more than one \
+                     entry, which is not a natural loop."
                 ),
             ),
         };

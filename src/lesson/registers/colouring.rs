@@ -135,8 +135,8 @@ impl Colours {
         if degree < k {
             let text = say!(
                 study,
-                "{} has {} left, fewer than {}, so a register will be free for it whatever they get. It \
-         goes on the stack.",
+                "{} has {} left, fewer than {}, so a register will be free for it whatever they \
+                 get. It goes on the stack.",
                 var,
                 Noun::count(degree, "neighbour"),
                 k

@@ -120,7 +120,10 @@ impl Dead {
     fn answer(&self) -> Narration {
         let study = &*self.study;
         let Some(found) = &self.found else {
-            let text = say!(study, "This listing prints nothing, returns nothing and calls nothing.").and(
+            let text = say!(
+                study,
+                "The code in this graph prints nothing, returns nothing and calls nothing."
+            ).and(
         "So it is likely a fragment whose results are used later. Say which they are, or every \
          one of them would be struck out.",
     );

@@ -124,11 +124,26 @@ impl Construction {
         };
 
         let arrival = match ssa.dominators.immediate(block) {
-    Some(parent) => say!(study, "The stacks are as {} left them, its parent in the dominator tree.", parent),
-    None if this.reachable => say!(study, "Each stack starts with the variable's value on entry."),
-    None => say!(study, "{} is unreachable, so it starts from the values on entry, and gives no new phi an operand.", block),
-}
-.and(say!(study, "Its phis push {}.", list(ssa.phis[block].iter().filter_map(|phi| phi.value).collect())));
+            Some(parent) => say!(
+                study,
+                "The stacks are as {} left them, its parent in the dominator tree.",
+                parent
+            ),
+            None if this.reachable => {
+                say!(study, "Each stack starts with the variable's value on entry.")
+            }
+            None => say!(
+                study,
+                "{} is unreachable, so it starts from the values on entry, and gives no new phi an \
+         operand.",
+                block
+            ),
+        }
+        .and(say!(
+            study,
+            "Its phis push {}.",
+            list(ssa.phis[block].iter().filter_map(|phi| phi.value).collect())
+        ));
         let filled: Vec<_> = study
             .cfg
             .successors(block)

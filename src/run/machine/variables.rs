@@ -1,7 +1,7 @@
 //! Where variables are kept. Most have a slot in their call's frame. One that a pointer or another
 //! function can reach is an object in memory.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use super::Machine;
 use super::calls::Frame;
@@ -42,13 +42,13 @@ impl<'a> Machine<'a> {
             for (var, name) in function.variables.iter_enumerated() {
                 if function.globals().contains(var) {
                     let key = (name, function.statics.contains(var).then_some(index));
-                    if !homes.contains_key(&key) {
+                    if let Entry::Vacant(entry) = homes.entry(key) {
                         let home = self.memory.create(Kind::Variable)?;
                         if let Some(given) = given(name) {
                             let value = self.memory.admit(given)?;
                             self.memory.store(home, value)?;
                         }
-                        homes.insert(key, home);
+                        entry.insert(home);
                     }
                     routine.globals.push((var, homes[&key]));
                 } else if let Some(given) = given(name)

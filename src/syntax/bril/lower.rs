@@ -117,7 +117,8 @@ fn meaning<'a>(
         }
         ("speculate" | "guard" | "commit", ..) => {
             return Err(format!(
-                "{opcode} is not supported: a guard that fails undoes writes, which no graph can show"
+                "{opcode} is not supported: a guard that fails undoes writes, which no graph can \
+                 show"
             ));
         }
         ("phi", ..) => return Err("phi takes a destination, and a label for each variable".into()),

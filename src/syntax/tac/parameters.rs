@@ -86,7 +86,8 @@ pub fn pushes_in_reverse(clause: &Clause) -> bool {
     passes_argument(clause) && !clause.body[0].is_word(&["param"])
 }
 
-/// Starts a function at each label that stands alone, and that control can neither jump nor fall to.
+/// Starts a function at each label that stands alone, and that control can neither jump nor fall
+/// to.
 fn divide_at_labels<'a>(clauses: &[Clause<'a>]) -> Vec<Outline<'a>> {
     let pairs = clauses.iter().flat_map(|clause| clause.body.windows(2));
     let mentioned: HashSet<_> =

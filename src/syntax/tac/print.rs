@@ -5,8 +5,8 @@ use super::operators::{self, Binding};
 use super::token::Kind;
 use super::{phi, words};
 use crate::ir::{
-    Access, Action, Arguments, BinaryOp, Constant, Expr, Flow, Place, Statement, Target, Term,
-    UnaryOp, VarId,
+    Access, Action, Arguments, BinaryOp, Builtin, Constant, Expr, Flow, Place, Statement, Target,
+    Term, UnaryOp, VarId,
 };
 use crate::syntax::{Role, Source};
 
@@ -110,11 +110,14 @@ impl Printer<'_> {
             Action::Nothing => return (statement.flow == Flow::Next).then(|| keyword("nop")),
             Action::Assign(target, expr) => joined([place(target), plain(" = "), value(expr)]),
             Action::Evaluate(expr)
-                if matches!(expr.terms.last(), Some(Term::Call(..) | Term::Opaque(_, 1..))) =>
+                if matches!(
+                    expr.terms.last(),
+                    Some(Term::Call(..) | Term::Builtin(Builtin::Free) | Term::Opaque(_, 1..))
+                ) =>
             {
                 value(expr)
             }
-            Action::Evaluate(expr) => joined([plain("evaluate("), value(expr), plain(")")]),
+            Action::Evaluate(expr) => joined([keyword("use"), plain("("), value(expr), plain(")")]),
             Action::Argument(expr) => joined([
                 keyword(if self.pushes_in_reverse { "arg " } else { "param " }),
                 value(expr),

@@ -142,7 +142,10 @@ fn with_keyword(body: Tokens, scope: &mut Scope) -> Option<Result<Meaning, Diagn
     } else if has_def_and_use && keyword.keyword(&["def"]) {
         read(operands, scope)
     } else if has_def_and_use && keyword.keyword(&["use"]) {
-        let used = |values: Vec<_>| Expr::apply(Term::Opaque("use".into(), values.len()), values);
+        let used = |mut values: Vec<_>| match values.len() {
+            1 => values.remove(0),
+            many => Expr::apply(Term::Opaque("use".into(), many), values),
+        };
         expression::values(operands, scope).map(|values| Action::Evaluate(used(values)).into())
     } else if rest.first().is_some_and(|name| name.kind == Kind::Word) && keyword.keyword(&["free"])
     {

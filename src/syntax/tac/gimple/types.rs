@@ -38,7 +38,7 @@ impl Type {
             _ if ["*", "[", "struct", "union"].into_iter().any(has) => Self::Wide,
             _ if has("complex") || has("vector") || has("__int128") => return None,
             "char" => integer(8),
-            "int" if has("short") => integer(16),
+            "int" | "short" if has("short") => integer(16),
             "int" | "unsigned" | "long" => integer(if has("long") { 64 } else { 32 }),
             "double" if !has("long") => Self::Double,
             "float" => Self::Narrow(Scalar::Single),

@@ -1,0 +1,99 @@
+//! Every sentence about a program is true of it.
+//!
+//! A sentence is made from a claim: a wording, and the things that fill it in. Each wording has a
+//! check here, which works from the statements, the trace and the slow definitions.
+
+mod back_end;
+mod blocks;
+mod cards;
+mod marking;
+mod passes;
+mod programs;
+mod scene;
+mod sets;
+mod structure;
+mod tour;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use self::scene::Said;
+use crate::model::conventions;
+use crate::support::*;
+
+/// A wording, and whether a claim in that wording is true.
+type Check = (&'static str, Holds);
+type Holds = fn(&Said) -> bool;
+
+/// Wordings that only join the clauses of other claims.
+const JOINTS: &[Check] = &[
+    ("{}.", |_| true),
+    ("{}, and {}.", |_| true),
+    ("{}, and then {}", |_| true),
+    ("With what is known, {}.", |_| true),
+    ("Written somewhere, but may have no value when read: {}.", |_| true),
+];
+
+static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
+    let groups = [
+        JOINTS,
+        blocks::CHECKS,
+        passes::CHECKS,
+        sets::CHECKS,
+        cards::CHECKS,
+        structure::CHECKS,
+        back_end::CHECKS,
+        marking::CHECKS,
+    ];
+    groups.concat().into_iter().collect()
+});
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_sentence_about_a_listing_is_true(text in programs::listings(), mut options in conventions(), ignores: bool) {
+        options["ignore"] = if ignores { json!(["b"]) } else { json!([]) };
+        tour::check_everything(&text, &options);
+    }
+
+    #[test]
+    fn every_sentence_about_python_is_true(text in programs::python(), mut options in conventions(), separate: bool) {
+        (options["function"], options["separateConditions"]) = ("f".into(), separate.into());
+        tour::check_everything(&text, &options);
+    }
+}
+
+#[test]
+fn every_wording_has_a_check_that_is_put_to_use() {
+    let mut used = BTreeSet::new();
+    for (text, own) in programs::corpus() {
+        for mut options in programs::presets() {
+            options.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
+            used.extend(tour::check_everything(&text, &options).into_iter().map(String::from));
+        }
+    }
+    let mut written = BTreeSet::new();
+    find_wordings(&root().join("src"), &mut written);
+    let checked: BTreeSet<_> = CHECKS.keys().map(ToString::to_string).collect();
+    assert_eq!(&written ^ &checked, BTreeSet::new(), "a wording or a check lacks the other");
+    assert_eq!(&checked - &used, BTreeSet::new(), "no program of the corpus says these");
+}
+
+/// The wording of each `say!` in the source files under `path`.
+fn find_wordings(path: &Path, found: &mut BTreeSet<String>) {
+    if path.is_dir() {
+        return path
+            .read_dir()
+            .unwrap()
+            .for_each(|each| find_wordings(&each.unwrap().path(), found));
+    }
+    let text = read(path);
+    let code = text.lines().map(str::trim_start).filter(|line| !line.starts_with("//"));
+    let code: String = code.map(|line| line.strip_suffix('\\').unwrap_or(line)).collect();
+    found.extend(code.split("say!(").skip(1).map(|call| call.split('"').nth(1).unwrap().into()));
+}

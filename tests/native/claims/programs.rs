@@ -1,0 +1,113 @@
+//! Programs that make the lessons say all that they can.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use tacflow::ssa::Form;
+
+use crate::model::{NAMES, programs};
+use crate::running::in_ssa;
+use crate::structure::drawn;
+use crate::support::*;
+
+/// Random listings: plain, with calls, pointers and a global, in SSA form, and drawn.
+pub fn listings() -> impl Strategy<Value = String> {
+    const MORE: [&str; 12] = [
+        "f(#)",
+        "# = f()",
+        "p = &#",
+        "*p = #",
+        "# = *p",
+        "# = a / c",
+        "# = 2",
+        "# = 2",
+        "g = #",
+        "# = g",
+        "read #",
+        "halt",
+    ];
+    let change = (0..24_usize, prop::sample::select(&MORE[..]), prop::sample::select(&NAMES[..]));
+    let richer =
+        (programs(), prop::collection::vec(change, 1..8)).prop_map(|(program, changes)| {
+            let mut lines: Vec<_> = program.to_string().lines().map(String::from).collect();
+            for (at, statement, name) in changes {
+                let at = at % lines.len();
+                lines[at] = format!("{}: {}", at + 1, statement.replace('#', name));
+            }
+            format!("global g\n{}\n", lines.join("\n"))
+        });
+    prop_oneof![
+        3 => programs().prop_map(|program| program.to_string()),
+        3 => richer,
+        1 => programs().prop_map(|program| in_ssa(&program.to_string(), Form::Pruned)),
+        1 => drawn(),
+    ]
+}
+
+/// A random Python function, `f`. Its body is in a loop, so that `break` may come anywhere.
+pub fn python() -> impl Strategy<Value = String> {
+    const SIMPLE: [&str; 12] = [
+        "a = 1",
+        "b = a + c",
+        "c = g(b)",
+        "a += b",
+        "print(c)",
+        "return a",
+        "break",
+        "continue",
+        "raise E",
+        "del c",
+        "h = lambda: b",
+        "c = a[0]",
+    ];
+    const COMPOUND: [&str; 9] = [
+        "if a:#",
+        "if (c := b) > 0:#else:#",
+        "while b < c:#",
+        "for c in a:#else:#",
+        "try:#except E:#",
+        "try:#except E as c:#else:#",
+        "try:#finally:#",
+        "with a as b:#",
+        "match a:\n case [c]:\n  b = c\nif b:#",
+    ];
+    fn indented(body: &[String]) -> String {
+        format!("\n {}\n", body.join("\n").replace('\n', "\n "))
+    }
+    let simple = prop::sample::select(&SIMPLE[..]).prop_map(String::from);
+    let statement = simple.prop_recursive(2, 8, 2, |inner| {
+        let bodies = prop::collection::vec(prop::collection::vec(inner, 1..3), 3);
+        (prop::sample::select(&COMPOUND[..]), bodies).prop_map(|(form, bodies)| {
+            bodies
+                .iter()
+                .fold(form.to_string(), |form, body| form.replacen('#', &indented(body), 1))
+        })
+    });
+    prop::collection::vec(statement, 1..4).prop_map(|body| {
+        let body = [format!("while a:{}", indented(&body)), "return b".into()];
+        format!("def f(a, b):{}", indented(&body))
+    })
+}
+
+/// The conventions of the page's presets, and the orders that none of them has.
+pub fn presets() -> [Value; 6] {
+    [
+        json!({}),
+        json!({ "leaders": "targets", "firstBlock": 1, "def": "beforeUse", "stop": "inChange" }),
+        json!({ "leaders": "statements", "firstBlock": 1, "order": "forward", "update": "inFirst" }),
+        json!({ "order": "forward" }),
+        json!({ "leaders": "targets", "firstBlock": 1, "order": "postorder", "liveOut": "all" }),
+        json!({ "order": "worklist" }),
+    ]
+}
+
+/// The page's examples and some odd programs, each with the options that it needs.
+pub fn corpus() -> impl Iterator<Item = (String, Value)> {
+    let folders = [root().join("www/examples"), root().join("tests/programs/claims")];
+    let paths = folders
+        .into_iter()
+        .flat_map(|folder| [files(&folder, "tac"), files(&folder, "py")].concat());
+    paths.map(|path| {
+        let own = path.with_extension("json");
+        (read(&path), if own.exists() { read_json(&own) } else { json!({}) })
+    })
+}

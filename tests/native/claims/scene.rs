@@ -1,0 +1,240 @@
+//! Where a sentence was said, and what is so there.
+
+use std::collections::BTreeSet;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use index_vec::Idx;
+use tacflow::Study;
+use tacflow::cfg::{BlockId, Cfg, Edge, EdgeId};
+use tacflow::dataflow::{Point, Side};
+use tacflow::ir::{BitSet, Function, Statement, StmtId, VarId, VarSet};
+use tacflow::lesson::{Claim, Narration, Prose, Selection, Topic};
+use tacflow::marking::{Answers, Key, Slot};
+
+use super::tour::Answer;
+
+pub type Ids = BTreeSet<usize>;
+
+pub fn ids<I: Idx>(things: impl IntoIterator<Item = I>) -> Ids {
+    things.into_iter().map(Idx::index).collect()
+}
+
+pub fn members<I: Idx>(set: &BitSet<I>) -> Ids {
+    ids(set.iter())
+}
+
+/// Everything that `next` leads to from `starts`, and those too.
+pub fn closure<T: Copy + Ord, N: IntoIterator<Item = T>>(
+    starts: impl IntoIterator<Item = T>,
+    next: impl Fn(T) -> N,
+) -> BTreeSet<T> {
+    let (mut seen, mut stack) = (BTreeSet::new(), Vec::from_iter(starts));
+    while let Some(at) = stack.pop() {
+        if seen.insert(at) {
+            stack.extend(next(at));
+        }
+    }
+    seen
+}
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub study: &'a Rc<Study>,
+    pub cfg: &'a Cfg,
+    pub function: &'a Function,
+    pub topic: Topic,
+    pub answer: &'a Answer,
+    /// How many steps are done, and the part of the last that is on show.
+    pub done: u64,
+    pub part: Option<usize>,
+    /// The steps so far, up to this one.
+    pub told: &'a [Narration],
+    pub picked: Selection,
+    pub marking: Option<(&'a Key, Slot, &'a Answers)>,
+}
+
+/// One claim, with the others of its paragraph.
+#[derive(Clone, Copy)]
+pub struct Said<'a> {
+    pub scene: &'a Scene<'a>,
+    pub claim: &'a Claim,
+    pub prose: &'a Prose,
+}
+
+impl<'a> Deref for Said<'a> {
+    type Target = Scene<'a>;
+
+    fn deref(&self) -> &Scene<'a> {
+        self.scene
+    }
+}
+
+impl<'a> Said<'a> {
+    pub fn list(&self, noun: usize) -> &'a [usize] {
+        &self.claim.nouns[noun].ids
+    }
+
+    pub fn ids(&self, noun: usize) -> Ids {
+        self.list(noun).iter().copied().collect()
+    }
+
+    pub fn words(&self, noun: usize) -> &'a str {
+        &self.claim.nouns[noun].words
+    }
+
+    pub fn number(&self, noun: usize) -> usize {
+        self.list(noun)[0]
+    }
+
+    pub fn block(&self, noun: usize) -> BlockId {
+        self.number(noun).into()
+    }
+
+    pub fn id(&self, noun: usize) -> StmtId {
+        self.number(noun).into()
+    }
+
+    pub fn var(&self, noun: usize) -> VarId {
+        self.number(noun).into()
+    }
+
+    pub fn statement(&self, noun: usize) -> &'a Statement {
+        &self.function.statements[self.id(noun)]
+    }
+
+    pub fn all<I: Idx>(&self, noun: usize, holds: impl Fn(I) -> bool) -> bool {
+        self.list(noun).iter().all(|&id| holds(I::from_usize(id)))
+    }
+
+    /// `in(B1)`
+    pub fn set(&self, noun: usize) -> (BlockId, Side) {
+        (self.block(noun), if self.words(noun).starts_with("in(") { Side::In } else { Side::Out })
+    }
+
+    /// The blocks of a path, if it is one.
+    pub fn path(&self, noun: usize) -> Option<Vec<BlockId>> {
+        let blocks: Vec<BlockId> = self.list(noun).iter().map(|&id| id.into()).collect();
+        blocks.windows(2).all(|pair| self.edges(pair[0], pair[1]).count() > 0).then_some(blocks)
+    }
+
+    /// The claims of this paragraph whose wording has `words`.
+    pub fn others(&self, words: &'a str) -> impl Iterator<Item = Self> {
+        let claims = self.prose.claims().iter().filter(move |claim| claim.wording.contains(words));
+        claims.map(|claim| Self { claim, ..*self })
+    }
+
+    /// The claim before this one, which for a sentence is its last clause.
+    pub fn clause(&self) -> Self {
+        let claims = self.prose.claims();
+        let at = claims.iter().position(|claim| std::ptr::eq(claim, self.claim)).unwrap();
+        Self { claim: &claims[at - 1], ..*self }
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub fn narration(&self) -> &'a Narration {
+        self.told.last().unwrap()
+    }
+
+    /// The block that is lit.
+    pub fn current(&self) -> BlockId {
+        self.narration().spotlight.current.unwrap()
+    }
+
+    /// The statement that is lit.
+    pub fn lit(&self) -> StmtId {
+        self.narration().spotlight.statements[0]
+    }
+
+    /// What "it" is: the statement that is lit, or else all those of the block.
+    pub fn subject(&self) -> Vec<StmtId> {
+        match &self.narration().spotlight.statements[..] {
+            [] => self.cfg.blocks[self.current()].statements().collect(),
+            lit => lit.into(),
+        }
+    }
+
+    pub fn is_subject(&self, noun: usize) -> bool {
+        let lit = self.narration().spotlight.statements.first();
+        noun == lit.map_or(self.current().index(), |id| id.index())
+    }
+
+    /// The point that a card or a diagnosis is about.
+    pub fn point(&self) -> Point {
+        match self.marking {
+            Some((_, Slot::Live(_, block, side), _)) => self.point_at(block, side),
+            _ => Point { block: self.picked.block.into(), offset: self.picked.offset.unwrap() },
+        }
+    }
+
+    pub fn point_at(&self, block: BlockId, side: Side) -> Point {
+        let length = self.cfg.blocks[block].statements().len();
+        Point { block, offset: if side == Side::In { 0 } else { length } }
+    }
+
+    pub fn before(&self, id: StmtId) -> Point {
+        let block = self.cfg.block_of(id);
+        Point { block, offset: (id - self.cfg.blocks[block].leader.statement).index() }
+    }
+
+    pub fn after(&self, id: StmtId) -> Point {
+        Point { offset: self.before(id).offset + 1, ..self.before(id) }
+    }
+
+    pub fn edges(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = &'a Edge> + use<'a> {
+        self.cfg.edges.iter().filter(move |edge| (edge.from, edge.to) == (from, to))
+    }
+
+    pub fn edges_where(&self, holds: impl Fn(&Edge) -> bool) -> Ids {
+        ids::<EdgeId>(self.cfg.edges.indices().filter(|&id| holds(&self.cfg.edges[id])))
+    }
+
+    pub fn blocks_where(&self, holds: impl Fn(BlockId) -> bool) -> Ids {
+        ids(self.cfg.blocks.indices().filter(|&block| holds(block)))
+    }
+
+    /// What `start` reaches without entering the block to `avoid`.
+    pub fn reach(&self, start: BlockId, avoid: Option<BlockId>) -> BTreeSet<BlockId> {
+        let is_open = move |block: &BlockId| Some(*block) != avoid;
+        closure(Some(start).filter(is_open), |block| self.cfg.successors(block).filter(is_open))
+    }
+
+    pub fn is_reached(&self, block: BlockId) -> bool {
+        self.reach(Cfg::ENTRY, None).contains(&block)
+    }
+
+    pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
+        self.is_reached(b) && !self.reach(Cfg::ENTRY, Some(a)).contains(&b)
+    }
+
+    /// What `of` gives for any of some statements, less what the sets leave out.
+    pub fn any_of(&self, statements: &[StmtId], of: fn(&Function, StmtId) -> VarSet) -> Ids {
+        let all = VarSet::union_of(statements.iter().map(|&id| of(self.function, id)));
+        members(&all.minus(&self.study.liveness.ignored))
+    }
+
+    /// What `reads` gives for some statements before any of them writes it.
+    pub fn exposed(&self, statements: &[StmtId], reads: fn(&Function, StmtId) -> VarSet) -> Ids {
+        let first = |at: usize| {
+            &self.any_of(&statements[at..=at], reads)
+                - &self.any_of(&statements[..at], Function::writes)
+        };
+        (0..statements.len()).flat_map(first).collect()
+    }
+
+    pub fn live_at(&self, point: Point) -> VarSet {
+        self.study.liveness.at(self.function, self.cfg, point, &self.study.live)
+    }
+
+    /// Whether `id` may read `var` without naming it, in the way that `how` says.
+    pub fn reads_through(&self, id: StmtId, var: VarId, how: &str) -> bool {
+        let statement = &self.function.statements[id];
+        let has_means = match how {
+            "a call" => statement.calls(),
+            "a pointer" => self.function.address_taken().contains(var),
+            _ => statement.effects().is_some(),
+        };
+        has_means && self.function.reads(id).minus(&self.function.named_reads(id)).contains(var)
+    }
+}

@@ -1,0 +1,91 @@
+//! Variables that functions share.
+
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use serde_json::json;
+use tacflow::dataflow::Side;
+use tacflow::report::RegistersReport;
+use tacflow::run::{Inputs, Machine};
+use tacflow::solved::AnalysisName;
+use tacflow::ssa::Form;
+
+use crate::analyses::sets;
+use crate::model::{Op, Program, programs};
+use crate::running::{assert_same_output, given, in_ssa, run_with, values};
+use crate::support::*;
+
+const BUMP: &str =
+    "func bump():\nn = n + 1\nprint 1\nreturn\nfunc main():\nn = 0\ncall bump, 0\nprint n";
+
+fn globals(text: &str, function: &str) -> String {
+    let function = study_with(text, &json!({ "function": function })).function;
+    function.names(function.globals()).join(" ")
+}
+
+/// The program as `main`, where each `print` is a call that prints and changes the global `x`.
+fn with_calls(program: &Program) -> String {
+    let call = |(op, line): (&Op, &str)| match op {
+        Op::Print(_) => line.replace("print ", "show(") + ")\n",
+        _ => format!("{line}\n"),
+    };
+    let main: String = program.0.iter().zip(program.to_string().lines()).map(call).collect();
+    format!("global x\nfunc show(v):\nprint v, x\nx = x + 1\nfunc main():\n{main}")
+}
+
+#[test]
+fn a_name_that_one_function_reads_first_and_another_writes_is_global() {
+    assert_eq!(run_with(BUMP, &Inputs::default(), 100), (vec!["1".into(), "1".into()], None));
+    let bump = Rc::new(study_with(BUMP, &json!({ "function": "bump" })));
+    assert!(RegistersReport::of(&bump, 2).unwrap().dead_stores.is_empty());
+    assert!(sets(&study(BUMP).into(), AnalysisName::Constants, Side::Out)[0].is_empty());
+    assert!(report(BUMP)["diagnostics"].to_string().contains("n is taken to be global"));
+}
+
+#[test]
+fn a_listing_can_say_which_names_are_shared() {
+    let listings = [
+        (BUMP.into(), "n"),
+        (BUMP.replace("n = 0", "local n\nn = 0"), ""),
+        (BUMP.replace(" n", " t1").replace("\nn =", "\nt1 ="), ""),
+        (BUMP.replace("bump()", "bump(n)"), ""),
+        (BUMP.replace("n = n + 1", "n = 1"), ""),
+        (format!("global n\n{}", BUMP.replace("n = n + 1", "n = 1")), "n"),
+        ("@f {\nprint n;\n}\n@main {\nn: int = const 1;\ncall @f;\n}".into(), ""),
+    ];
+    for (text, expected) in listings {
+        assert_eq!(globals(&text, "main"), expected, "\n{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn no_constant_of_a_global_survives_a_call(program in programs(), values in values()) {
+        let (study, inputs) = (Rc::new(study(&with_calls(&program))), given(&values));
+        let known = sets(&study, AnalysisName::Constants, Side::In);
+        let mut machine = Machine::new(&study.reading.functions, &study.function, &inputs, 200).unwrap();
+        while let Some(id) = machine.next_statement() {
+            let block = study.cfg.block_of(id);
+            for fact in known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id) {
+                let (name, value) = fact.split_once('=').unwrap();
+                prop_assert_eq!(machine.describe(study.function.variable(name).unwrap(), 0), Some(value.into()));
+            }
+            if machine.step_over().is_err() {
+                break;
+            }
+        }
+    }
+
+    #[test]
+    fn rewriting_a_program_with_a_global_prints_the_same(program in programs(), values in values()) {
+        let (text, inputs) = (with_calls(&program), given(&values));
+        assert_same_output(&text, &inputs, &in_ssa(&text, Form::Pruned), &inputs);
+        let mut lines: Vec<_> = text.lines().map(String::from).collect();
+        for line in RegistersReport::of(&study(&text).into(), 2).unwrap().dead_stores {
+            lines[line - 1] = format!("{}: nop", lines[line - 1].split_once(':').unwrap().0);
+        }
+        assert_same_output(&text, &inputs, &lines.join("\n"), &inputs);
+    }
+}

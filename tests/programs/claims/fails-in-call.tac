@@ -1,0 +1,5 @@
+func half(n):
+    return n / 0
+func main():
+    x = half(a)
+    print x
