@@ -196,8 +196,11 @@ fn likely_outcome(block: &[Statement]) -> Option<bool> {
             _ => break,
         }
     }
-    let constant = |operand| match assigned(operand, earlier).map_or(operand, |(_, value)| value) {
-        [Term::Constant(constant)] => Some(constant),
+    // Whether an operand is zero, if it is a constant.
+    let is_zero = |operand| match assigned(operand, earlier).map_or(operand, |(_, value)| value) {
+        [Term::Constant(constant)] | [Term::Constant(constant), Term::Unary(UnaryOp::Negate)] => {
+            Some([Constant::Integer(0), Constant::Float(0.0)].contains(constant))
+        }
         _ => None,
     };
     let outcome = match test {
@@ -205,8 +208,8 @@ fn likely_outcome(block: &[Statement]) -> Option<bool> {
         [_, .., Term::Builtin(_) | Term::Opaque(..)] => None,
         [operands @ .., Term::Binary(op)] if op.is_comparison() => {
             let (left, right) = operands.split_at(Expr::start_of_last(operands));
-            let zero = Some(&Constant::Integer(0));
-            match (op, constant(left), constant(right)) {
+            let zero = Some(true);
+            match (op, is_zero(left), is_zero(right)) {
                 (_, None, None) | (_, Some(_), Some(_)) => None,
                 (BinaryOp::Equal | BinaryOp::NotEqual, ..) => Some(*op == BinaryOp::NotEqual),
                 (_, left, right) if left == zero || right == zero => {

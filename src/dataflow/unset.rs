@@ -84,7 +84,17 @@ impl Analysis for Unset<'_> {
     fn cross<'a>(&self, edge: EdgeId, unset: &'a ByErrands) -> Cow<'a, ByErrands> {
         let (passages, mut after) =
             (&self.cfg.edges[edge].departure.passages, ByErrands::default());
-        let bound = self.cfg.written_along(edge, self.function);
+        let mut bound = self.cfg.written_along(edge, self.function);
+        let Edge { from, .. } = self.cfg.edges[edge];
+        if self.cfg.edges[edge].is_exception() {
+            // Plain assignments at the top of the block are done before anything can raise.
+            let effects = self.cfg.blocks[from]
+                .statements()
+                .map_while(|id| self.function.statements[id].effects());
+            effects
+                .take_while(|each| each.only_writes)
+                .for_each(|each| bound.union_with(&each.writes));
+        }
         for (errands, set) in &unset.0 {
             let set = set.minus(&bound);
             if passages.is_empty() {
@@ -110,6 +120,8 @@ impl Unset<'_> {
     fn step(&self, id: StmtId, unset: &mut VarSet) {
         unset.difference_with(&self.function.writes(id));
         if let Some(effects) = self.function.statements[id].effects() {
+            // A write that may happen is given the benefit of the doubt.
+            unset.difference_with(&effects.may_write);
             unset.union_with(&effects.unbinds);
         }
     }

@@ -83,11 +83,18 @@ fn table(text: &str) -> Option<AnswerFile> {
     })?;
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(sign as u8).flexible(true).trim(csv::Trim::All);
-    let mut reader = reader.from_reader(&text.as_bytes()[start..]);
+    // People seldom quote a set, though it has commas.
+    let mut is_in_set = false;
+    let spaced = |c: char| {
+        is_in_set = c == '{' || is_in_set && !"}\n".contains(c);
+        if is_in_set && c == sign { ' ' } else { c }
+    };
+    let rows: String = text[start..].chars().map(spaced).collect();
+    let mut reader = reader.from_reader(rows.as_bytes());
     let columns: Vec<_> = reader.headers().ok()?.iter().map(column).collect();
     let mut file = AnswerFile::default();
     for row in reader.records().flatten() {
-        let names = row.iter().zip(&columns).take_while(|(_, column)| column.is_none());
+        let names = row.iter().zip(&columns).filter(|(_, column)| column.is_none());
         let Some(block) = names.filter_map(|(cell, _)| block_in(cell)).next() else { continue };
         for (cell, &column) in row.iter().zip(&columns) {
             if let Some((pass, kind)) = column {
@@ -168,7 +175,13 @@ fn next_set(text: &str) -> Option<Start<'_>> {
         let before = head.trim_end_matches(|c: char| c.is_alphabetic() || "-_".contains(c));
         let kind = kind(&head[before.len()..])?;
         let is_set = sign == "=" || subscript.is_some() || after.starts_with(['{', '∅', 'ø', 'Ø']);
-        is_set.then_some(Start { before, kind, subscript, after })
+        // In working such as `in(B1) ∪ in(B2) = {a}`, the last operand is not being given a value.
+        let operand = before.trim_end().strip_suffix(['∪', 'U', '+', '−', '-', '∖', '\\']);
+        let is_operand = subscript.is_some_and(|subscript| {
+            subscript.contains([')', ']'])
+                || operand.is_some_and(|rest| rest.trim_end().ends_with([')', ']', '}']))
+        });
+        (is_set && !is_operand).then_some(Start { before, kind, subscript, after })
     })
 }
 
@@ -192,12 +205,14 @@ fn sets(line: &str, pass: Option<usize>, block: &mut Option<String>) -> Result<V
         check(before)?;
         *block = subscript.and_then(block_in).or_else(|| block_in(before)).or(block.take());
         let next = next_set(after).map_or(after.len(), |next| next.before.len());
-        let end = after[..next].find('}').map_or(next, |at| at + 1);
+        // What counts is the end of the working.
+        let start = after[..next].rfind('=').map_or(0, |at| at + 1);
+        let end = after[start..next].find('}').map_or(next, |at| start + at + 1);
         let block = block.clone().ok_or("this set has no block's name before it")?;
-        sets.push(Entry { pass, block, kind, members: members(&after[..end]) });
+        sets.push(Entry { pass, block, kind, members: members(&after[start..end]) });
         // In `in(B0) = out(B1) = {a}` the sets are equal. Otherwise a blank is the empty set.
         if subscript.is_none() || end > 0 {
-            sets[chained..].iter_mut().for_each(|set| set.members = members(&after[..end]));
+            sets[chained..].iter_mut().for_each(|set| set.members = members(&after[start..end]));
             chained = sets.len();
         }
         rest = &after[end..];

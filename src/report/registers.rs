@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use super::text::columns;
 use crate::allocation::{self, Allocation};
+use crate::ir::VarId;
 use crate::limits::{self, Exceeded};
 use crate::study::Study;
 
@@ -29,7 +30,7 @@ pub struct RegistersReport<'a> {
     /// The register of each variable that has one, from 0.
     #[tsify(type = "Record<string, number>")]
     pub assignment: BTreeMap<&'a str, usize>,
-    /// The variables that have none, those whose address is taken included.
+    /// The variables that have none, with the globals and those whose address is taken.
     pub spilled: Vec<&'a str>,
 }
 
@@ -78,11 +79,12 @@ impl<'a> RegistersReport<'a> {
             neighbours.entry(a).or_default().push(b);
             neighbours.entry(b).or_default().push(a);
         }
-        let row = |name: &String| {
-            let register = self
-                .assignment
-                .get(name.as_str())
-                .map_or("spilled".into(), |register| format!("R{register}"));
+        let row = |(var, name): (VarId, &String)| {
+            let register = match self.assignment.get(name.as_str()) {
+                Some(register) => format!("R{register}"),
+                None if study.function.in_memory().contains(var) => "memory".into(),
+                None => "spilled".into(),
+            };
             vec![
                 name.clone(),
                 register,
@@ -97,7 +99,7 @@ impl<'a> RegistersReport<'a> {
         };
         columns(
             &["variable", "register", "interferes with"],
-            study.function.variables.iter().map(row),
+            study.function.variables.iter_enumerated().map(row),
             out,
         )?;
         let list =

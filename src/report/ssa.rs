@@ -72,12 +72,14 @@ fn declarations(Renamed { study, names, .. }: &Renamed, shared: &Shared) -> Stri
     let locals = function.variables.indices().filter(is_in_doubt).collect::<VarSet>();
     let locals =
         locals.minus(function.globals()).minus(&function.parameters.iter().copied().collect());
-    let declare = |(word, set): (&str, &VarSet)| {
-        let listed: Vec<_> = set.iter().map(|var| names[Ssa::on_entry(var)].as_str()).collect();
-        format!("    {word} {}\n", listed.join(", "))
-    };
-    let kinds = [("global", function.globals()), ("local", &locals)];
-    kinds.into_iter().filter(|(_, set)| !set.is_empty()).map(declare).collect()
+    let named =
+        |set: &VarSet| set.iter().map(|var| &*names[Ssa::on_entry(var)]).collect::<Vec<_>>();
+    let versions = names.iter().skip(function.variables.len()).map(String::as_str);
+    let mut locals = named(&locals);
+    locals.extend(versions.filter(|name| shared.globals.contains(name)));
+    let kinds = [("global", named(function.globals())), ("local", locals)];
+    let declare = |(word, listed): (&str, Vec<&str>)| format!("    {word} {}\n", listed.join(", "));
+    kinds.into_iter().filter(|(_, listed)| !listed.is_empty()).map(declare).collect()
 }
 
 fn body(renamed: &Renamed) -> String {

@@ -58,7 +58,7 @@ fn parse(text: &str) -> Result<Vec<Given>, String> {
         items.map(|item| value(item).map(Given::Value)).collect()
     };
     given.ok_or_else(|| {
-        format!("{text} is not a number, true, false, or an array such as [3, 1, 4]")
+        format!("{text} is not a number, true, false, a character such as 'a', or an array such as [3, 1, 4]")
     })
 }
 

@@ -1,14 +1,17 @@
 //! Which names the functions of a listing share.
 //!
 //! A name is global if the listing says so, or if one function reads it before writing it and
-//! another writes it. Temporaries, parameters and what a function declares are its own.
+//! another writes it, unless that name can be a parameter that the header does not list.
+//! Temporaries, parameters and what a function declares are its own.
 
 use std::collections::{HashMap, HashSet};
 
 use index_vec::{IndexVec, index_vec};
 
 use super::Diagnostic;
-use crate::ir::{Function, Place, StmtId, Target, Term, VarId, VarSet, is_temporary};
+use crate::ir::{
+    Action, Arguments, Function, Place, StmtId, Target, Term, VarId, VarSet, is_temporary,
+};
 use crate::limits::{Budget, Exceeded};
 
 /// What one function's declarations say.
@@ -79,8 +82,9 @@ fn infer(
         }
     }
     let (mut notes, budget) = (Vec::new(), &mut Budget::default());
+    let passed = arguments_pushed(functions);
     for (function, open) in functions.iter().zip(open) {
-        let mut search = Search::of(function);
+        let (mut search, mut found) = (Search::of(function), Vec::new());
         for (var, name) in open.iter().map(|var| (var, &function.variables[var])) {
             let mut others = writers.get(name.as_str()).into_iter().flatten();
             if !is_temporary(name)
@@ -93,12 +97,37 @@ fn infer(
                      {writer} writes it: say global {name} or local {name} to settle that",
                     function.name
                 );
-                notes.push(Diagnostic::note(function.statements[read].span, note));
-                globals.insert(name.clone());
+                found.push((name.clone(), Diagnostic::note(function.statements[read].span, note)));
+            }
+        }
+        let unlisted = passed.get(&*function.name).filter(|_| function.parameters.is_empty());
+        if found.len() > unlisted.copied().unwrap_or(0) {
+            for (name, note) in found {
+                globals.insert(name);
+                notes.push(note);
             }
         }
     }
     Ok(notes)
+}
+
+/// For each function that is called, how many arguments are pushed for it.
+fn arguments_pushed(functions: &[Function]) -> HashMap<&str, usize> {
+    let mut passed = HashMap::new();
+    for function in functions {
+        let mut pushed = 0;
+        for statement in &function.statements {
+            pushed += usize::from(matches!(statement.action, Action::Argument(_)));
+            for term in statement.terms() {
+                if let Term::Call(name, Arguments::Pushed { count, .. }) = term {
+                    let taken = count.unwrap_or(pushed);
+                    passed.insert(&**name, taken);
+                    pushed = pushed.saturating_sub(taken);
+                }
+            }
+        }
+    }
+    passed
 }
 
 /// The variables that a statement writes, and the arrays that it stores into.

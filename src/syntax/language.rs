@@ -2,6 +2,8 @@
 //!
 //! A sign decides nothing. It spares a reader's work, and the page a download.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -55,6 +57,14 @@ pub(super) fn may_be_bril(source: &Source) -> bool {
     lines(source).any(|line| line.starts_with('@'))
 }
 
+/// DOT, or arrows or numbers with no assignment but one such as `E = {…}`.
+pub(super) fn may_be_graph(source: &Source) -> bool {
+    let text = source.text();
+    let assigns = |line: &str| line.contains('=') && !line.contains('{');
+    let has_pair = |line: &str| line.contains(['>', '→', '⟶', ',', ' ', '\t']);
+    text.contains("digraph") || !lines(source).any(assigns) && lines(source).any(has_pair)
+}
+
 /// A function laid out as GCC does it, `int f (int a)` over `{`. One that returns a value also has
 /// a name that GCC made up.
 pub(super) fn is_like_gimple(source: &Source) -> bool {
@@ -82,37 +92,55 @@ fn first_word(line: &str) -> (&str, &str) {
     line.split_at(line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len()))
 }
 
-/// A line that only Python would start or end in this way.
+/// Whether a text calls `print(…)`, and has a `//` that is followed by an operand and not by prose.
+fn has_floor_division(source: &Source) -> bool {
+    if !source.text().contains("print(") {
+        return false;
+    }
+    let first_words: HashSet<_> = lines(source).map(|line| first_word(line).0).collect();
+    let divides = |(code, rest): (&str, &str)| {
+        let (divisor, rest) = first_word(rest.trim_start_matches([' ', '(', '=']));
+        let is_operand =
+            divisor.parse::<u64>().is_ok() || !divisor.is_empty() && first_words.contains(divisor);
+        let goes_on_as_code =
+            rest.trim_start().chars().next().is_none_or(|c| ")+-*/%#".contains(c));
+        !code.is_empty() && is_operand && goes_on_as_code
+    };
+    lines(source).filter_map(|line| line.split_once("//")).any(divides)
+}
+
+/// Something that only Python would write in this way.
 pub(super) fn is_like_python(source: &Source) -> bool {
-    lines(source).any(|line| {
-        let (keyword, rest) = first_word(line);
-        let names_something = rest.starts_with(char::is_whitespace)
-            && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
-        let opens_block = || {
-            let ends_in_colon = |code: &str| code.trim_end().ends_with(':');
-            // `while:` alone is a label.
-            !rest.trim_start().starts_with(':')
-                && !rest.to_ascii_lowercase().contains("goto")
-                && rest.split('#').any(ends_in_colon)
-        };
-        match keyword {
-            "def" => names_something && rest.contains('('),
-            "class" | "import" => names_something,
-            "async" => rest.trim_start().starts_with("def "),
-            "from" => rest.contains(" import "),
-            "if" | "while" | "for" | "with" | "match" => opens_block(),
-            "try" => rest.trim_start().starts_with(':'),
-            _ => false,
-        }
-    })
+    has_floor_division(source)
+        || lines(source).any(|line| {
+            let (keyword, rest) = first_word(line);
+            let names_something = rest.starts_with(char::is_whitespace)
+                && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
+            let opens_block = || {
+                let ends_in_colon = |code: &str| code.trim_end().ends_with(':');
+                // `while:` alone is a label.
+                !rest.trim_start().starts_with(':')
+                    && !rest.to_ascii_lowercase().contains("goto")
+                    && rest.split('#').any(ends_in_colon)
+            };
+            match keyword {
+                "def" => names_something && rest.contains('('),
+                "class" | "import" => names_something,
+                "async" => rest.trim_start().starts_with("def "),
+                "from" => rest.contains(" import "),
+                "if" | "while" | "for" | "with" | "match" => opens_block(),
+                "try" => rest.trim_start().starts_with(':'),
+                _ => rest.trim() == "= None",
+            }
+        })
 }
 
 /// Something that Python has and a listing with a mistake in it would not. Without this, Python
 /// would accept `L: x = y = 0`, and take the label for a variable.
 pub(super) fn may_be_python(source: &Source) -> bool {
-    const INSIDE: [&str; 14] = [
-        "\"\"\"", "'''", "= [", "([", ", [", "return [", "= {", "return {", "lambda ", " for ",
-        " else ", "f\"", "f'", "None",
+    const INSIDE: [&str; 15] = [
+        "//=", "\"\"\"", "'''", "= [", "([", ", [", "return [", "= {", "return {", "lambda ",
+        " for ", " else ", "f\"", "f'", "None",
     ];
     lines(source).any(|line| {
         let (keyword, rest) = first_word(line);

@@ -20,7 +20,7 @@ const CANDIDATES: [Candidate; 7] = [
     (Reader::Bril, language::is_like_bril),
     (Reader::Python, language::is_like_python),
     (Reader::Listing, |_| true),
-    (Reader::Graph, |_| true),
+    (Reader::Graph, language::may_be_graph),
     (Reader::Bril, language::may_be_bril),
     (Reader::Python, language::may_be_python),
 ];
@@ -65,8 +65,8 @@ impl Reader {
     /// The smallest build that has it.
     pub fn edition(self) -> Edition {
         match self {
-            Self::Listing | Self::Graph => Edition::Core,
-            Self::Gimple | Self::Bril => Edition::Full,
+            Self::Listing => Edition::Core,
+            Self::Gimple | Self::Graph | Self::Bril => Edition::Full,
             Self::Python => Edition::Python,
         }
     }
@@ -75,7 +75,7 @@ impl Reader {
     fn parse(self, source: &Source) -> Result<Parsed, Diagnostic> {
         match self {
             Self::Listing => tac::parse(source),
-            Self::Graph => Ok(tac::bare_graph::parse(source)),
+            Self::Graph if Edition::Full.is_here() => Ok(tac::bare_graph::parse(source)),
             Self::Gimple if Edition::Full.is_here() => tac::gimple::parse(source),
             Self::Bril if Edition::Full.is_here() => bril::parse(source),
             #[cfg(feature = "python")]

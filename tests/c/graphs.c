@@ -33,6 +33,9 @@ out:
 
 double walk(node *first, double scale, char **words) {
   int sorted[3] = {3, 1, 2}, grid[2][3];
+  struct { int low; union { int whole; char part; } high; } pair = {1, {2}};
+  enum { UP, DOWN } way = DOWN;
+  total = pair.high.whole + way;
   for (node *at = first; at; at = at->next) {
     if (at->value < 0) continue;
     do at->slots[1] += at->value; while (at->slots[1] < 9);

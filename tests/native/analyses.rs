@@ -7,13 +7,34 @@ use proptest::prelude::*;
 use serde_json::json;
 use tacflow::Study;
 use tacflow::dataflow::Side;
-use tacflow::run::Machine;
+use tacflow::run::{Inputs, Machine};
 use tacflow::solved::{AnalysisName, Solved};
 
 use crate::lessons::{Page, written};
 use crate::model::{ARRAY, Op, Program, Value, conventions, programs};
 use crate::running::{given, values};
 use crate::support::*;
+
+/// Each constant that is known into a block is the variable's value whenever a run gets there.
+pub fn assert_constants_hold(study: &Rc<Study>, inputs: &Inputs) {
+    let known = sets(study, AnalysisName::Constants, Side::In);
+    let mut machine = Machine::new(&study.reading.functions, &study.function, inputs, 200).unwrap();
+    while let Some(id) = machine.next_statement() {
+        let block = study.cfg.block_of(id);
+        for fact in
+            known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id)
+        {
+            let (name, value) = fact.split_once('=').unwrap();
+            assert_eq!(
+                machine.describe(study.function.variable(name).unwrap(), 0),
+                Some(value.into())
+            );
+        }
+        if machine.step_over().is_err() {
+            break;
+        }
+    }
+}
 
 pub fn sets(study: &Rc<Study>, analysis: AnalysisName, side: Side) -> Vec<BTreeSet<String>> {
     let solved = Solved::of(study, analysis).unwrap();
@@ -88,17 +109,7 @@ proptest! {
         let (study, inputs): (Rc<_>, _) = (study_with(&program.to_string(), &options).into(), given(&values));
         let known = sets(&study, AnalysisName::Constants, Side::In);
         prop_assert_eq!(&known, &sets(&study_with(&program.to_string(), &json!({ "leaders": options["leaders"] })).into(), AnalysisName::Constants, Side::In));
-        let mut machine = Machine::new(&study.reading.functions, &study.function, &inputs, 200).unwrap();
-        while let Some(id) = machine.next_statement() {
-            let block = study.cfg.block_of(id);
-            for fact in known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id) {
-                let (name, value) = fact.split_once('=').unwrap();
-                prop_assert_eq!(machine.describe(study.function.variable(name).unwrap(), 0), Some(value.into()));
-            }
-            if machine.step_over().is_err() {
-                break;
-            }
-        }
+        assert_constants_hold(&study, &inputs);
     }
 }
 

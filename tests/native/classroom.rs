@@ -159,9 +159,14 @@ fn right_answers_are_right_in_every_layout() {
         ("} ", "}\n"),
         ("}\n", "}. // done\n"),
         ("{i a s n}", "i, a, s, n"),
+        (" in={a} ", "\nin(B2) = use(B2) ∪ (out(B2) − def(B2)) = {a} ∪ ({} - {}) = {a}\n"),
+        (" out={i a s n}\nB2", "\nout(B1) = in(B1) ∪ in(B2) = {i a s n}\nB2"),
     ] {
         assert_eq!(marks(LOOP, &RIGHT.replace(plain, typed)), "file: 12/12\n", "{typed}");
     }
+    let unquoted = "Block,use,def,in,out\nB0,{},{i},{a, s, n},{i,a,s,n}\nB1,{i,a,s,n},{i},{i,a,s,n},{i,a,s,n}\nB2,{a},{},{a},{}";
+    assert_eq!(marks(LOOP, unquoted), "file: 12/12\n");
+    assert!(marks(LOOP, "in,out,block\n{a},{},B2").starts_with("file: 2/12"));
     assert!(marks(LOOP, &RIGHT.replace("use", "reads")).contains("cannot be read: line 1"));
     let coloured = marks(LOOP, &RIGHT.replace("B1", "\x1B[32mB1"));
     assert!(coloured.contains("cannot be read: it has a terminal's colour codes"), "{coloured}");

@@ -116,6 +116,21 @@ fn what_a_function_does_not_declare_is_global() {
 }
 
 #[test]
+fn a_store_that_something_else_can_see_is_not_dead() {
+    let functions = [
+        "int g; int f() { g = 1; { int g = 2; h(g); } return g; }",
+        "int i; int f() { for (int i = 0; i < 3; i++) h(); i = 7; return 0; }",
+        "int f() { volatile int v = 1; v = 2; v = 3; return 0; }",
+    ];
+    for code in functions {
+        let study = Rc::new(study(&dump_of(code, "gimple")));
+        assert!(RegistersReport::of(&study, 2).unwrap().dead_stores.is_empty(), "{code}");
+    }
+    let hidden = study(&dump_of(functions[0], "gimple")).function;
+    assert_eq!(hidden.variables.raw[..2], ["g", "g'"]);
+}
+
+#[test]
 fn a_jump_that_the_text_does_not_show_is_refused() {
     let dump = dump_of("int f(int n) { void *to = &&out; goto *to; out: return n; }", "gimple");
     assert!(errors(&dump)[0].message.contains("cannot follow"));

@@ -6,11 +6,11 @@ use proptest::prelude::*;
 use serde_json::json;
 use tacflow::dataflow::Side;
 use tacflow::report::RegistersReport;
-use tacflow::run::{Inputs, Machine};
+use tacflow::run::Inputs;
 use tacflow::solved::AnalysisName;
 use tacflow::ssa::Form;
 
-use crate::analyses::sets;
+use crate::analyses::{assert_constants_hold, sets};
 use crate::model::{Op, Program, programs};
 use crate::running::{assert_same_output, given, in_ssa, run_with, values};
 use crate::support::*;
@@ -50,6 +50,7 @@ fn a_listing_can_say_which_names_are_shared() {
         (BUMP.replace(" n", " t1").replace("\nn =", "\nt1 ="), ""),
         (BUMP.replace("bump()", "bump(n)"), ""),
         (BUMP.replace("n = n + 1", "n = 1"), ""),
+        ("f:\nBeginFunc 4\nReturn n\nEndFunc\nmain:\nBeginFunc 4\nn = 5\nPushParam n\nx = LCall f\nEndFunc".into(), ""),
         (format!("global n\n{}", BUMP.replace("n = n + 1", "n = 1")), "n"),
         ("@f {\nprint n;\n}\n@main {\nn: int = const 1;\ncall @f;\n}".into(), ""),
     ];
@@ -58,24 +59,18 @@ fn a_listing_can_say_which_names_are_shared() {
     }
 }
 
+#[test]
+fn a_version_does_not_take_the_name_of_a_global() {
+    let text = "global x.1\nfunc f():\nx.1 = 7\nfunc main():\nx = 1\nf()\nprint x";
+    assert_eq!(run_with(&in_ssa(text, Form::Pruned), &Inputs::default(), 100).0, ["1"]);
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
     fn no_constant_of_a_global_survives_a_call(program in programs(), values in values()) {
-        let (study, inputs) = (Rc::new(study(&with_calls(&program))), given(&values));
-        let known = sets(&study, AnalysisName::Constants, Side::In);
-        let mut machine = Machine::new(&study.reading.functions, &study.function, &inputs, 200).unwrap();
-        while let Some(id) = machine.next_statement() {
-            let block = study.cfg.block_of(id);
-            for fact in known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id) {
-                let (name, value) = fact.split_once('=').unwrap();
-                prop_assert_eq!(machine.describe(study.function.variable(name).unwrap(), 0), Some(value.into()));
-            }
-            if machine.step_over().is_err() {
-                break;
-            }
-        }
+        assert_constants_hold(&study(&with_calls(&program)).into(), &given(&values));
     }
 
     #[test]

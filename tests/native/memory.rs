@@ -22,6 +22,7 @@ fn a_pointer_is_an_object_and_an_offset() {
     let programs = [
         (bril(&format!("{TWO_CELLS}store q two; store p one; v: int = load q; print v; free p;")), "2"),
         ("a[1, 2] = 3\na[2, 1] = 4\nprint a[1, 2]".into(), "3"),
+        ("a[0] = 4\np = &a\nq = p + 4\n*q = *p\nprint a[4]".into(), "4"),
         ("p = 100\nM[p + 4] = 7\nq = 104\nprint M[q]".into(), "7"),
         ("p = alloc 2\n*p = 5\nq = p + 1\n*q = 6\nprint *p, p[1]\nfree p".into(), "5\n6"),
         ("loadI 1024 => r1\nloadI 7 => r2\nstore r2 => r1\noutput 1024".into(), "7"),

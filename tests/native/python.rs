@@ -190,6 +190,12 @@ fn a_name_is_called_unset_only_where_it_can_be() {
     let bodies = [
         ("e = 0\ntry:\n a()\nexcept ValueError as e:\n pass\nreturn e", "e"),
         ("del a\nreturn a", "a"),
+        ("for x in a:\n pass\nreturn x", "x"),
+        ("with a:\n b()\n x = 1\nreturn x", "x"),
+        ("with a:\n x = 1\nreturn x", ""),
+        ("try:\n b()\nfinally:\n for i in a: print(i)\nreturn 0", ""),
+        ("try:\n try:\n  b()\n finally:\n  y = 1\nexcept E:\n return y", ""),
+        ("def g():\n nonlocal n\n n = 1\ng()\nprint(n)\nn = 2", ""),
         ("if a:\n x = 1\nreturn x", "x"),
         ("for x in a:\n n = len(x)\n print(sum(n * y for y in x))", ""),
         ("try:\n r = b(a)\nfinally:\n a = 0\nreturn r", ""),

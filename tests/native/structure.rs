@@ -294,7 +294,7 @@ fn a_loop_branch_takes_no_other_heuristic_and_zero_is_zero_however_it_is_written
         );
     }
     let guarded = |test: &str| second(&format!("{test} goto L\ny = 1\nL: y = 2"));
-    for test in ["if x == 0", "ifz x", "if x < 0", "if 0 > x"] {
+    for test in ["if x == 0", "ifz x", "if x < 0", "if 0 > x", "if x == -1", "if x < 0.0"] {
         assert!((guarded(test) - 0.84).abs() < 1e-9, "{test}");
     }
     assert!((guarded("if x") - 0.16).abs() < 1e-9);

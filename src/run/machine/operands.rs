@@ -46,6 +46,7 @@ impl<'a> Machine<'a> {
                 }
                 None => return Ok(Err(var)),
             },
+            &Term::AddressOf(var) if due.makes_array => self.array_at(self.home(frame, var))?,
             &Term::AddressOf(var) => Value::Pointer(self.home(frame, var)),
             Term::Constant(constant) => constant.into(),
             &Term::Unary(op) => self.pop()?.unary(op)?,

@@ -24,6 +24,11 @@ fn outline(expr: &Expr) -> ir::Expr {
         Expr::UnaryOp(ast::ExprUnaryOp { op: ast::UnaryOp::Not, operand, .. }) => {
             ir::Expr::apply(Term::Unary(UnaryOp::Not), [outline(operand)])
         }
+        Expr::UnaryOp(ast::ExprUnaryOp { op: ast::UnaryOp::USub, operand, .. })
+            if operand.is_number_literal_expr() =>
+        {
+            ir::Expr::apply(Term::Unary(UnaryOp::Negate), [outline(operand)])
+        }
         Expr::Compare(ast::ExprCompare { left, ops, comparators, .. })
             if let ([op], [right]) = (&ops[..], &comparators[..])
                 && let Some(op) = comparison(*op) =>
@@ -38,6 +43,9 @@ fn outline(expr: &Expr) -> ir::Expr {
         {
             Term::Constant(Constant::Integer(value)).into()
         }
+        Expr::NumberLiteral(ast::ExprNumberLiteral {
+            value: ast::Number::Float(value), ..
+        }) => Term::Constant(Constant::Float(*value)).into(),
         _ if expr.is_literal_expr() => Term::Constant(Constant::Null).into(),
         _ => unknown(),
     }

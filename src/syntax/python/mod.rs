@@ -3,6 +3,7 @@
 
 mod builder;
 mod condition;
+mod exceptions;
 mod mentions;
 mod nesting;
 mod pasted;

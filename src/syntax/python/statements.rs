@@ -1,18 +1,17 @@
 //! The control flow of each kind of statement.
 
-use std::collections::BTreeSet;
 use std::mem::{replace, take};
 
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr, Stmt};
-use ruff_text_size::{Ranged, TextRange, TextSize};
+use ruff_text_size::{Ranged, TextRange};
 
 use super::builder::{Builder, End, Ends, Surrounding, When};
 use super::condition;
 use super::mentions::{Kind, Mentions};
 use crate::ir::{Condition, Errand, StmtId, Target};
 
-const AFTER_COMPOUND: &str = "ways meet here after a compound statement";
+pub const AFTER_COMPOUND: &str = "ways meet here after a compound statement";
 
 impl<'a> Builder<'_, 'a> {
     /// A function's or a class's statements. Its docstring is not one.
@@ -22,7 +21,7 @@ impl<'a> Builder<'_, 'a> {
         self.statements(&body[usize::from(has_docstring)..]);
     }
 
-    fn statements(&mut self, statements: &'a [Stmt]) {
+    pub fn statements(&mut self, statements: &'a [Stmt]) {
         statements.iter().for_each(|statement| self.statement(statement));
     }
 
@@ -91,13 +90,13 @@ impl<'a> Builder<'_, 'a> {
         }
     }
 
-    fn simple(&mut self, range: TextRange, mentions: Mentions<'a>) -> StmtId {
+    pub fn simple(&mut self, range: TextRange, mentions: Mentions<'a>) -> StmtId {
         let id = self.add(range, mentions);
         self.open.push(When::Always.leaving(id));
         id
     }
 
-    fn text_of(&mut self, code: &impl Ranged) -> String {
+    pub fn text_of(&mut self, code: &impl Ranged) -> String {
         self.module.text(self.module.span(code.range()))
     }
 
@@ -120,7 +119,7 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A test that writes its names only if it comes out true.
-    fn binding_test(
+    pub fn binding_test(
         &mut self,
         range: TextRange,
         mentions: Mentions<'a>,
@@ -132,7 +131,7 @@ impl<'a> Builder<'_, 'a> {
         id
     }
 
-    fn join(&mut self, ends: Ends) {
+    pub fn join(&mut self, ends: Ends) {
         self.open.extend(ends);
         self.leads = Some(AFTER_COMPOUND);
     }
@@ -209,125 +208,6 @@ impl<'a> Builder<'_, 'a> {
         self.join(done);
     }
 
-    /// Any context manager but a file may swallow an exception, and control then goes on after it.
-    fn with(&mut self, with: &'a ast::StmtWith) {
-        let is_file = |item: &ast::WithItem| {
-            let called = item.context_expr.as_call_expr().and_then(|call| call.func.as_name_expr());
-            called.is_some_and(|name| name.id == "open")
-        };
-        let certain = with
-            .items
-            .iter()
-            .position(|item| !is_file(item))
-            .map_or(with.items.len(), |first| first + 1);
-        let mentions = Mentions::of(|mentions| {
-            with.items[..certain].iter().for_each(|item| mentions.visit_with_item(item));
-            mentions.conditionally(|mentions| {
-                with.items[certain..].iter().for_each(|item| mentions.visit_with_item(item))
-            });
-        });
-        let header =
-            self.simple(with.items.last().map_or(with.range, |last| up_to(with, last)), mentions);
-        self.runs_code(header);
-        if with.items.iter().all(is_file) {
-            return self.statements(&with.body);
-        }
-        self.leads = Some("an exception from here on may be swallowed");
-        let swallowed = self.inside(Surrounding::Suppress, |this| this.statements(&with.body));
-        self.join(swallowed);
-    }
-
-    /// There is one copy of a `finally` body. Each way out of it resumes the errand of a way in.
-    fn attempt(&mut self, attempt: &'a ast::StmtTry) {
-        self.leads = Some("it is the first that a try protects");
-        if attempt.finalbody.is_empty() {
-            return self.catch(attempt);
-        }
-        let interrupted = self.inside(Surrounding::Finally, |this| this.catch(attempt));
-        self.open.iter_mut().for_each(|end| end.starts = Some(Errand::GoOn));
-        self.open.extend(interrupted);
-        let errands: BTreeSet<_> = self.open.iter().filter_map(|end| end.starts).collect();
-        let body = self.drafts.next_idx();
-        self.leads = Some("it starts a finally");
-        self.statements(&attempt.finalbody);
-        let ends = take(&mut self.open);
-        self.leads = Some(AFTER_COMPOUND);
-        for errand in errands {
-            let mut resumed = ends.clone();
-            resumed.iter_mut().for_each(|end| end.resumes.push((body, errand)));
-            match errand {
-                Errand::GoOn => self.open = resumed,
-                _ => self.leap(errand, resumed),
-            }
-        }
-    }
-
-    /// An exception goes to the first clause, and from each that does not match to the next.
-    fn catch(&mut self, attempt: &'a ast::StmtTry) {
-        if attempt.handlers.is_empty() {
-            return self.statements(&attempt.body);
-        }
-        let raised = self.inside(Surrounding::Catch, |this| this.statements(&attempt.body));
-        let (completed, mut handled) = (replace(&mut self.open, raised), Ends::new());
-        for (at, ast::ExceptHandler::ExceptHandler(clause)) in attempt.handlers.iter().enumerate() {
-            let test = self.clause(clause);
-            if attempt.is_star {
-                // The rest of an exception group goes on to the later clauses, come what may.
-                self.leads = Some("it starts a handler");
-                let raised =
-                    self.inside(Surrounding::Catch, |this| this.handle(test, &clause.body));
-                if at + 1 == attempt.handlers.len() {
-                    handled.extend_from_slice(&self.open);
-                    if at > 0 {
-                        handled.push(fails(test));
-                    }
-                }
-                self.open.extend(raised);
-            } else {
-                self.handle(test, &clause.body);
-                handled.append(&mut self.open);
-            }
-            if clause.type_.is_some() {
-                self.open.push(fails(test));
-            }
-        }
-        let unmatched = replace(&mut self.open, completed);
-        self.leap(Errand::Raise, unmatched);
-        self.leads = Some("it is no longer protected");
-        self.statements(&attempt.orelse);
-        self.join(handled);
-    }
-
-    /// The body of the `except` clause that `test` is.
-    fn handle(&mut self, test: StmtId, body: &'a [Stmt]) {
-        let name = self.drafts[test].effects.binds.iter().next();
-        match name {
-            Some(name) => {
-                drop(self.inside(Surrounding::Handler(name), |this| this.statements(body)))
-            }
-            None => self.statements(body),
-        }
-    }
-
-    fn clause(&mut self, clause: &'a ast::ExceptHandlerExceptHandler) -> StmtId {
-        let last =
-            clause.name.as_ref().map(Ranged::range).or(clause.type_.as_deref().map(Ranged::range));
-        let range = last.map_or(TextRange::at(clause.start(), TextSize::of("except")), |last| {
-            up_to(clause, &last)
-        });
-        let text = clause.type_.as_deref().map(|kind| self.text_of(kind)).unwrap_or_default();
-        let mentions = Mentions::of(|mentions| {
-            clause.type_.iter().for_each(|kind| mentions.visit_expr(kind));
-            clause.name.iter().for_each(|name| mentions.write(name));
-        });
-        self.leads = Some("it is an except clause");
-        self.binding_test(
-            range,
-            mentions,
-            condition::either(format!("it is {text}"), format!("it is not {text}")),
-        )
-    }
-
     fn definition(&mut self, function: &'a ast::StmtFunctionDef, mentions: Mentions<'a>) {
         self.simple(up_to(function, &*function.parameters), mentions);
         let name = self
@@ -372,12 +252,12 @@ impl<'a> Builder<'_, 'a> {
 }
 
 /// The loose end that leaves a test when it comes out false.
-fn fails(test: StmtId) -> End {
+pub fn fails(test: StmtId) -> End {
     When::Test(false).leaving(test)
 }
 
 /// From the start of a statement to the end of one of its parts.
-fn up_to(statement: &impl Ranged, part: &impl Ranged) -> TextRange {
+pub fn up_to(statement: &impl Ranged, part: &impl Ranged) -> TextRange {
     TextRange::new(statement.start(), part.end())
 }
 

@@ -1,8 +1,8 @@
 //! A graph with no code in it: arrows such as `A -> B, C`, pairs such as `(1,2)` or `1 2`, or a
-//! DOT `digraph`. Each node is an empty block. The first is the entry, and one with no successor
-//! leaves the function.
+//! DOT `digraph`. Each node is an empty block. The first edge starts at the entry, and a node with
+//! no successor leaves the function. Nodes called ENTRY and EXIT are no blocks.
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::lexer::{self, Semicolon};
@@ -11,6 +11,9 @@ use super::{add_marks, prose, skip_title};
 use crate::ir::{Action, Flow, Function, Span, Statement, StmtId, Tags, Target};
 use crate::limits;
 use crate::syntax::{Diagnostic, Parsed, Role, Source};
+
+/// The parts of `->` and `-->`.
+const ARROW: &[&str] = &["-", "->"];
 
 pub fn parse(source: &Source) -> Parsed {
     let lexed = lexer::lex(source, Semicolon::EndsStatement);
@@ -23,7 +26,9 @@ pub fn parse(source: &Source) -> Parsed {
             let mut is_read = |line: Tokens| {
                 let is_title = graph.nodes.is_empty()
                     && prose::is_capitalised(&line[0])
-                    && line.iter().all(|token| !token.is_any(&["->", "=", "("]));
+                    && line.iter().all(|token| {
+                        !token.is_any(&["->", "=", "("]) && (!token.is(":") || line.len() == 2)
+                    });
                 if is_title {
                     skip_title(line, &mut parsed);
                 }
@@ -46,6 +51,8 @@ struct Graph {
     nodes: IndexVec<StmtId, (String, Span, Vec<StmtId>)>,
     ids: FxHashMap<String, StmtId>,
     edges: usize,
+    /// Where the first edge starts.
+    first: Option<StmtId>,
 }
 
 impl Graph {
@@ -69,6 +76,7 @@ impl Graph {
     fn edge(&mut self, from: StmtId, to: StmtId) {
         self.nodes[from].2.push(to);
         self.edges += 1;
+        self.first.get_or_insert(from);
     }
 
     /// One line of arrows or of pairs, or a set of either such as `E = {(1,2), (2,3)}`.
@@ -107,15 +115,26 @@ impl Graph {
                     let to = self.node(further)?;
                     self.edge(source?, to);
                 }
-                [first, ref chain @ ..] => {
-                    let mut from = self.node(first)?;
-                    for link in chain.chunks(2) {
-                        link[0].is("->").then_some(())?;
-                        let Some(next) = link.get(1) else { break };
-                        let to = self.node(next)?;
-                        self.edge(from, to);
-                        (source, from) = (Some(from), to);
+                _ => {
+                    let (mut last, mut is_led_to) = (None, false);
+                    for (at, token) in item.iter().enumerate() {
+                        let is_arrow =
+                            |at: usize| item.get(at).is_some_and(|each| each.is_any(ARROW));
+                        if is_arrow(at) || token.is(":") && at == 1 && is_node(item[0]) {
+                            (source, is_led_to) = (last, !token.is(":"));
+                            continue;
+                        }
+                        // Only short names can do without a comma between them.
+                        (at == 0 || is_led_to || is_node(token)).then_some(())?;
+                        last = Some(self.node(token)?);
+                        if is_led_to || at > 0 && !is_arrow(at + 1) {
+                            self.edge(source?, last?);
+                        }
+                        is_led_to = false;
                     }
+                    let has_tip = |token: &&Token| token.is_any(&["->", ":"]);
+                    let has_shaft = |pair: &[&Token]| !pair[0].is("-") || pair[1].is("->");
+                    (item.iter().any(has_tip) && item.windows(2).all(has_shaft)).then_some(())?;
                 }
             }
         }
@@ -169,13 +188,34 @@ impl Graph {
         (!self.nodes.is_empty()).then_some(())
     }
 
+    /// The nodes that are blocks, from the entry on.
+    fn blocks(&self) -> Vec<StmtId> {
+        let called = |word| self.nodes.position(|node| node.0.eq_ignore_ascii_case(word));
+        let is_led_to = |id| self.nodes.iter().any(|node| node.2.contains(&id));
+        let exit = called("exit").filter(|&id| self.nodes[id].2.is_empty() && is_led_to(id));
+        let start = called("entry").or(self.first).unwrap_or(StmtId::new(0));
+        let entry = match self.nodes[start].2[..] {
+            [only] if called("entry").is_some() && !is_led_to(start) && Some(only) != exit => only,
+            _ => start,
+        };
+        let others = self
+            .nodes
+            .indices()
+            .filter(|&id| ![Some(start), Some(entry), exit].contains(&Some(id)));
+        [entry].into_iter().chain(others).collect()
+    }
+
     fn into_function(self, source: &Source) -> Function {
-        let statement = |(name, span, successors): &(String, Span, Vec<StmtId>)| {
+        let blocks = self.blocks();
+        let mut places = index_vec![Target::Exit; self.nodes.len()];
+        for (place, &node) in blocks.iter().enumerate() {
+            places[node] = Target::Statement(place.into());
+        }
+        let statement = |&node: &StmtId| {
+            let (name, span, successors) = &self.nodes[node];
             let (targets, names): (_, Vec<_>) = match successors.is_empty() {
                 true => (vec![Target::Exit], vec!["EXIT"]),
-                false => {
-                    successors.iter().map(|&to| (Target::Statement(to), &*self.nodes[to].0)).unzip()
-                }
+                false => successors.iter().map(|&to| (places[to], &*self.nodes[to].0)).unzip(),
             };
             Statement {
                 action: Action::Arrows,
@@ -191,7 +231,7 @@ impl Graph {
             "main".into(),
             Vec::new(),
             IndexVec::new(),
-            self.nodes.iter().map(statement).collect(),
+            blocks.iter().map(statement).collect(),
         )
     }
 }

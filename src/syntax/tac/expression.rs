@@ -2,7 +2,7 @@
 
 use super::operators::{self, Binding};
 use super::token::{Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas};
-use super::{call, mistakes, words};
+use super::{call, literal, mistakes, words};
 use crate::ir::{
     Access, Arguments, BinaryOp, Builtin, Constant, Expr, Scalar, Term, UnaryOp, VarId,
 };
@@ -67,44 +67,10 @@ pub fn values(tokens: Tokens, scope: &mut Scope) -> Result<Vec<Expr>, Diagnostic
 /// The variable that `word` names where it is written. That makes even `true` a variable.
 pub fn assigned(word: &Token, scope: &mut Scope) -> VarId {
     let name = word.name();
-    if named_constant(word).is_some() && !scope.assigned_constants.iter().any(|c| *c == name) {
+    if literal::named(word).is_some() && !scope.assigned_constants.iter().any(|c| *c == name) {
         scope.assigned_constants.push(name.to_string());
     }
     scope.variable(&name)
-}
-
-fn named_constant(word: &Token) -> Option<Constant> {
-    if word.is_word(&["true", "false"]) {
-        Some(Constant::Boolean(word.is_word(&["true"])))
-    } else {
-        word.is_word(&["null"]).then_some(Constant::Null)
-    }
-}
-
-/// The constant that a number or a quotation spells.
-pub fn literal(token: &Token) -> Term {
-    if token.kind == Kind::Text {
-        let mut inside = token.text.chars();
-        let _quotes = (inside.next(), inside.next_back());
-        let parts = inside.as_str().split("\\\\").map(|part| {
-            let escapes = [("\\n", "\n"), ("\\r", "\r"), ("\\t", "\t"), ("\\0", "\0"), ("\\", "")];
-            escapes
-                .into_iter()
-                .fold(part.to_string(), |text, (escape, meant)| text.replace(escape, meant))
-        });
-        return Term::Constant(Constant::Text(parts.collect::<Vec<_>>().join("\\").into()));
-    }
-    let text = token.name().to_ascii_lowercase();
-    let integer = match text.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16).map(u64::cast_signed),
-        None => text.parse(),
-    };
-    match (integer, text.parse()) {
-        (Ok(integer), _) => Term::Constant(Constant::Integer(integer)),
-        (_, Ok(float)) if text.contains(['.', 'e']) => Term::Constant(Constant::Float(float)),
-        // Too large for 64 bits. It reads nothing, like any other literal.
-        _ => Term::Opaque(text.into(), 0),
-    }
 }
 
 struct Parser<'a, 's> {
@@ -239,7 +205,7 @@ impl<'a> Parser<'a, '_> {
                 self.terms.push(Term::Symbol(rest[0].name().into()));
                 self.at += 1;
             }
-            (Kind::Number | Kind::Text, _) => self.terms.push(literal(token)),
+            (Kind::Number | Kind::Text, _) => self.terms.push(literal::spelled(token)),
             (Kind::Word, _) => self.word(token)?,
             _ => return Err(mistakes::missing_operand(self.tokens, self.at - 1)),
         }
@@ -303,7 +269,7 @@ impl<'a> Parser<'a, '_> {
                 self.at += 1;
                 Term::Opaque(name.into(), self.list_binding(Binding::Comparison, ">")?)
             }
-            _ => match named_constant(word) {
+            _ => match literal::named(word) {
                 Some(constant) if !self.scope.assigned_constants.iter().any(|c| *c == name) => {
                     word.role.set(Role::Constant);
                     Term::Constant(constant)

@@ -85,8 +85,11 @@ impl<'a> Lexer<'a> {
         let first = self.lexed.tokens.len();
         let mut due = Due::Statement;
         let mut rest = self.source.slice(line);
+        // In a Markdown table, code stands between backticks.
+        let is_row = rest.trim_start().starts_with('|');
+        let is_blank = |c: char| c.is_whitespace() || is_invisible(c) || is_row && c == '`';
         loop {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || is_invisible(c));
+            rest = rest.trim_start_matches(is_blank);
             if rest.is_empty() {
                 break;
             }

@@ -25,6 +25,7 @@ pub(super) mod gimple;
 mod iloc;
 mod jump;
 mod lexer;
+mod literal;
 mod margin;
 mod mistakes;
 mod operators;

@@ -70,9 +70,9 @@ pub fn prefix(token: &Token) -> Option<(Term, Binding)> {
 pub fn named_prefix(word: &Token) -> Option<Term> {
     Some(if word.is_word(&["alloc", "malloc", "allocate"]) {
         Term::Builtin(Builtin::Allocate)
-    } else if word.is_word(&["deref", "load"]) {
+    } else if word.is_word(&["deref", "load", "ref"]) {
         Term::Load(Access::Pointer)
-    } else if word.is_word(&["ref", "abs", "sqrt", "len", "length"]) {
+    } else if word.is_word(&["abs", "sqrt", "len", "length"]) {
         Term::Opaque(word.name().into(), 1)
     } else {
         return None;

@@ -7,7 +7,7 @@ use super::margin;
 use super::token::{Token, Tokens, span_of};
 use super::{assignment, words};
 use crate::ir::Span;
-use crate::syntax::Source;
+use crate::syntax::{Diagnostic, Source};
 
 /// What a header row calls the column of statements.
 const CODE: words::Words = &[
@@ -25,6 +25,7 @@ const CODE: words::Words = &[
 /// Makes each line hold one row, and no more of it than its margin and its code.
 pub fn tidy<'a>(mut lexed: Lexed<'a>, source: &Source) -> Lexed<'a> {
     join_numbers(&lexed.tokens, &mut lexed.lines);
+    lexed.errors.extend(sets_before_code(&lexed, source));
     lexed.other_columns = drop_later_columns(&lexed.tokens, &mut lexed.lines, source);
     lexed
 }
@@ -49,6 +50,25 @@ fn join_numbers(tokens: Tokens, lines: &mut Vec<Range<usize>>) {
             joins
         });
     }
+}
+
+/// The error for a column of sets to the left of the code, whose names would pass for labels.
+fn sets_before_code(Lexed { tokens, lines, .. }: &Lexed, source: &Source) -> Option<Diagnostic> {
+    const SETS: words::Words = &["live", "in", "out", "use", "def", "gen", "kill"];
+    let rows = lines.iter().take(8).map(|line| &tokens[line.clone()]);
+    let misplaced = |row: Tokens| {
+        let code = row.iter().position(|token| token.is_word(CODE))?;
+        let sets = row[..code].iter().position(|token| token.is_word(SETS))?;
+        cells(row, source)
+            .iter()
+            .any(|cell| (sets + 1..=code).contains(&cell.start))
+            .then(|| row[sets].span)
+    };
+    let span = rows.take_while(|row| !is_code(row)).find_map(misplaced)?;
+    Some(Diagnostic::error(
+        span,
+        "this column of sets comes before the code: move it after, or delete it",
+    ))
 }
 
 /// Under a header row, what follows the column of statements is the exercise's working.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::names::{Declaration, Names};
+use super::names::{self, Declaration, Names};
 use super::types::Type;
 use super::{Dumped, is_brace, statement};
 use crate::ir::{Action, Expr, Flow, Function, Statement, StmtId, Tags, Target, Term};
@@ -59,7 +59,7 @@ pub fn read(
         .collect();
     types.apply(&mut statements);
     let name = header.name[0].name().into();
-    let mut function = Function::new(name, parameters, scope.into_names(), statements.into());
+    let mut function = Function::new(name, parameters, names::spelled(scope), statements.into());
     (function.floats, function.statics) = (floats, statics);
     // A dump does not show the rest of the program, which may hold any global's address.
     globals.iter().for_each(|var| function.share(var, true));
@@ -76,6 +76,8 @@ impl<'a> Body<'a, '_> {
         match line {
             [brace] if brace.is("{") => self.names.open_brace(),
             [brace, ..] if brace.is("}") => self.names.close_brace(),
+            _ if opens_record(line) => return Ok(self.take_record(lines)),
+            [word, ..] if word.keyword(&["typedef"]) => mark(line, Role::Keyword),
             [word] if word.keyword(&["try"]) => {}
             [word] if word.text == "finally" => return self.skip_finally(lines),
             [name @ .., colon]
@@ -90,6 +92,21 @@ impl<'a> Body<'a, '_> {
             _ => self.statement(line),
         }
         Ok(1)
+    }
+
+    /// Reads a declaration whose `struct` or `union` has no name, and so lists its fields.
+    fn take_record(&mut self, lines: &[Tokens]) -> usize {
+        let mut depth = 0;
+        let closes = |line: &Tokens| {
+            depth += isize::from(is_brace(line, "{")) - isize::from(line[0].is("}"));
+            depth == 0 && !opens_record(line)
+        };
+        let end = lines.iter().position(closes).unwrap_or(0);
+        lines[..end].iter().for_each(|line| mark(line, Role::Keyword));
+        if let Some(declaration) = Declaration::of(lines[end]) {
+            self.parsed.diagnostics.extend(self.names.declare(&declaration.of_record(lines[0])));
+        }
+        end + 1
     }
 
     /// GCC ends the lives of variables in memory in a `finally`, which computes nothing.
@@ -211,4 +228,8 @@ impl<'a> Body<'a, '_> {
         };
         self.entries.drain(..).map(statement).collect()
     }
+}
+
+fn opens_record(line: Tokens) -> bool {
+    line.last().is_some_and(|last| last.text.ends_with("struct") || last.text.ends_with("union"))
 }

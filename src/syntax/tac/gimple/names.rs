@@ -1,9 +1,11 @@
 //! Declarations, and which variable each name stands for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use index_vec::IndexVec;
 
 use super::types::{Type, Types};
-use crate::ir::{VarId, VarSet, is_temporary};
+use crate::ir::{Access, Expr, Term, VarId, VarSet, is_temporary};
 use crate::syntax::scope::Scope;
 use crate::syntax::tac::token::{Kind, Token, Tokens, outside_brackets};
 use crate::syntax::{Diagnostic, Role};
@@ -35,6 +37,17 @@ impl<'a> Declaration<'a> {
         })
     }
 
+    /// The same name, with a type that has none and is written out from `head` on.
+    pub fn of_record(self, head: Tokens<'a>) -> Self {
+        Self { type_name: head, ..self }
+    }
+
+    /// Whether the variable itself is volatile, as opposed to what it points to.
+    fn is_volatile(&self) -> bool {
+        let own = self.type_name.iter().rev().take_while(|token| !token.is("*"));
+        !self.is_array && own.into_iter().any(|token| token.text == "volatile")
+    }
+
     fn has(&self, word: &str) -> bool {
         self.type_name.iter().any(|token| token.text == word)
     }
@@ -46,7 +59,12 @@ struct Declared {
     unique: String,
     of_type: Option<Type>,
     storage: Storage,
+    is_array: bool,
+    is_volatile: bool,
 }
+
+/// Until the function has been read, this keeps a global apart from a local of the same name.
+const GLOBAL: char = ':';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Storage {
@@ -104,7 +122,10 @@ impl Names {
         }
         let primes = if storage == Storage::Global { 0 } else { earlier.len() };
         let unique = format!("{}{}", name.name(), "'".repeat(primes));
-        earlier.push((depth, Declared { unique, of_type, storage }));
+        earlier.push((
+            depth,
+            Declared { unique, of_type, storage, is_array, is_volatile: declaration.is_volatile() },
+        ));
         if let Some(names) = self.inner.last_mut() {
             names.push(name.name().into());
         }
@@ -134,12 +155,15 @@ impl Names {
         };
         let declared =
             self.declared(&name).cloned().or_else(|| name.rsplit_once('_').and_then(version_of));
-        let Declared { unique, of_type, storage } = declared.unwrap_or_else(|| Declared {
+        let Declared { unique, of_type, storage, .. } = declared.unwrap_or_else(|| Declared {
             unique: name.to_string(),
             of_type: None,
             storage: if is_made_up(&name) { Storage::Local } else { Storage::Global },
+            is_array: false,
+            is_volatile: false,
         });
-        let var = self.scope.variable(&unique);
+        let key = if storage == Storage::Global { format!("{GLOBAL}{unique}") } else { unique };
+        let var = self.scope.variable(&key);
         self.types.declare(var, of_type);
         if storage != Storage::Local {
             self.globals.insert(var);
@@ -150,9 +174,37 @@ impl Names {
         var
     }
 
+    /// The value of `word`. A volatile variable is read and written as memory is.
+    pub fn value(&mut self, word: &Token) -> Expr {
+        let var = self.variable(word);
+        match self.declared(&word.name()).is_some_and(|found| found.is_volatile) {
+            true => Expr::apply(Term::Load(Access::Pointer), [Term::AddressOf(var).into()]),
+            false => Term::Var(var).into(),
+        }
+    }
+
+    pub fn is_array(&self, word: &Token) -> bool {
+        self.declared(&word.name()).is_some_and(|found| found.is_array)
+    }
+
     fn declared(&self, name: &str) -> Option<&Declared> {
         self.visible.get(name)?.last().map(|(_, declared)| declared)
     }
+}
+
+/// The name of each variable of `scope`. A local that hides a global gets a prime.
+pub fn spelled(scope: Scope) -> IndexVec<VarId, String> {
+    let keys = scope.into_names();
+    let taken: HashSet<_> = keys.iter().map(|key| key.trim_start_matches(GLOBAL)).collect();
+    let globals: HashSet<_> = keys.iter().filter_map(|key| key.strip_prefix(GLOBAL)).collect();
+    let spell = |key: &String| {
+        let mut name = key.trim_start_matches(GLOBAL).to_string();
+        while globals.contains(&**key) && taken.contains(&*name) {
+            name.push('\'');
+        }
+        name
+    };
+    keys.iter().map(spell).collect()
 }
 
 /// `_1`, `D.1950` and `g.0_1`, which no C program can have named, but not its own `t1`.

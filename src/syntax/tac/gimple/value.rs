@@ -7,7 +7,7 @@ use crate::limits::{self, Exceeded};
 use crate::syntax::tac::token::{
     Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas,
 };
-use crate::syntax::tac::{call, expression, operators};
+use crate::syntax::tac::{call, literal, operators};
 use crate::syntax::{Diagnostic, Role};
 
 type Outcome<T> = Result<T, Diagnostic>;
@@ -100,7 +100,12 @@ impl<'a> Reader<'a, '_> {
             _ if first.kind != Kind::Symbol => return self.reference(),
             "&" => {
                 self.rest = after;
-                return self.reference().map(address);
+                let is_array = matches!(after, [name, ..] if self.names.is_array(name));
+                let mut value = address(self.reference()?);
+                if is_array && value.terms.len() == 1 {
+                    value.terms.push(Term::Opaque("&".into(), 1));
+                }
+                return Ok(value);
             }
             "(" if !after.first().is_some_and(|next| next.is("*")) => {
                 let type_name = self.bracketed()?;
@@ -177,7 +182,7 @@ impl<'a> Reader<'a, '_> {
                 if after.first().is_some_and(|unit| unit.text == "B" && first.touches(unit)) {
                     self.take(1)?;
                 }
-                expression::literal(first).into()
+                literal::spelled(first).into()
             }
             Kind::Word if first.text == "MEM" && (next_is("[") || next_is("<")) => {
                 self.memory(first)?
@@ -195,7 +200,7 @@ impl<'a> Reader<'a, '_> {
             }
             Kind::Word if next_is("(") => self.call(first)?,
             Kind::Word if ["Inf", "Nan"].contains(&first.text) => opaque(first.text, Vec::new()),
-            Kind::Word => Term::Var(self.names.variable(first)).into(),
+            Kind::Word => self.names.value(first),
         })
     }
 
@@ -229,7 +234,8 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-/// `&x`, `&a[i]` or `&p->f`. Offsets from the last two count bytes, which the interpreter does not.
+/// `&x`, `&a[i]` or `&p->f`. Offsets in an array or a record count bytes, which the interpreter
+/// does not.
 fn address(mut place: Expr) -> Expr {
     let through_pointer = place.terms.get(1) == Some(&Term::Load(Access::Pointer))
         || place.terms.iter().any(|term| matches!(term, Term::Opaque(..)));
