@@ -48,6 +48,30 @@ export class App {
     await this.click("Examples", new RegExp(`^${name}`));
   }
 
+  /** Types at the end of the text. */
+  async append(text) {
+    await this.editor.click();
+    await this.press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+    await this.press("Escape");
+  }
+
+  /** The same site in another tab of this browser. */
+  async otherTab(path) {
+    return new App(await this.page.context().newPage()).open(path);
+  }
+
+  /** Waits until `text` is in local storage. */
+  async expectStored(text) {
+    await expect
+      .poll(() => this.page.evaluate(() => Object.values(localStorage).join()))
+      .toContain(text);
+  }
+
+  box(name) {
+    return this.page.getByRole("textbox", { name, exact: true });
+  }
+
   /** One row of the table, as a list of cells. */
   row(name) {
     return this.page

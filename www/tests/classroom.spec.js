@@ -1,6 +1,4 @@
-import { App, expect, test } from "./app.js";
-
-const box = (page, name) => page.getByRole("textbox", { name, exact: true });
+import { expect, test } from "./app.js";
 
 test("each analysis has its own sets", async ({ app }) => {
   await app.paste("k = 1\nx = a + b\nif x goto L\nk = 2\nL: print k");
@@ -38,11 +36,11 @@ test("practice hides the answers, diagnoses, hints, and makes a file", async ({ 
   await app.click("Practice");
   await expect(app.title).toHaveText("Which lines are leaders?");
   await expect(page.locator("body")).not.toContainText(/B0|6 blocks/);
-  await box(page, "leaders").fill("{9, 1 3,4 6 7}");
+  await app.box("leaders").fill("{9, 1 3,4 6 7}");
   await app.click("Check", "Next: use and def");
 
-  await box(page, "use(B4)").press("Enter");
-  const question = page.getByRole("listitem").filter({ has: box(page, "use(B4)") });
+  await app.box("use(B4)").press("Enter");
+  const question = page.getByRole("listitem").filter({ has: app.box("use(B4)") });
   await expect(question).toContainText("Not yet");
   await expect(question).toContainText("Line 7 reads k before it writes it");
   await question.getByRole("button", { name: "Hint" }).click();
@@ -50,27 +48,96 @@ test("practice hides the answers, diagnoses, hints, and makes a file", async ({ 
   await expect(question).not.toContainText("The answer is");
   await app.expectAccessible();
   await question.getByRole("button", { name: "k", exact: true }).click();
-  await box(page, "use(B4)").press("Enter");
+  await app.box("use(B4)").press("Enter");
   await expect(question.locator("strong")).toHaveText("Right");
   expect(String(await app.download("Download my answers"))).toContain("B4: use={k}");
 
   await page.reload();
-  await expect(box(page, "use(B4)")).toHaveValue("k");
+  await expect(app.box("use(B4)")).toHaveValue("k");
+  await expect(app.box("use(B4)")).toHaveAttribute("autocorrect", "off");
+  await app.click("Programs");
+  await expect(page.getByText("Kept in this browser")).toBeHidden();
 });
 
-test("an exercise's link gives everyone the same one, unanswered", async ({
-  app,
-  page,
-  context,
-}) => {
+test("an exercise's link gives everyone the same one, unanswered", async ({ app, page }) => {
   await app.click("Practice", "New exercise");
+  await page.getByLabel("Seed").fill("-3");
+  await expect(page.getByRole("alert")).toContainText("a whole number from 0");
+  await expect(app.button("Hard")).toBeDisabled();
   await page.getByLabel("Seed").fill("2027");
   await app.click("Hard");
   await expect(app.editor).toContainText("Exercise 2027, hard");
-  await box(page, "leaders").fill("2");
-  const student = await new App(await context.newPage()).open(await app.shareLink());
+  await app.box("leaders").fill("2");
+  const student = await app.otherTab(await app.shareLink());
   await expect(student.editor).toHaveText(await app.editor.textContent());
-  await expect(box(student.page, "leaders")).toHaveValue("");
+  await expect(student.box("leaders")).toHaveValue("");
+});
+
+test("right answers with empty sets left blank get full marks", async ({ app, page }) => {
+  await app.paste("x = a\nif x goto L\nx = 1\nL: print x");
+  await app.click("Practice", "Leaders", "use and def");
+  const locals = { "use(B0)": "a", "def(B0)": "x", "def(B1)": "x", "use(B2)": "x" };
+  for (const [name, set] of Object.entries(locals)) await app.box(name).fill(set);
+  await app.click("use and def", "in and out, in the end");
+  const sets = { "in(B0)": "a", "out(B0)": "x", "out(B1)": "x", "in(B2)": "x" };
+  for (const [name, set] of Object.entries(sets)) await app.box(name).fill(set);
+  await app.box("in(B2)").press("Enter");
+  await expect(page.getByText("1 of 6 right")).toBeVisible();
+  await app.drop({ "answers.txt": String(await app.download("Download my answers")) });
+  await expect(page.getByRole("dialog", { name: "Marks" })).toContainText("answers.txt: 12/12");
+});
+
+test("an answer stays with its block when the conventions change", async ({ app, page }) => {
+  await app.click("Practice", "Leaders", "Dominators");
+  await app.box("dom(B1)").fill("B0 B1");
+  await page.getByLabel("Number from B1").check();
+  await expect(app.box("dom(B6)")).toBeVisible();
+  await expect(app.box("dom(B2)")).toHaveValue("B1 B2");
+  await app.click("Dominators", "use and def");
+  await app.box("use(B2)").fill("k len");
+  await app.click("Conventions", /^Cooper and Torczon/);
+  await expect(app.box("UEVar(B1)")).toHaveValue("k len");
+});
+
+test("an embedded exercise shows its listing, and keeps its answers", async ({ app, page }) => {
+  await app.click("Practice", "New exercise", "Easy");
+  await expect(app.editor).toContainText("easy");
+  const link = (await app.shareLink()).replace("#", "?embed#");
+  const course = new URL("course.html", page.url()).href;
+  const body = `<iframe src="${link}" width="1100" height="600"></iframe>`;
+  await page.route(course, (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.goto(course);
+  const frame = page.frameLocator("iframe");
+  await expect(frame.getByRole("textbox", { name: "Program" })).toBeVisible();
+  await frame.getByRole("textbox", { name: "leaders" }).fill("2 5");
+  await app.expectStored("2 5");
+  await page.goto(course);
+  await expect(frame.getByRole("textbox", { name: "leaders" })).toHaveValue("2 5");
+  await frame.getByRole("button", { name: "Show the original" }).click();
+  await expect(frame.getByRole("textbox", { name: "leaders" })).toHaveValue("");
+});
+
+test("a presentation's menus are on the screen, and do not stop the clicker", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.evaluate(() => {
+    Element.prototype.requestFullscreen = () => Promise.reject(new TypeError("refused"));
+  });
+  await app.click("Present");
+  for (const [menu, next] of [
+    ["1×", "use and def of B5"],
+    ["Step by block", "use and def of B4"],
+  ]) {
+    await app.click(menu);
+    await expect(page.locator(":popover-open fieldset")).toBeInViewport({ ratio: 1 });
+    await app.press("PageDown");
+    await expect(app.title).toHaveText(next);
+  }
+  await expect(page.getByRole("slider")).toHaveAttribute("aria-valuemax", "3");
+  await app.press("Escape");
+  await expect(app.button("Present")).toBeVisible();
 });
 
 test("a presentation gives nothing away, and can ask before it reveals", async ({ app, page }) => {
@@ -160,6 +227,28 @@ test("every format can be exported", async ({ app }) => {
     expect(String(await app.download("Export", format))).toContain(part);
 });
 
+test("every topic exports the table that is on show, under its own name", async ({ app, page }) => {
+  await app.example("A variable never live");
+  const tables = new Set();
+  const exportTable = async (topic) => {
+    await expect(page.locator("[data-stale]")).toHaveCount(0);
+    await app.click("Export");
+    await expect(page.getByRole("group", { name: `Table: ${topic}` })).toBeVisible();
+    const csv = String(await app.download("CSV"));
+    expect(csv.trim().split("\n").length, topic).toBeGreaterThan(1);
+    tables.add(csv);
+  };
+  const { LESSONS } = await import("../src/state/topics.ts");
+  for (const { name, topics } of LESSONS) {
+    await app.click(name);
+    for (const [index, { label }] of topics.entries()) {
+      if (index > 0) await app.click(topics[index - 1].label, label);
+      await exportTable(label);
+    }
+  }
+  expect(tables.size).toBe(LESSONS.flatMap(({ topics }) => topics).length);
+});
+
 test("an export of a program with errors says why there is none", async ({ app, page }) => {
   await app.paste("goto nowhere");
   await app.click("Export", "SVG");
@@ -190,4 +279,6 @@ test("the single file works from a disk, with no network", async ({ app, context
   await expect(app.story).toContainText(/dominat/i);
   await app.paste("def f(a):\n    return a");
   await expect(app.button("Read as Python")).toBeVisible();
+  await app.click("Share");
+  await expect(app.page.getByText("It works on this computer only")).toBeVisible();
 });

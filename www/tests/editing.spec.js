@@ -64,16 +64,16 @@ test("pasted markup stays text", async ({ app, page }) => {
 });
 
 test("the page says how it read the text", async ({ app, page }) => {
-  await app.paste("Exercise 2\nx = M[i]\nunused:\nprint x");
+  await app.paste("Exercise 2\nx = T[i]\nunused:\nprint x");
   await expect(page.locator(".role-skipped")).toHaveText("Exercise 2");
   await app.click("Read as TAC");
   await page.getByLabel("Show what each line reads and writes").check();
   await expect(page.locator(".cm-line").nth(1)).toHaveAttribute(
     "data-effects",
-    "reads M i; writes x",
+    "reads T i; writes x",
   );
   await app.press("Escape");
-  await app.click("M", /^Not a variable/);
+  await app.click("T", /^Not a variable/);
   await expect(app.row("B0").first()).toHaveText("i");
   await app.click("Use jump targets");
   await expect(app.blocks).toHaveCount(1);
@@ -102,4 +102,21 @@ test("conventions change the answer, and are remembered", async ({ app, page }) 
   await expect(page.getByRole("columnheader", { name: "UEVar" })).toBeVisible();
   await expect(page.locator(".terminal")).toHaveText(["ENTRY", "EXIT"]);
   await expect(app.story).toContainText("first to last, in before out");
+});
+
+test("a switch or a tab that is pressed twice changes nothing", async ({ app, page }) => {
+  await app.click("Conventions", /^Dragon Book/);
+  await app.press("Escape");
+  await page.getByLabel("One node per statement").check();
+  await page.getByLabel("One node per statement").uncheck();
+  await app.click("Conventions");
+  await expect(app.button(/^Dragon Book/)).toHaveAttribute("aria-current", "true");
+  await app.press("Escape");
+
+  await app.click("Live variables", "Reaching definitions", "Step through from the start", "Step");
+  await expect(app.title).toHaveText("gen and kill of B1");
+  await app.click("Data flow", "Step", "Conventions");
+  await expect(app.title).toHaveText("gen and kill of B2");
+  await expect(page.getByLabel("A visit updates").locator(":checked")).toHaveText("in, then out");
+  await expect(page.getByLabel("Stop when").locator(":checked")).toHaveText("No out changes");
 });

@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { App, expect, SUM_LOOP, test } from "./app.js";
+import { expect, SUM_LOOP, test } from "./app.js";
 
 const fragment = (content) => `#v1.${gzipSync(content).toString("base64url")}`;
 
@@ -13,7 +13,7 @@ test("the draft and its step survive a reload", async ({ app, page }) => {
   await expect(app.editor).toContainText("return sum");
 });
 
-test("a link opens the same step, and never touches the draft", async ({ app, page, context }) => {
+test("a link opens the same step, and never touches the draft", async ({ app, page }) => {
   await app.paste(SUM_LOOP);
   await page.getByLabel("Number from B1").check();
   await app.click("Blocks", "To the start", "Step", "Step");
@@ -22,17 +22,146 @@ test("a link opens the same step, and never touches the draft", async ({ app, pa
   await app.paste("mine = 1");
   await page.reload();
 
-  const guest = await new App(await context.newPage()).open(link);
+  const guest = await app.otherTab(link);
   await expect(guest.title).toHaveText("Leader of B2: jump target");
-  await guest.paste("theirs = 2");
-  await guest.page.reload();
-  await expect(guest.editor).toHaveText("theirs = 2");
   await guest.click("Back to my draft");
   await expect(guest.editor).toHaveText("mine = 1");
-  await guest.page.goBack();
-  await guest.click("Make this my draft");
+  await guest.editor.press("ControlOrMeta+z");
   await guest.page.reload();
-  await expect(guest.editor).toHaveText("theirs = 2");
+  await expect(guest.editor).toHaveText("mine = 1");
+});
+
+test("edits to a link's program are kept, and so is the original", async ({ app, page }) => {
+  const [first, second] = ["one = 1", "two = 2"].map((text) =>
+    fragment(JSON.stringify({ text, settings: {} })),
+  );
+  await app.open(first);
+  await app.append("0");
+  await app.open(second);
+  await expect(app.editor).toHaveText("two = 2");
+  await page.goBack();
+  await expect(app.editor).toHaveText("one = 10");
+
+  const later = await app.otherTab(first);
+  await expect(later.editor).toHaveText("one = 10");
+  await expect(later.page.getByText("your own copy of a link")).toBeVisible();
+  await later.click("Show the original");
+  await expect(later.editor).toHaveText("one = 1");
+  await later.click("Dismiss");
+  await expect(later.page.locator(".notice")).toHaveCount(0);
+  await later.click("Programs", /^one = 10/);
+  await expect(later.editor).toHaveText("one = 10");
+});
+
+test("a link that is opened again shows the step that was shared", async ({ app }) => {
+  await app.click("To the start");
+  await expect(app.title).toHaveText("Live variables");
+  const link = await app.shareLink();
+  const guest = await app.otherTab(link);
+  await guest.click("Step");
+  await expect(guest.title).toContainText("use and def");
+  await guest.page.evaluate((address) => location.assign(address), link);
+  await expect(guest.title).toHaveText("Live variables");
+});
+
+test("two tabs never write over each other", async ({ app, page }) => {
+  await app.paste("old = 1");
+  await app.expectStored("old = 1");
+  const other = await app.otherTab();
+  await other.append("2");
+  await expect(app.editor).toHaveText("old = 12");
+
+  await app.paste("newer = 3");
+  await other.append(" ");
+  await other.expectStored("old = 12 ");
+  await page.reload();
+  await expect(app.editor).toHaveText("newer = 3");
+  await other.click("Programs", /^newer = 3/);
+  await expect(other.editor).toHaveText("newer = 3");
+});
+
+test("a change that a tab did not hear of is kept beside its own", async ({ app, page }) => {
+  await app.paste("base = 1");
+  await app.expectStored("base = 1");
+  // A tab gets no event for what it stores itself.
+  await page.evaluate(() => {
+    const key = Object.keys(localStorage).find((each) => localStorage[each] === "base = 1");
+    localStorage[key] = "unheard = 2";
+  });
+  await app.append("0");
+  await app.expectStored("base = 10");
+  await app.expectStored("unheard = 2");
+});
+
+test("examples and pastes leave a program in the menu, and undo returns to it", async ({
+  app,
+  page,
+}) => {
+  await app.paste("mine = 1");
+  await app.click("Programs");
+  await page.getByLabel("This one's name").fill("Homework 3");
+  await app.expectAccessible();
+  await app.press("Escape");
+  await app.example("Nested loops");
+  await app.example("A branch");
+  await page.reload();
+  await app.click("Programs", /^Homework 3/);
+  await expect(app.editor).toHaveText("mine = 1");
+
+  await app.paste("other = 2");
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.editor).toHaveText("mine = 1");
+  page.once("dialog", (question) => question.accept());
+  await app.click("Programs", "Delete other = 2");
+  await expect(app.button(/^other = 2/)).toHaveCount(0);
+});
+
+test("an earlier text can be had back", async ({ app, page }) => {
+  await app.paste("kept = 1");
+  await app.append("23");
+  await page.reload();
+  await expect(app.editor).toHaveText("kept = 123");
+  await app.click("Programs", /^Until/);
+  await expect(app.editor).toHaveText("kept = 1");
+  await app.click("Programs", /^Until.*kept = 123/);
+  await expect(app.editor).toHaveText("kept = 123");
+});
+
+test("what belongs to one program stays with it", async ({ app, page }) => {
+  await app.paste("x = n + 1\nprint x");
+  await page.getByLabel("Number from B1").check();
+  await app.click("n", /^Not a variable/);
+  await expect(app.row("B1").first()).toHaveText("∅");
+  await app.paste("x = n + 1\nprint x\nprint 2");
+  await expect(app.block("B1")).toContainText("print 2");
+  await expect(app.row("B1").first()).toHaveText("∅");
+  await app.paste("y = n");
+  await expect(app.row("B1").first()).toHaveText("n");
+
+  await app.click("Run");
+  await page.getByLabel("n =").fill("[oops");
+  await expect(app.title).toHaveText("An input cannot be read");
+  await app.paste("print 5");
+  await expect(page.locator(".output pre")).toHaveText("5");
+});
+
+test("with no storage, a link takes nothing away", async ({ app, page }) => {
+  await page.addInitScript(() => {
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("denied", "SecurityError");
+      },
+    });
+  });
+  await page.reload();
+  await app.paste("mine = 1");
+  await expect(page.getByRole("alert")).toContainText("will not survive a reload");
+  await page.goto("#nonsense");
+  await expect(page.getByRole("alert")).toContainText("damaged");
+  await expect(app.editor).toHaveText("mine = 1");
+  await page.goto(fragment('{"text":"theirs = 2","settings":{}}'));
+  await app.click("Back to my draft");
+  await expect(app.editor).toHaveText("mine = 1");
 });
 
 test("a link that cannot be opened says why", async ({ app, page }) => {
@@ -65,47 +194,4 @@ test("an edit that is not yet saved survives a change of address", async ({ app,
   await page.clock.resume();
   await expect(page.getByRole("alert")).toContainText("damaged");
   await expect(app.editor).toHaveText("mine = 1");
-});
-
-test("a long program fetches the fast build, and goes on working", async ({ app, page }) => {
-  const replacement = page.workers()[0].waitForEvent("close");
-  await app.paste(`${"x = x + 1\n".repeat(2000)}return y`);
-  await replacement;
-  await app.paste("return z");
-  await expect(app.row("B0")).toHaveText(["z", "∅", "z", "∅"]);
-});
-
-test("after a trap the page keeps the text, and recovers on the next edit", async ({
-  app,
-  page,
-}) => {
-  await page.workers()[0].evaluate(() => {
-    TextDecoder.prototype.decode = () => {
-      throw new WebAssembly.RuntimeError("unreachable");
-    };
-  });
-  await app.paste("x = y");
-  await expect(page.getByRole("alert")).toContainText("stopped unexpectedly");
-  await expect(app.editor).toHaveText("x = y");
-  await app.paste("x = z");
-  await expect(app.row("B0").first()).toHaveText("z");
-  await expect(page.getByRole("alert")).toBeHidden();
-});
-
-test("a stuck worker is replaced", async ({ app, page }) => {
-  await page.workers()[0].evaluate(() => {
-    self.onmessage = () => {};
-  });
-  await app.paste("x = y");
-  await app.paste("x = z");
-  await expect(app.row("B0").first()).toHaveText("z");
-});
-
-test("if the wasm cannot load, the page says why", async ({ app, page }) => {
-  await page.route("**/*.wasm", (route) => route.fulfill({ status: 404 }));
-  await page.reload();
-  await expect(page.getByRole("alert")).toContainText(
-    "could not be loaded: the server answered 404",
-  );
-  await expect(app.editor).toContainText("return best");
 });

@@ -68,5 +68,15 @@ test("a run takes inputs, dims dead values, and asks before going on for long", 
   await app.paste("i = 0\nL: i = i + 1\nif i < 60000 goto L\nprint i");
   await expect(app.story).toContainText("step limit of 100000");
   await app.click("Go on, ten times as far");
-  await expect(app.story).toContainText("output = 60000");
+  await expect(page.locator(".output pre")).toHaveText("60000");
+});
+
+test("all of a run's output can be seen, and a bad k says what is wrong", async ({ app, page }) => {
+  await app.paste("i = 0\nL: i = i + 1\nprint i\nif i < 40 goto L");
+  await app.click("Run");
+  await expect(page.locator(".output pre")).toHaveText(/^1\s+2\s.*\s40$/s);
+  await app.expectAccessible();
+  await app.click("Registers", "Dead stores", "Colouring");
+  await page.getByLabel("Registers, k").fill("0");
+  await expect(page.getByRole("alert")).toContainText("from 1 to 999");
 });

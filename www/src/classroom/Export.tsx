@@ -3,6 +3,7 @@ import type { Task } from "#wasm/tacflow.js";
 import { Menu, MenuItem } from "../controls/Menu";
 import { download, make, reportingFailure } from "../state/making";
 import { syllabus } from "../state/store";
+import { topicOf } from "../state/topics";
 import { showMarks } from "./Marks";
 import { pngOf } from "./png";
 
@@ -15,11 +16,13 @@ const GRAPH: Format[] = [
   ["TikZ", "graph.tex", { graph: "tikz" }],
 ];
 
-const TABLE: Format[] = [
-  ["Markdown", "passes.md", { table: "markdown" }],
-  ["LaTeX", "passes.tex", { table: "latex" }],
-  ["CSV", "passes.csv", { table: "csv" }],
-];
+function table(file: string): Format[] {
+  return [
+    ["Markdown", `${file}.md`, { table: "markdown" }],
+    ["LaTeX", `${file}.tex`, { table: "latex" }],
+    ["CSV", `${file}.csv`, { table: "csv" }],
+  ];
+}
 
 const BLANK: Format = ["Blank", "worksheet.html", { worksheet: false }];
 const WITH_KEY: Format = ["With its key", "worksheet-key.html", { worksheet: true }];
@@ -32,10 +35,17 @@ function save([, file, task]: Format): void {
 }
 
 export function Export(): VNode {
+  const { topic, stage } = syllabus.value;
+  const { label, hasWorksheet } = topicOf(topic);
+  const worksheet = `Worksheet: ${hasWorksheet ? label : topicOf("liveness").label}`;
   // In practice, nothing on offer holds an answer.
-  const groups: Record<string, Format[]> = syllabus.value.stage
-    ? { Worksheet: [BLANK] }
-    : { "The graph at this step": GRAPH, "The pass table": TABLE, Worksheet: [BLANK, WITH_KEY] };
+  const groups: Record<string, Format[]> = stage
+    ? { [worksheet]: [BLANK] }
+    : {
+        "The graph at this step": GRAPH,
+        [`Table: ${label}`]: table(label.toLowerCase().replaceAll(" ", "-")),
+        [worksheet]: [BLANK, WITH_KEY],
+      };
   return (
     <Menu label="Export">
       {(close) => (
@@ -56,7 +66,7 @@ export function Export(): VNode {
             </fieldset>
           ))}
           <fieldset>
-            <legend>Marks</legend>
+            <legend>Marks: {topicOf("liveness").label}</legend>
             <MenuItem
               label="Mark answers…"
               onClick={() => {

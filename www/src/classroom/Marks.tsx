@@ -42,10 +42,10 @@ export function Marks(): VNode {
   const { files, report } = marks.value ?? {};
   return (
     <dialog ref={dialog} class="marks" aria-label="Marks">
-      <h2>Marks</h2>
+      <h2>Marks for live variables</h2>
       <p>
-        Drop answer files here, or pick them. They are marked against the program and conventions on
-        the page, and nothing is uploaded.
+        Drop answer files here, or pick them. Their use, def, in and out sets are marked against the
+        program and conventions on the page, and nothing is uploaded.
       </p>
       <input
         type="file"

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Difficulty } from "#wasm/tacflow.js";
+import { Count } from "../controls/fields";
 import { type Alternative, Menu, MenuItem } from "../controls/Menu";
 import { load } from "../state/loading";
 import { make, reportingFailure } from "../state/making";
@@ -19,31 +20,29 @@ export function NewExercise(): VNode {
     reportingFailure(async () => {
       const seed = typed.value ?? Math.floor(Math.random() * SEEDS);
       const text = await make({ exercise: [seed, difficulty] });
-      load(text, `Exercise ${seed}, ${difficulty}. Share gives a whole class this same one.`);
+      const name = `Exercise ${seed}, ${difficulty}`;
+      load(text, { name }, `${name}. Share gives a whole class this same one.`);
     });
   return (
     <Menu label="New exercise">
       {(close) => (
         <>
           <div class="menu-form">
-            <label class="field">
-              Seed
-              <input
-                type="number"
-                min={0}
-                max={SEEDS}
-                placeholder="any"
-                defaultValue={typed.peek()}
-                onInput={({ currentTarget: { value, validity, valueAsNumber } }) => {
-                  typed.value = value && validity.valid ? valueAsNumber : undefined;
-                }}
-              />
-            </label>
+            <Count
+              name="Seed"
+              value={typed.value}
+              range={[0, SEEDS]}
+              placeholder="any"
+              onChange={(seed) => {
+                typed.value = seed;
+              }}
+            />
           </div>
           {DIFFICULTIES.map(({ value, label }) => (
             <MenuItem
               key={value}
               label={label}
+              disabled={Number.isNaN(typed.value)}
               onClick={() => {
                 close();
                 generate(value);

@@ -6,26 +6,25 @@ import type { Attempt, PracticeView, QuestionView, Stage } from "#wasm/tacflow.j
 import { VERBATIM } from "../controls/fields";
 import { type Alternative, Choice } from "../controls/Menu";
 import { Conventions } from "../explain/Conventions";
+import { WORDS } from "../explain/presets";
+import { amended } from "../state/answers";
 import { download } from "../state/making";
-import { change, changeSyllabus, lesson, settings } from "../state/store";
+import { answers, attempts, changeSyllabus, graph, lesson, syllabus } from "../state/store";
 import { NewExercise } from "./NewExercise";
 
-const STAGES: Alternative<Stage>[] = [
-  { value: "leaders", label: "Leaders" },
-  { value: "locals", label: "use and def" },
-  { value: "passes", label: "in and out, pass by pass" },
-  { value: "final", label: "in and out, in the end" },
-  { value: "dominators", label: "Dominators" },
-];
-
-function attemptAt(name: string): Required<Attempt> {
-  return new Map(settings.value.attempts).get(name) ?? { text: "", checked: false, hints: 0 };
+function stages(): Alternative<Stage>[] {
+  const words = WORDS.find(({ value }) => value === syllabus.value.words)?.label ?? "";
+  return [
+    { value: "leaders", label: "Leaders" },
+    { value: "locals", label: words.replace(",", " and") },
+    { value: "passes", label: "in and out, pass by pass" },
+    { value: "final", label: "in and out, in the end" },
+    { value: "dominators", label: "Dominators" },
+  ];
 }
 
-function amend(names: string[], changes: Attempt): void {
-  const attempts = new Map(settings.value.attempts);
-  for (const name of names) attempts.set(name, { ...attemptAt(name), ...changes });
-  change({ attempts: [...attempts] });
+function amend(questions: string[], changes: Attempt): void {
+  if (graph.value) answers.value = amended(answers.value, graph.value, questions, changes);
 }
 
 export function Practice({ stage }: { stage: Stage }): VNode {
@@ -36,7 +35,7 @@ export function Practice({ stage }: { stage: Stage }): VNode {
         <Choice
           name="What to practise"
           value={stage}
-          alternatives={STAGES}
+          alternatives={stages()}
           onChange={(stage) => changeSyllabus({ stage })}
         />
         <NewExercise />
@@ -59,25 +58,25 @@ function Questions({ practice, stage }: { practice: PracticeView; stage: Stage }
   const { questions, choices, file } = practice;
   const active = useSignal("");
   const right = questions.filter(({ isRight }) => isRight).length;
-  const next = STAGES[STAGES.findIndex(({ value }) => value === stage) + 1];
-  const names = questions.map(({ name }) => name);
+  const next = stages()[stages().findIndex(({ value }) => value === stage) + 1];
+  const ids = questions.map(({ id }) => id);
   return (
     <div class="details practice">
       <ol aria-label="Questions">
         {questions.map((question) => (
           <li
-            key={question.name}
+            key={question.id}
             data-points={question.link}
             onFocusIn={({ target }) => {
-              if (target instanceof HTMLInputElement) active.value = question.name;
+              if (target instanceof HTMLInputElement) active.value = question.id;
             }}
           >
-            <Question question={question} choices={active.value === question.name ? choices : []} />
+            <Question question={question} choices={active.value === question.id ? choices : []} />
           </li>
         ))}
       </ol>
       <div class="toolbar">
-        <button type="button" class="primary" onClick={() => amend(names, { checked: true })}>
+        <button type="button" class="primary" onClick={() => amend(ids, { checked: true })}>
           Check
         </button>
         <span role="status">
@@ -102,9 +101,9 @@ interface QuestionProps {
 }
 
 function Question({ question, choices }: QuestionProps): VNode {
-  const { name, given, isRight, remarks, nextHint } = question;
-  const { text, hints } = attemptAt(name);
-  const write = (text: string): void => amend([name], { text, checked: false });
+  const { id, name, given, isRight, remarks, nextHint } = question;
+  const { text = "", hints = 0 } = attempts.value.get(id) ?? {};
+  const write = (text: string): void => amend([id], { text, checked: false });
   const toggle = (choice: string): void =>
     write(
       (given.includes(choice)
@@ -124,7 +123,7 @@ function Question({ question, choices }: QuestionProps): VNode {
             aria-invalid={isRight === false}
             {...VERBATIM}
             onInput={(event) => write(event.currentTarget.value)}
-            onKeyDown={({ key }) => key === "Enter" && amend([name], { checked: true })}
+            onKeyDown={({ key }) => key === "Enter" && amend([id], { checked: true })}
           />
         </label>
         <strong>{verdict}</strong>
@@ -132,7 +131,7 @@ function Question({ question, choices }: QuestionProps): VNode {
           <button
             type="button"
             class="small quiet"
-            onClick={() => amend([name], { hints: hints + 1 })}
+            onClick={() => amend([id], { hints: hints + 1 })}
           >
             {nextHint}
           </button>

@@ -52,13 +52,16 @@ export function Menu({ label, class: className = "dropdown", children }: MenuPro
 function place(panel: HTMLElement, button: HTMLElement): void {
   const { left, top, bottom } = button.getBoundingClientRect();
   const opensUp = top > innerHeight - bottom;
+  // The panel's own lengths are multiplied by any zoom that is around it.
+  const length = (pixels: number): string => `${pixels / (panel.currentCSSZoom ?? 1)}px`;
   Object.assign(panel.style, {
-    top: opensUp ? "auto" : `${bottom + 4}px`,
-    bottom: opensUp ? `${innerHeight - top + 4}px` : "auto",
-    maxHeight: `${(opensUp ? top : innerHeight - bottom) - 2 * MARGIN}px`,
+    top: opensUp ? "auto" : length(bottom + 4),
+    bottom: opensUp ? length(innerHeight - top + 4) : "auto",
+    maxHeight: length((opensUp ? top : innerHeight - bottom) - 2 * MARGIN),
     left: "0",
   });
-  panel.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - panel.offsetWidth - MARGIN))}px`;
+  const room = innerWidth - panel.getBoundingClientRect().width - MARGIN;
+  panel.style.left = length(Math.max(MARGIN, Math.min(left, room)));
 }
 
 export interface Alternative<T> {
@@ -72,12 +75,19 @@ interface ItemProps {
   label: string;
   detail?: string;
   chosen?: boolean;
+  disabled?: boolean;
   onClick(): void;
 }
 
-export function MenuItem({ label, detail, chosen, onClick }: ItemProps): VNode {
+export function MenuItem({ label, detail, chosen, disabled, onClick }: ItemProps): VNode {
   return (
-    <button type="button" class="menu-item" aria-current={chosen || undefined} onClick={onClick}>
+    <button
+      type="button"
+      class="menu-item"
+      aria-current={chosen || undefined}
+      disabled={disabled}
+      onClick={onClick}
+    >
       {label}
       {detail && <small>{detail}</small>}
     </button>
@@ -107,7 +117,7 @@ export function Choice<T>({ name, value, alternatives, onChange }: ChoiceProps<T
               chosen={alternative.value === value}
               onClick={() => {
                 close();
-                onChange(alternative.value);
+                if (alternative.value !== value) onChange(alternative.value);
               }}
             />
           ))}

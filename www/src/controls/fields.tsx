@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { InputHTMLAttributes, VNode } from "preact";
 import { useId } from "preact/hooks";
 import type { ChoiceProps } from "./Menu";
@@ -5,7 +6,7 @@ import type { ChoiceProps } from "./Menu";
 /** For anything that holds code: a phone must not capitalise or correct it. */
 export const VERBATIM = {
   autocapitalize: "off",
-  autocorrect: "off",
+  autoCorrect: "off",
   autocomplete: "off",
   spellcheck: false,
 } satisfies InputHTMLAttributes;
@@ -49,6 +50,49 @@ export function Switch({ name, value, onChange }: SwitchProps): VNode {
       />
       {name}
     </label>
+  );
+}
+
+interface CountProps {
+  name: string;
+  value: number | undefined;
+  range: [least: number, most: number];
+  /** What an empty box means. With none, it may not be empty. */
+  placeholder?: string;
+  /** It is given nothing for an empty box, and NaN for what is not allowed. */
+  onChange(value: number | undefined): void;
+}
+
+/** A whole number, which says so if it is not one. */
+export function Count({ name, value, range, placeholder, onChange }: CountProps): VNode {
+  const isWrong = useSignal(Number.isNaN(value));
+  const follow = (input: HTMLInputElement | null): void => {
+    if (input && !isWrong.value && input.valueAsNumber !== value) input.value = `${value ?? ""}`;
+  };
+  return (
+    <>
+      <label class="field">
+        {name}
+        <input
+          ref={follow}
+          type="number"
+          min={range[0]}
+          max={range[1]}
+          placeholder={placeholder}
+          required={!placeholder}
+          aria-invalid={isWrong.value}
+          onInput={({ currentTarget: input }) => {
+            isWrong.value = !input.validity.valid;
+            onChange(isWrong.value ? Number.NaN : input.value ? input.valueAsNumber : undefined);
+          }}
+        />
+      </label>
+      {isWrong.value && (
+        <small class="wrong" role="alert">
+          Type a whole number from {range[0]} to {range[1].toLocaleString("en")}.
+        </small>
+      )}
+    </>
   );
 }
 

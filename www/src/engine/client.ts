@@ -1,17 +1,20 @@
 /**
  * The one way to the wasm. At most one question is with the worker and one is waiting, so a burst
  * of keystrokes costs two analyses, not one each.
+ *
+ * A question that needs a download is set aside until that comes. Later questions do not wait for
+ * it.
  */
 
 import type { Edition, Made, Request, Screen, Status, Task } from "#wasm/tacflow.js";
-import { compile } from "./builds";
+import { compile, includes, STALLED_MS } from "./builds";
 import { messageOf } from "./errors";
 import type { Graphviz } from "./graphviz";
 import { type Build, type Program, parse, type Question, type Reply } from "./protocol";
 // A classic worker from a blob, which can start even where the page is a file on disk.
 import AnalysisWorker from "./worker?worker&inline";
 
-/** A worker is replaced if it takes this long, or if it keeps a newer program waiting this long. */
+/** A worker is replaced if it takes this long, or keeps another program or lesson waiting this long. */
 const GIVE_UP_MS = 30_000;
 const OVERTAKE_MS = 1_000;
 /** From this many characters on, a program is worth fetching the build that is made for speed. */
@@ -23,30 +26,33 @@ interface Job {
   task?: Task;
 }
 
-export interface Answer extends Job {
+export interface Outcome extends Job {
   status: Status;
   screen: Screen;
   made?: Made;
 }
 
 export interface Listener {
-  answered(answer: Answer): void;
+  answered(outcome: Outcome): void;
   /** `cause` is a clause, such as "the analysis took too long". */
   failed(cause: string): void;
+  /** Says what the latest question is waiting for, or that it no longer is. */
+  awaits?(download: string | undefined): void;
 }
 
 export class Client {
+  /** The largest build that has been loaded. */
   private build?: Build;
-  /** Whether the client is waiting for a build or for Graphviz. */
-  private isLoading = false;
   private hasAskedForSpeed = false;
-  private worker?: Worker;
+  /** The worker, with the program that it holds and what it said of that. */
+  private held?: { worker: Worker; build: Build; program?: Program; status?: Status };
   private graphviz?: Graphviz;
+  /** The latest question for Graphviz, and then that with its answer. */
+  private wanted?: string;
   private placement?: [string, string];
-  /** The program that the worker holds, and what it said of it. */
-  private held?: { program: Program; status?: Status };
   private running?: Job;
   private waiting?: Job;
+  private setAside?: Job;
   private timers: number[] = [];
   private idlers: (() => void)[] = [];
 
@@ -54,24 +60,29 @@ export class Client {
   constructor(
     private readonly listener: Listener,
     private readonly first: Edition,
-  ) {
-    void this.load(first);
-  }
+  ) {}
 
   /** Asks for a screen. The question replaces any that is still waiting. */
   ask(job: Job): void {
-    const { program } = job;
-    const overtakes = this.running && this.running.program !== program;
-    if (overtakes) this.timers.push(window.setTimeout(() => this.replaceWorker(), OVERTAKE_MS));
+    const { running } = this;
+    if (running && !isOnSameSubject(running, job))
+      this.timers.push(window.setTimeout(() => this.replaceWorker(), OVERTAKE_MS));
+    this.putAside(undefined);
     this.waiting = job;
-    if (this.build) this.sendNext();
-    else void this.load(this.first);
-    if (program.text.length >= LONG_TEXT && !this.hasAskedForSpeed) void this.speedUp();
+    this.sendNext();
+    if (job.program.text.length >= LONG_TEXT && !this.hasAskedForSpeed) {
+      // The largest build is also the fastest. Until it comes, or if it never does, another serves.
+      this.hasAskedForSpeed = true;
+      this.load("python").then(
+        () => this.sendNext(),
+        () => undefined,
+      );
+    }
   }
 
-  /** Resolves once every question so far has had its answer. */
+  /** Resolves once the latest question has had its answer, or has failed. */
   idle(): Promise<void> {
-    return this.running || this.isLoading
+    return this.running || this.setAside
       ? new Promise((resolve) => this.idlers.push(resolve))
       : Promise.resolve();
   }
@@ -84,50 +95,68 @@ export class Client {
   }
 
   private async load(edition: Edition): Promise<void> {
-    if (this.isLoading) return;
-    this.isLoading = true;
-    try {
-      this.build = await compile(edition);
-    } catch (error) {
-      this.cannotLoad("the analysis", error);
-    }
-    this.isLoading = false;
-    this.replaceWorker();
+    const build = await compile(edition);
+    if (!this.build || !includes(this.build.edition, edition)) this.build = build;
   }
 
-  /** The largest build is also the fastest. Until it comes, or if it never does, the other serves. */
-  private async speedUp(): Promise<void> {
-    this.hasAskedForSpeed = true;
-    const build = await compile("python").catch(() => undefined);
-    await this.idle();
-    if (!build) return;
-    this.build = build;
-    this.waiting ??= this.running;
-    this.replaceWorker();
+  private async place(question: string): Promise<void> {
+    this.wanted = question;
+    const stalled = new Promise<never>((_, reject) => {
+      setTimeout(() => reject(new Error("the download has stalled")), 2 * STALLED_MS);
+    });
+    const { Graphviz } = await Promise.race([import("./graphviz"), stalled]);
+    this.graphviz ??= new Graphviz();
+    const positions = await this.graphviz.place(question);
+    // A graph that was abandoned for a newer one may yet have a place.
+    if (this.wanted === question) this.placement = [question, positions];
+  }
+
+  private putAside(job: Job | undefined, download?: string): void {
+    this.setAside = job;
+    this.listener.awaits?.(download);
+  }
+
+  /** Asks `job` again once the wasm has `what` it lacks, unless a newer question has come. */
+  private async resume(job: Job, what: string, arrival: Promise<void>): Promise<void> {
+    this.putAside(job, what);
+    try {
+      await arrival;
+      if (this.setAside === job) this.waiting = job;
+    } catch (error) {
+      if (this.setAside === job)
+        this.listener.failed(`${what} could not be loaded: ${messageOf(error)}`);
+    }
+    if (this.setAside === job) this.putAside(undefined);
+    this.sendNext();
   }
 
   private sendNext(): void {
-    if (this.running || this.isLoading) return;
-    this.running = this.waiting;
+    if (this.running) return;
+    if (this.held?.build !== this.build) this.dropWorker();
+    const job = this.waiting;
     this.waiting = undefined;
-    if (!this.running) {
-      for (const resolve of this.idlers.splice(0)) resolve();
-      return;
-    }
-    const { program, request, task } = this.running;
+    if (job && this.build) this.send(job, this.build);
+    else if (job) void this.resume(job, "the analysis", this.load(this.first));
+    else if (!this.setAside) for (const resolve of this.idlers.splice(0)) resolve();
+  }
+
+  private send(job: Job, build: Build): void {
+    const { program, request, task } = job;
     const question: Question = { request, task, placement: this.placement };
     this.placement = undefined;
-    if (!this.worker) {
-      this.worker = new AnalysisWorker();
-      this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
-      this.worker.onerror = (event) => this.receive({ trap: event.message });
-      question.build = this.build;
+    if (!this.held) {
+      const worker = new AnalysisWorker();
+      worker.onmessage = ({ data }: MessageEvent<Reply>) => this.receive(data);
+      worker.onerror = (event) => this.receive({ trap: event.message });
+      this.held = { worker, build };
+      question.build = build;
     }
-    if (this.held?.program !== program) {
-      this.held = { program };
+    if (this.held.program !== program) {
+      this.held.program = program;
       question.program = program;
     }
-    this.worker.postMessage(question);
+    this.running = job;
+    this.held.worker.postMessage(question);
     this.timers.push(window.setTimeout(() => this.fail("took too long"), GIVE_UP_MS));
   }
 
@@ -136,38 +165,18 @@ export class Client {
       this.fail(`stopped unexpectedly (${reply.trap})`);
       return;
     }
-    if (this.held) this.held.status = reply.status ? parse(reply.status) : this.held.status;
+    if (this.held && reply.status) this.held.status = parse(reply.status);
     const [response, made] = [parse(reply.response), reply.made ? parse(reply.made) : undefined];
-    const status = this.held?.status;
-    const job = this.finish();
-    const isStale = this.waiting && this.waiting.program !== job?.program;
+    const [status, job] = [this.held?.status, this.finish()];
+    if (!job || !status) return;
     if ("screen" in response) {
-      if (job && status && !isStale)
+      if (isOnSameSubject(job, this.waiting ?? job))
         this.listener.answered({ ...job, status, made, screen: response.screen });
-    } else if (!isStale) {
-      // The question is asked again once the wasm has what it lacks.
-      this.waiting ??= job;
-      void ("needs" in response ? this.load(response.needs) : this.place(response.ask));
+    } else if (!this.waiting) {
+      if ("needs" in response) void this.resume(job, "the analysis", this.load(response.needs));
+      else void this.resume(job, "Graphviz", this.place(response.ask));
     }
     this.sendNext();
-  }
-
-  private async place(question: string): Promise<void> {
-    this.isLoading = true;
-    try {
-      this.graphviz ??= new (await import("./graphviz")).Graphviz();
-      this.placement = [question, await this.graphviz.place(question)];
-    } catch (error) {
-      this.cannotLoad("Graphviz", error);
-    }
-    this.isLoading = false;
-    this.sendNext();
-  }
-
-  private cannotLoad(what: string, error: unknown): void {
-    const cause = messageOf(error);
-    this.listener.failed(`${what} could not be loaded: ${cause}`);
-    this.waiting = undefined;
   }
 
   private fail(cause: string): void {
@@ -175,10 +184,13 @@ export class Client {
     this.replaceWorker();
   }
 
-  private replaceWorker(): void {
-    this.worker?.terminate();
-    this.worker = undefined;
+  private dropWorker(): void {
+    this.held?.worker.terminate();
     this.held = undefined;
+  }
+
+  private replaceWorker(): void {
+    this.dropWorker();
     this.finish();
     this.sendNext();
   }
@@ -189,4 +201,8 @@ export class Client {
     this.running = undefined;
     return job;
   }
+}
+
+function isOnSameSubject(a: Job, b: Job): boolean {
+  return a.program === b.program && a.request.syllabus === b.request.syllabus;
 }

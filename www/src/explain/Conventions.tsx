@@ -4,10 +4,21 @@ import type { VariableKind } from "#wasm/tacflow.js";
 import { Names, Select, Switch } from "../controls/fields";
 import { type Alternative, Menu, MenuItem } from "../controls/Menu";
 import { change, changeOptions, changeSyllabus, options, settings, syllabus } from "../state/store";
-import { DEFS, LEADERS, ORDERS, PRESETS, type Preset, STOPS, UPDATES, WORDS } from "./presets";
+import { topicOf } from "../state/topics";
+import {
+  DEFS,
+  LEADERS,
+  ORDERS,
+  PRESETS,
+  type Preset,
+  sides,
+  stops,
+  updates,
+  WORDS,
+} from "./presets";
 
 const LIVE_OUT: Alternative<VariableKind | "names" | undefined>[] = [
-  { value: undefined, label: "Nothing" },
+  { value: undefined, label: "Nothing but globals" },
   { value: "all", label: "All variables" },
   { value: "nonTemporaries", label: "All but temporaries" },
   { value: "names", label: "These names…" },
@@ -22,7 +33,7 @@ export function PlainConventions(): VNode {
       <Switch
         name="One node per statement"
         value={leaders === "statements"}
-        onChange={(on) => changeOptions({ leaders: on ? "statements" : "labels" })}
+        onChange={(on) => changeOptions({ leaders: on ? "statements" : settings.value.blockRule })}
       />
       <LiveAtExit />
     </fieldset>
@@ -66,12 +77,15 @@ export function Conventions(): VNode {
 
 function AllConventions(): VNode {
   const { leaders, order, def, update, stop, ignore } = options.value;
+  const { topic, stage } = syllabus.value;
+  const isForward = !stage && topicOf(topic).flows === "forward";
+  const [, computed] = sides(isForward);
   // Together these two could stop on wrong sets.
-  const updates = UPDATES.map((each) => ({
+  const safeUpdates = updates(isForward).map((each) => ({
     ...each,
     disabled: each.value === "inFirst" && stop === "inChange",
   }));
-  const stops = STOPS.map((each) => ({
+  const safeStops = stops(isForward).map((each) => ({
     ...each,
     disabled: each.value === "inChange" && update === "inFirst",
   }));
@@ -129,13 +143,13 @@ function AllConventions(): VNode {
         <Select
           name="A visit updates"
           value={update}
-          alternatives={updates}
+          alternatives={safeUpdates}
           onChange={(update) => changeOptions({ update })}
         />
         <Select
           name="Stop when"
           value={stop}
-          alternatives={stops}
+          alternatives={safeStops}
           onChange={(stop) => changeOptions({ stop })}
         />
         <LiveAtExit />
@@ -145,8 +159,8 @@ function AllConventions(): VNode {
           onChange={(ignore) => changeOptions({ ignore })}
         />
         <small>
-          Updating in first cannot go with stopping when no in changes: that could stop on wrong
-          sets.
+          Updating {computed} first cannot go with stopping when no {computed} changes: that could
+          stop on wrong sets.
         </small>
       </fieldset>
     </div>

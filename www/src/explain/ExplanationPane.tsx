@@ -8,10 +8,11 @@ import { seek } from "../state/moves";
 import {
   answer,
   changeOptions,
-  isOutOfDate,
+  isBehind,
   lesson,
   options,
   projectedFigure,
+  staleness,
   syllabus,
 } from "../state/store";
 import { topicOf } from "../state/topics";
@@ -28,7 +29,9 @@ export function ExplanationPane(): VNode {
   const { stage } = syllabus.value;
   return (
     <section
-      class={isOutOfDate.value ? "explanation out-of-date" : "explanation"}
+      class="explanation"
+      data-stale={staleness.value}
+      aria-busy={isBehind.value}
       aria-label="Explanation"
     >
       {stage ? <Practice stage={stage} /> : <Lesson />}

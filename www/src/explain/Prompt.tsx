@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Prompt as Wanted } from "#wasm/tacflow.js";
-import { Select, Switch, VERBATIM } from "../controls/fields";
+import { Count, Select, Switch, VERBATIM } from "../controls/fields";
 import { changeOptions, changeSyllabus, options, syllabus } from "../state/store";
 import { LiveAtExit } from "./Conventions";
 
@@ -37,19 +37,12 @@ function Results(): VNode {
 
 function Registers(): VNode {
   return (
-    <label class="field">
-      Registers, k
-      <input
-        type="number"
-        min={1}
-        max={999}
-        required
-        defaultValue={syllabus.peek().registers}
-        onInput={({ currentTarget }) =>
-          currentTarget.validity.valid && changeSyllabus({ registers: currentTarget.valueAsNumber })
-        }
-      />
-    </label>
+    <Count
+      name="Registers, k"
+      value={syllabus.value.registers}
+      range={[1, 999]}
+      onChange={(registers) => registers && changeSyllabus({ registers })}
+    />
   );
 }
 

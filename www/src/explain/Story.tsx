@@ -1,17 +1,18 @@
 import { Fragment, type VNode } from "preact";
-import type { Edit, Equality } from "#wasm/tacflow.js";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Edit, Equality, Output } from "#wasm/tacflow.js";
 import { Inline } from "../controls/sets";
 import { applyEdits } from "../source/Editor";
 import { go } from "../state/moves";
 import {
   changeSyllabus,
-  currentWork,
+  edit,
   isComparing,
   isPresenting,
   lesson,
   notice,
-  replaceWork,
   syllabus,
+  text,
 } from "../state/store";
 import { lessonOf, topicOf } from "../state/topics";
 
@@ -31,6 +32,7 @@ export function Story(): VNode {
           </>
         )}
       </div>
+      {narration?.output && <Printed output={narration.output} />}
       {player && !player.forward && <WhatNext />}
     </div>
   );
@@ -82,12 +84,29 @@ function WhatNext(): VNode {
 }
 
 function applyUndoably(edits: Edit[]): void {
-  const before = currentWork();
+  const before = text.value;
   applyEdits(edits);
   notice.value = {
     text: "The source has been changed.",
-    actions: [{ name: "Undo", run: () => replaceWork(before) }],
+    actions: [{ name: "Undo", run: () => edit(before) }],
   };
+}
+
+/** What a run has printed, scrolled to its end. */
+function Printed({ output: { text: lines, earlier } }: { output: Output }): VNode {
+  const box = useRef<HTMLPreElement>(null);
+  useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [lines]);
+  return (
+    <figure class="output">
+      <figcaption>
+        Output{earlier > 0 && `, without its first ${earlier.toLocaleString("en")} lines`}
+      </figcaption>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <pre ref={box} tabIndex={0}>
+        {lines}
+      </pre>
+    </figure>
+  );
 }
 
 function Equation({ lines }: { lines: Equality[] }): VNode {

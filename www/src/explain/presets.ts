@@ -26,15 +26,25 @@ export const DEFS: Alternative<Def>[] = [
   { value: "beforeUse", label: "Written before any read" },
 ];
 
-export const UPDATES: Alternative<Update>[] = [
-  { value: "outFirst", label: "out, then in" },
-  { value: "inFirst", label: "in, then out" },
-];
+/** The sets in the order of a plain visit. Going forward, the two swap roles. */
+export function sides(isForward: boolean): [met: string, computed: string] {
+  return isForward ? ["in", "out"] : ["out", "in"];
+}
 
-export const STOPS: Alternative<Stop>[] = [
-  { value: "anyChange", label: "No set changes" },
-  { value: "inChange", label: "No in changes" },
-];
+export function updates(isForward: boolean): Alternative<Update>[] {
+  const [met, computed] = sides(isForward);
+  return [
+    { value: "outFirst", label: `${met}, then ${computed}` },
+    { value: "inFirst", label: `${computed}, then ${met}` },
+  ];
+}
+
+export function stops(isForward: boolean): Alternative<Stop>[] {
+  return [
+    { value: "anyChange", label: "No set changes" },
+    { value: "inChange", label: `No ${sides(isForward)[1]} changes` },
+  ];
+}
 
 export const WORDS: Alternative<Words>[] = [
   { value: "useDef", label: "use, def" },
@@ -76,14 +86,14 @@ export const PRESETS: Preset[] = [
   },
   {
     name: "Dragon Book style",
-    sets: "From B1, with ENTRY and EXIT; only jump targets start blocks; def is what is written before any read; stop when no in changes. Says use and def.",
+    sets: "From B1, with ENTRY and EXIT; only jump targets start blocks; def is what is written before any read; liveness stops when no in changes. Says use and def.",
     words: "useDef",
     entryAndExit: true,
     options: { ...PLAIN, leaders: "targets", firstBlock: 1, def: "beforeUse", stop: "inChange" },
   },
   {
     name: "Appel style",
-    sets: "One node per statement, from 1; first node first, in before out. Says use and def.",
+    sets: "One node per statement, from 1; first node first, and in liveness in before out. Says use and def.",
     words: "useDef",
     entryAndExit: false,
     options: {

@@ -26,9 +26,11 @@ export function App(): VNode {
 
   const mode = isPresenting.value ? "presenting" : isEmbedded ? "embedded" : undefined;
   const { stage, topic } = syllabus.value;
-  // The questions of practice are always in view, and the first are about the source.
+  // To find the leaders, one has to see the listing.
+  const showsSource = !mode || !!stage || topic === "blocks";
+  // The questions of practice are always in view.
   const panes = Object.entries(PANES).filter(
-    ([value]) => !(mode && value === "source") && !(stage && value === "details"),
+    ([value]) => (showsSource || value !== "source") && !(stage && value === "details"),
   );
   const shown = panes.some(([value]) => value === pane.value) ? pane.value : "graph";
   useEffect(() => {
@@ -41,7 +43,13 @@ export function App(): VNode {
   return (
     <>
       <Header />
-      <main class={mode} data-pane={shown} data-topic={stage ? "practice" : topic} style={widths}>
+      <main
+        class={mode}
+        data-pane={shown}
+        data-source={showsSource}
+        data-topic={stage ? "practice" : topic}
+        style={widths}
+      >
         <Notices />
         <nav class="tabs pane-tabs" aria-label="Panes">
           {panes.map(([value, label]) => (

@@ -37,7 +37,9 @@ export function Header(): VNode {
             type="button"
             aria-current={(!stage && lessonOf(topic) === lesson) || undefined}
             disabled={!!stage}
-            onClick={() => changeSyllabus({ topic: lesson.topics[0].value })}
+            onClick={() =>
+              lessonOf(topic) !== lesson && changeSyllabus({ topic: lesson.topics[0].value })
+            }
           >
             {lesson.name}
           </button>

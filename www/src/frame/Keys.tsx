@@ -3,7 +3,8 @@
 import { createRef, type VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { go, togglePlaying } from "../state/moves";
-import { selection } from "../state/store";
+import { stopPresenting } from "../state/presenting";
+import { isPresenting, selection } from "../state/store";
 
 const KEYS = [
   ["→ or Page Down", "Step"],
@@ -11,7 +12,7 @@ const KEYS = [
   ["Shift with any of those", "Jump a pass"],
   ["Home, End", "The start, the answer"],
   ["Space", "Play or pause"],
-  ["Escape", "Close a card, or leave the editor"],
+  ["Escape", "Close a card, or leave the editor or the presentation"],
   ["↑ ↓ + − on the graph", "Scroll and zoom; with Shift, ↑ ↓ scroll sideways"],
   ["?", "This list"],
 ];
@@ -41,7 +42,8 @@ function actionFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | und
         : togglePlaying;
     case "Escape":
       return () => {
-        selection.value = undefined;
+        if (selection.value) selection.value = undefined;
+        else if (isPresenting.value) stopPresenting();
       };
     case "?":
       return showKeys;
@@ -51,6 +53,9 @@ function actionFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | und
 }
 
 function onKeyDown(event: KeyboardEvent): void {
+  // A clicker has only these keys, and must not be stopped by a menu that was left open.
+  if (isPresenting.value && event.key.startsWith("Page"))
+    document.querySelector<HTMLElement>(":popover-open")?.hidePopover();
   const isTyping =
     event.target instanceof Element &&
     event.target.closest(".cm-editor, input:not([type=checkbox]), select");

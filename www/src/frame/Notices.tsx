@@ -1,14 +1,8 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { isFromLink, keepAsDraft, returnToDraft } from "../state/draft";
-import { failure, type Notice, notice } from "../state/store";
-
-const FROM_LINK: Notice = {
-  text: "This program came from a link. Your own draft is untouched.",
-  actions: [
-    { name: "Back to my draft", run: returnToDraft },
-    { name: "Make this my draft", run: keepAsDraft },
-  ],
-};
+import { showDraft, showOriginal } from "../state/address";
+import { current } from "../state/documents";
+import { failure, isEmbedded, isPresenting, type Notice, notice, retry } from "../state/store";
 
 export function Notices(): VNode {
   const dismiss = (): void => {
@@ -16,11 +10,38 @@ export function Notices(): VNode {
   };
   return (
     <div class="notices" role="status">
-      {failure.value && <Banner notice={{ text: failure.value, isError: true }} />}
-      {isFromLink.value && <Banner notice={FROM_LINK} />}
+      {failure.value && (
+        <Banner
+          notice={{
+            text: failure.value,
+            isError: true,
+            actions: [{ name: "Try again", run: retry }],
+          }}
+        />
+      )}
+      <FromLink key={current.value.id} />
       {notice.value && <Banner notice={notice.value} dismiss={dismiss} />}
     </div>
   );
+}
+
+/** Says whether a link's program is as it was shared. */
+function FromLink(): VNode | null {
+  const { link, isOwn } = current.value;
+  const dismissedWhile = useSignal<boolean | undefined>(undefined);
+  const isHidden = dismissedWhile.value === isOwn || isPresenting.value || (isEmbedded && !isOwn);
+  if (!link || isHidden) return null;
+  const text = isOwn
+    ? "This is your own copy of a link, with your changes. This browser keeps it."
+    : "This program came from a link. Your own programs are untouched.";
+  const actions = [
+    ...(isOwn ? [{ name: "Show the original", run: () => void showOriginal(link) }] : []),
+    ...(isEmbedded ? [] : [{ name: "Back to my draft", run: showDraft }]),
+  ];
+  const dismiss = (): void => {
+    dismissedWhile.value = isOwn;
+  };
+  return <Banner notice={{ text, actions }} dismiss={dismiss} />;
 }
 
 function Banner({

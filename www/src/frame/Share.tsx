@@ -5,6 +5,9 @@ import { Menu } from "../controls/Menu";
 import { fragmentFor } from "../state/link";
 import { currentWork } from "../state/store";
 
+/** Firefox opens no address that is longer than 1 MB, and Chromium none beyond 2 MB. */
+const LONGEST_LINK = 1_000_000;
+
 export function Share(): VNode {
   return (
     <Menu label="Share" class="primary">
@@ -19,7 +22,13 @@ function Link(): VNode {
 
   useEffect(() => {
     const copy = async (): Promise<void> => {
-      link.value = new URL(await fragmentFor(currentWork()), location.href).href;
+      const { href } = new URL(await fragmentFor(currentWork()), location.href);
+      if (href.length > LONGEST_LINK) {
+        outcome.value =
+          "This program is too long for a link that browsers open. Send it as a file.";
+        return;
+      }
+      link.value = href;
       try {
         await navigator.clipboard.writeText(link.value);
         outcome.value = "Copied.";
@@ -33,9 +42,16 @@ function Link(): VNode {
   return (
     <div class="menu-form">
       <p role="status">
-        <strong>{outcome}</strong> The link holds this program, its conventions and this step.
-        Nothing is uploaded. For an iframe, put ?embed before its #.
+        <strong>{outcome}</strong>{" "}
+        {link.value &&
+          "The link holds this program, its conventions and this step. Nothing is uploaded. For an iframe, put ?embed before its #."}
       </p>
+      {link.value.startsWith("file:") && (
+        <p>
+          <strong>It works on this computer only,</strong> since this page is a file here. Others
+          can put the part from its # on after the address of their own copy.
+        </p>
+      )}
       {link.value && (
         <input
           type="text"

@@ -3,11 +3,14 @@ import { type Alternative, Choice } from "../controls/Menu";
 import { graphView } from "../state/preferences";
 import {
   answer,
+  awaited,
   changeOptions,
   failure,
+  isBehind,
   isOutOfDate,
   lesson,
   projectedFigure,
+  staleness,
   status,
 } from "../state/store";
 import { BlockList } from "./BlockList";
@@ -30,12 +33,17 @@ export function GraphPane(): VNode {
   const figure = projectedFigure.value;
   if (figure)
     return (
-      <section class="graph" aria-label="Graph">
+      <section class="graph" data-stale={staleness.value} aria-label="Graph">
         <Figure figure={figure} largest={2} />
       </section>
     );
   return (
-    <section class={isOutOfDate.value ? "graph out-of-date" : "graph"} aria-label="Graph">
+    <section
+      class="graph"
+      data-stale={staleness.value}
+      aria-busy={isBehind.value}
+      aria-label="Graph"
+    >
       {graph &&
         (graphView.value === "list" ? <BlockList graph={graph} /> : <Drawing graph={graph} />)}
       <GraphControls />
@@ -71,6 +79,14 @@ function GraphControls(): VNode {
 /** Why the pane is dimmed or empty. */
 function Remark(): VNode | null {
   const graph = lesson.value?.graph;
+  if (!failure.value && (isBehind.value || awaited.value))
+    return (
+      <p class="remark aside working">
+        <progress aria-label="Progress" />{" "}
+        {awaited.value ? `Loading ${awaited.value}…` : "Working…"}
+      </p>
+    );
+  if (failure.value && staleness.value === "other-topic") return null;
   if (graph && isOutOfDate.value)
     return <p class="remark stale">Out of date: this is the last text that could be analysed</p>;
   if (graph && answer.value?.request.drawing?.sideBySide && !graph.sideBySide) {
@@ -84,8 +100,7 @@ function Remark(): VNode | null {
     return graph.blockCount === 0 ? (
       <p class="remark">The blocks appear here once their leaders are known.</p>
     ) : null;
-  if (failure.value) return null;
-  if (!status.value) return <p class="remark">Loading…</p>;
+  if (failure.value || !status.value) return null;
   const { summary } = status.value;
   const unavailable = answer.value?.screen.unavailable;
   if (unavailable) return <p class="remark">{unavailable}</p>;

@@ -3,7 +3,7 @@ import type { Grain } from "#wasm/tacflow.js";
 import { type Alternative, Choice } from "../controls/Menu";
 import { destination, go, isPlaying, type Move, togglePlaying } from "../state/moves";
 import { stepsPerSecond } from "../state/preferences";
-import { change, isAsking, lesson, settings, syllabus } from "../state/store";
+import { change, isAsking, lesson, settings, staleness, syllabus } from "../state/store";
 import { topicOf } from "../state/topics";
 import { Timeline } from "./Timeline";
 
@@ -28,7 +28,7 @@ export function PlayerBar(): VNode {
     onClick: () => go(move),
   });
   return (
-    <footer class="player">
+    <footer class="player" data-stale={staleness.value}>
       <fieldset class="toolbar moves" aria-label="Player">
         <button
           type="button"

@@ -1,7 +1,7 @@
 import type { TargetedPointerEvent, VNode } from "preact";
 import type { Segment, Tick } from "#wasm/tacflow.js";
 import { seek } from "../state/moves";
-import { lesson } from "../state/store";
+import { isPresenting, lesson } from "../state/store";
 
 function tickClass({ done, current, changed }: Tick): string {
   return [done && "done", current && "current", changed && "changed"].filter(Boolean).join(" ");
@@ -37,7 +37,7 @@ export function Timeline(): VNode {
       tabIndex={0}
       aria-label="Timeline"
       aria-valuemin={0}
-      aria-valuemax={player.last}
+      aria-valuemax={isPresenting.value ? player.position.step + 1 : player.last}
       aria-valuenow={player.position.step}
       aria-valuetext={narration.title}
       onPointerDown={scrub}

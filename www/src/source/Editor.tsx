@@ -1,20 +1,23 @@
 import { history, historyKeymap, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import type { ChangeSpec } from "@codemirror/state";
+import { type ChangeSpec, Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
-import { batch, effect, untracked } from "@preact/signals";
+import { effect, untracked } from "@preact/signals";
 import { createRef, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Edit, Problem, Status } from "#wasm/tacflow.js";
+import { overwrite, undoBeginning } from "../state/documents";
 import { pointAt } from "../state/pointing";
 import { lookAtLines } from "../state/scrolling";
-import { answer, arrivals, edit, text } from "../state/store";
+import { answer, arrivals, edit, isEmbedded, text } from "../state/store";
 import { annotate, annotations } from "./decorations";
 
 const host = createRef<HTMLDivElement>();
 let view: EditorView | undefined;
 /** The editor's own text, which the store's follows or leads. */
 let shown = "";
+/** Holds the history of edits, which starts afresh with each program. */
+const undoing = new Compartment();
 
 /** Makes a change that undoes on its own. */
 function apply(changes: ChangeSpec): void {
@@ -42,22 +45,25 @@ function look(editor: EditorView): void {
   });
 }
 
+/** Whether the user has typed, pasted or deleted over the whole text. */
+function overwrites({ transactions, changes, startState: { doc } }: ViewUpdate): boolean {
+  let keepsNothing = true;
+  changes.iterGaps((from, _, length) => {
+    keepsNothing &&= !/\S/.test(doc.sliceString(from, from + length));
+  });
+  const isByHand = transactions.some(
+    (each) => each.isUserEvent("input") || each.isUserEvent("delete"),
+  );
+  return isByHand && keepsNothing;
+}
+
 function onUpdate(update: ViewUpdate): void {
   const { state } = update.view;
-  batch(() => {
-    if (update.docChanged) {
-      shown = state.doc.toString();
-      edit(shown);
-      const kept =
-        update.startState.doc.length -
-        update.startState.selection.main.to +
-        update.startState.selection.main.from;
-      const isPaste = update.transactions.some((transaction) =>
-        transaction.isUserEvent("input.paste"),
-      );
-      if (isPaste && kept < shown.length / 2) arrivals.value += 1;
-    }
-  });
+  if (update.docChanged) {
+    shown = state.doc.toString();
+    if (overwrites(update)) overwrite(shown);
+    else edit(shown);
+  }
   if (update.geometryChanged) look(update.view);
   if (update.selectionSet && update.view.hasFocus) {
     const line = state.doc.lineAt(state.selection.main.head).number;
@@ -83,8 +89,14 @@ function create(parent: HTMLElement): EditorView {
     extensions: [
       lineNumbers(),
       annotations,
-      history(),
-      keymap.of([{ key: "Escape", run: leave }, ...standardKeymap, ...historyKeymap]),
+      undoing.of(history()),
+      EditorState.readOnly.of(isEmbedded),
+      keymap.of([
+        { key: "Escape", run: leave },
+        ...standardKeymap,
+        ...historyKeymap,
+        { key: "Mod-z", run: undoBeginning },
+      ]),
       placeholder("Paste three-address code here"),
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
       EditorView.domEventObservers({ scroll: (_, editor) => look(editor) }),
@@ -97,8 +109,14 @@ function create(parent: HTMLElement): EditorView {
 function follow(editor: EditorView): () => void {
   let underlined: Status | undefined;
   let focused: number | undefined;
+  let arrival = arrivals.peek();
   return effect(() => {
     if (text.value !== shown) apply({ from: 0, to: editor.state.doc.length, insert: text.value });
+    if (arrival !== arrivals.value) {
+      arrival = arrivals.value;
+      for (const content of [[], history()])
+        editor.dispatch({ effects: undoing.reconfigure(content) });
+    }
     if (answer.value?.program.text !== shown) return;
     const { status, screen } = answer.value;
     const line = screen.editor.focus ?? undefined;

@@ -1,14 +1,22 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+
 import type { Language } from "#wasm/tacflow.js";
 import { Select, Switch } from "../controls/fields";
 import { type Alternative, Menu, MenuItem } from "../controls/Menu";
 import { PlainConventions } from "../explain/Conventions";
 import { EXAMPLES } from "../state/examples";
-import { load, openFile } from "../state/loading";
-import { changeOptions, isPresenting, options, showsEffects, status } from "../state/store";
+import { load } from "../state/loading";
+import {
+  changeOptions,
+  isBehind,
+  isPresenting,
+  options,
+  showsEffects,
+  status,
+} from "../state/store";
 import { Editor } from "./Editor";
 import { Findings, Problems } from "./Findings";
+import { Programs } from "./Programs";
 
 const LANGUAGE_NAMES: Record<Language, string> = { tac: "TAC", bril: "Bril", python: "Python" };
 
@@ -21,10 +29,16 @@ const LANGUAGES: Alternative<Language | undefined>[] = [
 
 export function SourcePane(): VNode {
   return (
-    <section class="source" aria-label="Source" inert={isPresenting.value}>
+    <section
+      class="source"
+      data-stale={isBehind.value ? "behind" : undefined}
+      aria-label="Source"
+      inert={isPresenting.value}
+    >
       <div class="toolbar">
+        <Programs />
         <Examples />
-        <Open />
+
         <ReadAs />
       </div>
       <Editor />
@@ -48,35 +62,12 @@ function Examples(): VNode {
             detail={teaches}
             onClick={() => {
               close();
-              load(text, `${name}. ${teaches}`, inputs);
+              load(text, { name }, `${name}. ${teaches}`, inputs);
             }}
           />
         ))
       }
     </Menu>
-  );
-}
-
-function Open(): VNode {
-  const picker = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button type="button" onClick={() => picker.current?.click()}>
-        Open…
-      </button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        accept=".tac,.txt,.bril,.json,.ir,.iloc,.py,text/*"
-        onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          if (file) void openFile(file);
-          // So that the same file can be opened again.
-          currentTarget.value = "";
-        }}
-      />
-    </>
   );
 }
 

@@ -1,7 +1,9 @@
 /** Share links: `#v1.` and then the work as JSON, gzipped, in URL-safe base64. */
 
 import * as v from "valibot";
-import { FORMAT_VERSION, parseSettings, type Work } from "./settings";
+import { parseSettings, type Work } from "./settings";
+
+const VERSION = 1;
 
 /** The limit on input. In JSON, escapes can make a text several times as long. */
 export const MOST_TEXT_BYTES = 8 << 20;
@@ -11,18 +13,17 @@ const MOST_JSON_BYTES = 3 * MOST_TEXT_BYTES;
 export class LinkError extends Error {}
 
 export async function fragmentFor({ text, settings }: Work): Promise<string> {
-  const work: Work = { text, settings: { ...settings, attempts: [] } };
-  const json = new Blob([JSON.stringify(work)]).stream();
+  const json = new Blob([JSON.stringify({ text, settings })]).stream();
   const bytes = await new Response(json.pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const base64 = btoa(
     Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""),
   );
-  return `#v${FORMAT_VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 export async function workIn(fragment: string): Promise<Work> {
   const [, version, payload = ""] = /^#v(\d+)\.(.*)$/s.exec(fragment) ?? [];
-  if (Number(version) > FORMAT_VERSION) {
+  if (Number(version) > VERSION) {
     throw new LinkError("This link was made by a newer tacflow than this one.");
   }
   try {
@@ -30,7 +31,7 @@ export async function workIn(fragment: string): Promise<Work> {
     const json = await inflate(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
     const { text, settings } = v.parse(v.object({ text: v.string(), settings: v.unknown() }), json);
     if (new Blob([text]).size > MOST_TEXT_BYTES) throw tooLarge();
-    return { text, settings: parseSettings(settings) };
+    return { text, settings: parseSettings(settings), answers: [] };
   } catch (error) {
     if (error instanceof LinkError) throw error;
     throw new LinkError("This link is damaged, perhaps cut short when it was copied.");

@@ -1,32 +1,22 @@
-/** Putting an example or a file in place of the current program, undoably. */
+/** Opening an example, an exercise or a file as a program of its own. */
 
 import { batch } from "@preact/signals";
 import { messageOf } from "../engine/errors";
+import { begin, undoBeginning } from "./documents";
+import type { Entry } from "./library";
 import { MOST_TEXT_BYTES } from "./link";
-import { changeOptions, currentWork, notice, openingPosition, replaceWork } from "./store";
+import { changeOptions, notice } from "./store";
 
-export function load(text: string, announcement: string, inputs: [string, string][] = []): void {
-  const before = currentWork();
-  // These options name things in the program that is being replaced.
-  const options = {
-    ...before.settings.options,
-    ignore: [],
-    function: undefined,
-    language: undefined,
-  };
-  replaceWork({
-    text: text.replace(/\r\n?/g, "\n"),
-    settings: {
-      ...before.settings,
-      options,
-      syllabus: { ...before.settings.syllabus, skip: 0, block: undefined, inputs },
-      attempts: [],
-      position: openingPosition(),
-    },
-  });
+export function load(
+  text: string,
+  about: Partial<Entry>,
+  announcement: string,
+  inputs: [string, string][] = [],
+): void {
+  begin(text.replace(/\r\n?/g, "\n"), about, inputs);
   notice.value = {
     text: announcement,
-    actions: [{ name: "Undo", run: () => replaceWork(before) }],
+    actions: [{ name: "Undo", run: undoBeginning }],
   };
 }
 
@@ -51,7 +41,7 @@ export async function openFile(file: File): Promise<void> {
   try {
     const text = await readText(file);
     batch(() => {
-      load(text, `Opened ${file.name}.`);
+      load(text, { name: file.name, isOwn: true }, `Opened ${file.name}.`);
       if (file.name.endsWith(".py")) changeOptions({ language: "python" });
     });
   } catch (error) {

@@ -3,7 +3,16 @@
 import { effect, signal } from "@preact/signals";
 import type { Player, Position } from "#wasm/tacflow.js";
 import { asksFirst, stepsPerSecond } from "./preferences";
-import { askedAt, change, client, isAsking, isPresenting, lesson, settings } from "./store";
+import {
+  askedAt,
+  change,
+  client,
+  isAsking,
+  isBehind,
+  isPresenting,
+  lesson,
+  settings,
+} from "./store";
 
 export type Move = "start" | "previousPhase" | "back" | "forward" | "nextPhase" | "end";
 
@@ -22,7 +31,7 @@ export function destination(player: Player, move: Move): Position | undefined {
 function enqueue(move: Move): void {
   moves = moves.then(async () => {
     await client.idle();
-    const player = lesson.peek()?.player;
+    const player = isBehind.peek() ? undefined : lesson.peek()?.player;
     const position = player && destination(player, move);
     const mayAsk = isPresenting.peek() && asksFirst.peek() && !isAsking.peek();
     if (move === "back" && isAsking.peek()) askedAt.value = undefined;

@@ -5,10 +5,8 @@ import * as v from "valibot";
 import { recall, remember } from "./storage";
 
 function preference<T>(key: string, schema: v.GenericSchema<T>, initial: NoInfer<T>): Signal<T> {
-  const value = signal(
-    recall("localStorage", key, (stored) => v.parse(schema, JSON.parse(stored))) ?? initial,
-  );
-  effect(() => void remember("localStorage", key, JSON.stringify(value.value)));
+  const value = signal(recall(key, (stored) => v.parse(schema, JSON.parse(stored))) ?? initial);
+  effect(() => void remember(key, JSON.stringify(value.value)));
   return value;
 }
 

@@ -1,16 +1,14 @@
 /**
- * What is stored with a program, in a draft or in a share link. `docs/formats.md` describes it.
+ * What is stored with a program, in the browser or in a share link. `docs/formats.md` describes it.
  *
  * Whatever was stored must open in every later release. A field that is added needs a default.
  * Any other change needs a new version, and a migration to it.
  */
 
 import * as v from "valibot";
-import type { Attempt, Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
-
+import type { Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
+import type { Answer } from "./answers";
 import { TOPIC_NAMES } from "./topics";
-
-export const FORMAT_VERSION = 1;
 
 export interface Settings {
   options: Options & { ignore: string[] };
@@ -19,14 +17,15 @@ export interface Settings {
   /** With none, the player is at the answer. */
   position?: Position;
   entryAndExit: boolean;
-  /** What has been answered in practice, by question. A share link leaves it out. */
-  attempts: [string, Required<Attempt>][];
+  /** The rule for leaders to go back to from one node for each statement. */
+  blockRule: "labels" | "targets";
 }
 
-/** A program and everything about how it is shown. */
+/** A program, everything about how it is shown, and what has been answered about it. */
 export interface Work {
   text: string;
   settings: Settings;
+  answers: Answer[];
 }
 
 /** One of `values`, by default the first. */
@@ -36,11 +35,6 @@ function oneOf<const T extends readonly [string | number, ...(string | number)[]
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const names = v.array(v.string());
-const attempt = v.object({
-  text: v.string(),
-  checked: v.boolean(),
-  hints: v.pipe(count, v.maxValue(1e6)),
-});
 
 const schema = v.object({
   options: v.optional(
@@ -77,7 +71,7 @@ const schema = v.object({
   grain: oneOf("block", "pass", "statement"),
   position: v.optional(v.object({ step: count, part: v.pipe(count, v.maxValue(1e6)) })),
   entryAndExit: v.optional(v.boolean(), false),
-  attempts: v.optional(v.array(v.tuple([v.string(), attempt])), []),
+  blockRule: oneOf("labels", "targets"),
 });
 
 /** Checks stored settings, and fills in what they leave out. Throws if they are damaged. */
@@ -86,3 +80,14 @@ export function parseSettings(stored: unknown): Settings {
 }
 
 export const DEFAULT_SETTINGS: Settings = parseSettings({});
+
+/** The course's conventions and the lesson, without what belongs to one program. */
+export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Settings {
+  const liveOut = Array.isArray(options.liveOut) ? undefined : options.liveOut;
+  return {
+    ...rest,
+    options: { ...options, liveOut, ignore: [], function: undefined, language: undefined },
+    syllabus: { ...syllabus, skip: 0, block: undefined, inputs: [] },
+    position: undefined,
+  };
+}

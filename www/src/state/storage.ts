@@ -1,23 +1,46 @@
-/** Browser storage, which may be switched off, full, or holding something damaged. */
+/** Local storage, which may be switched off, full, or holding something damaged. */
 
-export type Shelf = "localStorage" | "sessionStorage";
+const PREFIX = "tacflow.";
 
-/** What `parse` makes of the text under `key`, unless there is none or it throws. */
-export function recall<T>(shelf: Shelf, key: string, parse: (stored: string) => T): T | undefined {
+/** What the browser would not store. It lasts as long as the tab. */
+const refused = new Map<string, string>();
+
+/** What `use` gives, unless it throws. */
+export function attempt<T>(use: () => T): T | undefined {
   try {
-    const stored = window[shelf].getItem(`tacflow.${key}`);
-    return stored === null ? undefined : parse(stored);
+    return use();
   } catch {
     return undefined;
   }
 }
 
-/** Returns whether the text was stored. */
-export function remember(shelf: Shelf, key: string, value: string): boolean {
+/** What `parse` makes of the text under `key`, unless there is none or it throws. */
+export function recall<T>(key: string, parse: (stored: string) => T): T | undefined {
+  const stored = refused.get(key) ?? attempt(() => localStorage.getItem(PREFIX + key));
+  return typeof stored === "string" ? attempt(() => parse(stored)) : undefined;
+}
+
+/** Returns whether the text will outlast the tab. */
+export function remember(key: string, value: string): boolean {
   try {
-    window[shelf].setItem(`tacflow.${key}`, value);
+    localStorage.setItem(PREFIX + key, value);
+    refused.delete(key);
     return true;
   } catch {
+    refused.set(key, value);
     return false;
   }
+}
+
+export function forget(key: string): void {
+  refused.delete(key);
+  attempt(() => localStorage.removeItem(PREFIX + key));
+}
+
+export function keys(): string[] {
+  const stored = attempt(() => Object.keys(localStorage)) ?? [];
+  const ours = stored
+    .filter((key) => key.startsWith(PREFIX))
+    .map((key) => key.slice(PREFIX.length));
+  return [...new Set([...ours, ...refused.keys()])];
 }

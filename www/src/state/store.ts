@@ -10,10 +10,12 @@ import type {
   Request,
   Selection,
   Status,
+  Summary,
   Syllabus,
 } from "#wasm/tacflow.js";
-import { type Answer, Client } from "../engine/client";
+import { Client, type Outcome } from "../engine/client";
 import type { Program } from "../engine/protocol";
+import { type Answer, answersAbout, type Graph } from "./answers";
 import { graphView } from "./preferences";
 import { DEFAULT_SETTINGS, type Settings, type Work } from "./settings";
 
@@ -33,6 +35,7 @@ export const isEmbedded: boolean = new URLSearchParams(location.search).has("emb
 
 export const text = signal("");
 export const settings = signal<Settings>(DEFAULT_SETTINGS);
+export const answers = signal<Answer[]>([]);
 export const selection = signal<Selection | undefined>(undefined);
 export const notice = signal<Notice | undefined>(undefined);
 export const showsEffects = signal(false);
@@ -56,7 +59,11 @@ export const listed = signal<Range | undefined>(undefined);
 /** How many characters there is room for across the table. */
 export const tableWidth = signal(70);
 
-export const answer = signal<Answer | undefined>(undefined);
+export const answer = signal<Outcome | undefined>(undefined);
+/** What the wasm last found in this program, at a time when it had no errors. */
+const summary = signal<Summary | undefined>(undefined);
+/** What is being downloaded, if the next answer is waiting for that. */
+export const awaited = signal<string | undefined>(undefined);
 /** Why there is no answer, if the wasm itself is at fault. */
 export const failure = signal<string | undefined>(undefined);
 
@@ -73,10 +80,6 @@ export const projectedFigure: ReadonlySignal<FigureView | undefined> = computed(
   const figure = lesson.value?.figure;
   return isPresenting.value && figure?.prominence === "subject" ? figure : undefined;
 });
-/** Whether what is drawn belongs to an earlier text. */
-export const isOutOfDate: ReadonlySignal<boolean> = computed(
-  () => !!failure.value || !status.value?.summary,
-);
 
 export const isAsking: ReadonlySignal<boolean> = computed(
   () => isPresenting.value && !!askedAt.value && askedAt.value === settings.value.position,
@@ -86,6 +89,36 @@ export const program: ReadonlySignal<Program> = computed(() => ({
   text: text.value,
   options: options.value,
 }));
+
+/** Whether the last answer was for another text, other conventions or another lesson. */
+export const isBehind: ReadonlySignal<boolean> = computed(
+  () => answer.value?.program !== program.value || answer.value.request.syllabus !== syllabus.value,
+);
+/** Whether what is drawn belongs to an earlier text. */
+export const isOutOfDate: ReadonlySignal<boolean> = computed(
+  () => !!failure.value || !status.value?.summary,
+);
+/** How a pane is to show an answer that is not current. */
+export const staleness: ReadonlySignal<"other-topic" | "behind" | "out-of-date" | undefined> =
+  computed(() => {
+    const [drawn, wanted] = [answer.value?.request.syllabus, syllabus.value];
+    if (drawn?.topic !== wanted.topic || drawn.stage !== wanted.stage) return "other-topic";
+    return isOutOfDate.value ? "out-of-date" : isBehind.value ? "behind" : undefined;
+  });
+
+/** The graph that practice asks about. */
+export const graph: ReadonlySignal<Graph | undefined> = computed(() => {
+  if (!summary.value) return undefined;
+  const { function: name, blocks, numbersBlocks } = summary.value;
+  return {
+    function: name,
+    blocks,
+    firstBlock: numbersBlocks ? options.value.firstBlock : undefined,
+  };
+});
+export const attempts: ReadonlySignal<Map<string, Answer>> = computed(() =>
+  graph.value ? answersAbout(answers.value, graph.value) : new Map(),
+);
 
 export const request: ReadonlySignal<Request> = computed(() => ({
   syllabus: syllabus.value,
@@ -101,7 +134,7 @@ export const request: ReadonlySignal<Request> = computed(() => ({
   effects: showsEffects.value && !syllabus.value.stage,
   asking: isAsking.value,
   comparing: isComparing.value && !isPresenting.value,
-  attempts: syllabus.value.stage ? settings.value.attempts : [],
+  attempts: syllabus.value.stage ? [...attempts.value] : [],
   presenting: isPresenting.value,
   listed: listed.value,
   tableWidth: tableWidth.value,
@@ -112,12 +145,16 @@ export const client: Client = new Client(
     answered(latest) {
       batch(() => {
         answer.value = latest;
+        summary.value = latest.status.summary ?? summary.peek();
         failure.value = undefined;
       });
     },
     failed(cause) {
       const sentence = cause.charAt(0).toUpperCase() + cause.slice(1);
-      failure.value = `${sentence}. Your text is kept, and the next edit tries again.`;
+      failure.value = `${sentence}. Your text is kept.`;
+    },
+    awaits(download) {
+      awaited.value = download;
     },
   },
   "core",
@@ -128,8 +165,13 @@ effect(() => {
   client.ask({ program: program.value, request: { ...request.value, ...inView } });
 });
 
+export function retry(): void {
+  failure.value = undefined;
+  client.ask({ program: program.value, request: { ...request.value, ...inView } });
+}
+
 export function currentWork(): Work {
-  return { text: text.value, settings: settings.value };
+  return { text: text.peek(), settings: settings.peek(), answers: answers.peek() };
 }
 
 export function change(changes: Partial<Settings>): void {
@@ -159,7 +201,10 @@ export function edit(edited: string): void {
 }
 
 export function changeOptions(changes: Options): void {
-  startOver({ options: { ...options.value, ...changes } });
+  const { leaders } = options.value;
+  const blockRule =
+    leaders === "labels" || leaders === "targets" ? leaders : settings.value.blockRule;
+  startOver({ options: { ...options.value, ...changes }, blockRule });
 }
 
 export function changeSyllabus(changes: Partial<Syllabus>): void {
@@ -171,6 +216,7 @@ export function replaceWork(work: Work): void {
   batch(() => {
     text.value = work.text;
     settings.value = work.settings;
+    answers.value = work.answers;
     selection.value = undefined;
     notice.value = undefined;
     arrivals.value += 1;

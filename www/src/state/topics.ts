@@ -7,6 +7,8 @@ export interface TopicEntry {
   label: string;
   /** For a topic that is solved in passes, the order that follows its facts. */
   flows?: "forward" | "backward";
+  /** Whether it has a worksheet of its own. */
+  hasWorksheet?: boolean;
 }
 
 export interface LessonEntry {
@@ -17,11 +19,11 @@ export interface LessonEntry {
 const DATA_FLOW: LessonEntry = {
   name: "Data flow",
   topics: [
-    { value: "liveness", label: "Live variables", flows: "backward" },
-    { value: "reaching", label: "Reaching definitions", flows: "forward" },
-    { value: "available", label: "Available expressions", flows: "forward" },
-    { value: "busy", label: "Very busy expressions", flows: "backward" },
-    { value: "constants", label: "Constant propagation", flows: "forward" },
+    { value: "liveness", label: "Live variables", flows: "backward", hasWorksheet: true },
+    { value: "reaching", label: "Reaching definitions", flows: "forward", hasWorksheet: true },
+    { value: "available", label: "Available expressions", flows: "forward", hasWorksheet: true },
+    { value: "busy", label: "Very busy expressions", flows: "backward", hasWorksheet: true },
+    { value: "constants", label: "Constant propagation", flows: "forward", hasWorksheet: true },
     { value: "nextUse", label: "Next use" },
   ],
 };

@@ -1,0 +1,67 @@
+/** The address and the Back button. Each entry of the tab's history names a kept program. */
+
+import { computed, effect } from "@preact/signals";
+import { current, open, save, show, startSaving } from "./documents";
+import { FIRST_EXAMPLE } from "./examples";
+import { entries, newEntry } from "./library";
+import { LinkError, workIn } from "./link";
+import { migrate } from "./migration";
+import { parseSettings } from "./settings";
+import { isEmbedded, notice } from "./store";
+
+/** Shows the program that was used last, of those that came from no link. */
+export function showDraft(): void {
+  const draft = isEmbedded ? undefined : entries().find(({ link }) => !link);
+  if (draft && open(draft)) return;
+  const { name, text, inputs } = FIRST_EXAMPLE;
+  show(newEntry({ name }), {
+    text,
+    settings: parseSettings({ syllabus: { inputs } }),
+    answers: [],
+  });
+}
+
+/** Shows a link's program as it was shared. Any edited copy stays in the library. */
+export async function showOriginal(link: string): Promise<void> {
+  show(newEntry({ link }), await workIn(link));
+}
+
+/** Makes the address name the program on show. With `isStep`, Back returns to what it named. */
+function point(isStep: boolean): void {
+  const { id, link = "" } = current.peek();
+  const address = location.pathname + location.search + link;
+  if (isStep) history.pushState({ id }, "", address);
+  else history.replaceState({ id }, "", address);
+}
+
+/** Shows what the address names. If that is a damaged link, `instead` is called. */
+async function follow(instead: () => void): Promise<void> {
+  save();
+  const [link, all] = [location.hash, entries()];
+  // Opening the address that is already there keeps its state, but asks for the link afresh.
+  const wanted = history.state?.id === current.peek().id ? undefined : history.state?.id;
+  const kept =
+    all.find(({ id }) => id === wanted) ?? all.find((entry) => entry.link === link && entry.isOwn);
+  try {
+    if (kept) open(kept);
+    else if (link) await showOriginal(link);
+    else showDraft();
+  } catch (error) {
+    if (!(error instanceof LinkError)) throw error;
+    instead();
+    notice.value = { text: error.message, isError: true };
+  }
+  point(false);
+}
+
+export async function startKeepingWork(): Promise<void> {
+  if (!isEmbedded) migrate();
+  await follow(showDraft);
+  startSaving();
+  addEventListener("popstate", () => void follow(() => undefined));
+  const id = computed(() => current.value.id);
+  effect(() => {
+    void id.value;
+    point((current.peek().link ?? "") !== location.hash);
+  });
+}
