@@ -115,6 +115,8 @@ test("an embedded exercise shows its listing, and keeps its answers", async ({ a
   await expect(frame.getByRole("textbox", { name: "leaders" })).toHaveValue("2 5");
   await frame.getByRole("button", { name: "Show the original" }).click();
   await expect(frame.getByRole("textbox", { name: "leaders" })).toHaveValue("");
+  await frame.getByRole("button", { name: "Back to my copy" }).click();
+  await expect(frame.getByRole("textbox", { name: "leaders" })).toHaveValue("2 5");
 });
 
 test("a presentation's menus are on the screen, and do not stop the clicker", async ({

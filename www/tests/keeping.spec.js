@@ -127,6 +127,53 @@ test("an earlier text can be had back", async ({ app, page }) => {
   await expect(app.editor).toHaveText("kept = 123");
 });
 
+test("undoing too far, or cutting and pasting back, loses nothing", async ({ app, page }) => {
+  await app.paste("start = 1");
+  await app.append("42");
+  await app.editor.press("ControlOrMeta+z");
+  await app.press("ControlOrMeta+z");
+  await expect(app.editor).toContainText("return best");
+  await app.click("Programs", /^start = 1/, "Programs", /^Until.*start = 142/, "Practice");
+  await app.box("leaders").fill("1");
+  await app.editor.click();
+  for (const key of ["a", "x", "v"]) await app.press(`ControlOrMeta+${key}`);
+  await expect(app.editor).toHaveText("start = 142");
+  await expect(app.box("leaders")).toHaveValue("1");
+  await app.click("Programs");
+  await expect(page.getByText("Kept in this browser")).toBeHidden();
+});
+
+test("tabs that open one exercise share its answers, and keep their undo", async ({ app }) => {
+  await app.click("Practice", "Leaders", "use and def");
+  const link = await app.shareLink();
+  const [first, second] = [await app.otherTab(link), await app.otherTab(link)];
+  await first.append("z = 1");
+  await expect(second.editor).toContainText("z = 1");
+  await second.box("use(B1)").fill("k len");
+  await expect(first.box("use(B1)")).toHaveValue("k len");
+  await first.editor.press("ControlOrMeta+z");
+  await expect(second.editor).not.toContainText("z = 1");
+
+  await first.append("z = 2");
+  await first.expectStored("z = 2");
+  const embedded = await app.otherTab(link.replace("#", "?embed#"));
+  await expect(embedded.editor).not.toContainText("z = 2");
+});
+
+test("a program that is not stored says so whenever it is opened", async ({ app, page }) => {
+  await app.paste("mine = 1");
+  await app.expectStored("mine = 1");
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await app.append("0");
+  await app.example("Nested loops");
+  await app.click("Programs", /^mine = 10/);
+  await expect(page.getByRole("alert")).toContainText("will not survive a reload");
+});
+
 test("what belongs to one program stays with it", async ({ app, page }) => {
   await app.paste("x = n + 1\nprint x");
   await page.getByLabel("Number from B1").check();

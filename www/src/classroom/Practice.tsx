@@ -7,7 +7,7 @@ import { VERBATIM } from "../controls/fields";
 import { type Alternative, Choice } from "../controls/Menu";
 import { Conventions } from "../explain/Conventions";
 import { WORDS } from "../explain/presets";
-import { amended } from "../state/answers";
+import { amended, hasOthers } from "../state/answers";
 import { download } from "../state/making";
 import { answers, attempts, changeSyllabus, graph, lesson, syllabus } from "../state/store";
 import { NewExercise } from "./NewExercise";
@@ -61,7 +61,10 @@ function Questions({ practice, stage }: { practice: PracticeView; stage: Stage }
   const next = stages()[stages().findIndex(({ value }) => value === stage) + 1];
   const ids = questions.map(({ id }) => id);
   return (
-    <div class="details practice">
+    <div class="details practice" inert={!graph.value}>
+      {graph.value && hasOthers(answers.value, graph.value) && (
+        <p>Your answers for another number of blocks are kept, and return with that graph.</p>
+      )}
       <ol aria-label="Questions">
         {questions.map((question) => (
           <li

@@ -1,8 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { showDraft, showOriginal } from "../state/address";
-import { current } from "../state/documents";
-import { failure, isEmbedded, isPresenting, type Notice, notice, retry } from "../state/store";
+import { useMemo } from "preact/hooks";
+import { ownCopyOf, showDraft, showOriginal } from "../state/address";
+import { current, open } from "../state/documents";
+import {
+  failure,
+  isEmbedded,
+  isPresenting,
+  type Notice,
+  notice,
+  retry,
+  syllabus,
+} from "../state/store";
 
 export function Notices(): VNode {
   const dismiss = (): void => {
@@ -29,13 +38,16 @@ export function Notices(): VNode {
 function FromLink(): VNode | null {
   const { link, isOwn } = current.value;
   const dismissedWhile = useSignal<boolean | undefined>(undefined);
-  const isHidden = dismissedWhile.value === isOwn || isPresenting.value || (isEmbedded && !isOwn);
+  const copy = useMemo(() => (link && !isOwn ? ownCopyOf(link) : undefined), [link, isOwn]);
+  const isIdle = isEmbedded && !isOwn && !(copy && syllabus.value.stage);
+  const isHidden = dismissedWhile.value === isOwn || isPresenting.value || isIdle;
   if (!link || isHidden) return null;
   const text = isOwn
     ? "This is your own copy of a link, with your changes. This browser keeps it."
     : "This program came from a link. Your own programs are untouched.";
   const actions = [
     ...(isOwn ? [{ name: "Show the original", run: () => void showOriginal(link) }] : []),
+    ...(copy ? [{ name: "Back to my copy", run: () => open(copy) }] : []),
     ...(isEmbedded ? [] : [{ name: "Back to my draft", run: showDraft }]),
   ];
   const dismiss = (): void => {

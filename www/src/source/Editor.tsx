@@ -6,7 +6,7 @@ import { effect, untracked } from "@preact/signals";
 import { createRef, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Edit, Problem, Status } from "#wasm/tacflow.js";
-import { overwrite, undoBeginning } from "../state/documents";
+import { keepVersion, overwrite, undoBeginning } from "../state/documents";
 import { pointAt } from "../state/pointing";
 import { lookAtLines } from "../state/scrolling";
 import { answer, arrivals, edit, isEmbedded, text } from "../state/store";
@@ -18,6 +18,7 @@ let view: EditorView | undefined;
 let shown = "";
 /** Holds the history of edits, which starts afresh with each program. */
 const undoing = new Compartment();
+let isUndoing = false;
 
 /** Makes a change that undoes on its own. */
 function apply(changes: ChangeSpec): void {
@@ -60,6 +61,10 @@ function overwrites({ transactions, changes, startState: { doc } }: ViewUpdate):
 function onUpdate(update: ViewUpdate): void {
   const { state } = update.view;
   if (update.docChanged) {
+    // What is undone can be redone only until another program is opened.
+    const wasUndoing = isUndoing;
+    isUndoing = update.transactions.some((each) => each.isUserEvent("undo"));
+    if (isUndoing && !wasUndoing) keepVersion();
     shown = state.doc.toString();
     if (overwrites(update)) overwrite(shown);
     else edit(shown);

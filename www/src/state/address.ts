@@ -3,7 +3,7 @@
 import { computed, effect } from "@preact/signals";
 import { current, open, save, show, startSaving } from "./documents";
 import { FIRST_EXAMPLE } from "./examples";
-import { entries, newEntry } from "./library";
+import { type Entry, entries, newEntry, workOf } from "./library";
 import { LinkError, workIn } from "./link";
 import { migrate } from "./migration";
 import { parseSettings } from "./settings";
@@ -21,9 +21,25 @@ export function showDraft(): void {
   });
 }
 
+/** The copy of a link's program that has been edited or answered, if there is one. */
+export function ownCopyOf(link: string): Entry | undefined {
+  return entries().find((entry) => entry.link === link && entry.isOwn);
+}
+
 /** Shows a link's program as it was shared. Any edited copy stays in the library. */
 export async function showOriginal(link: string): Promise<void> {
-  show(newEntry({ link }), await workIn(link));
+  const original = await workIn(link);
+  // Tabs that open one link share one copy of it.
+  const untouched = entries().find((entry) => entry.link === link && !entry.isOwn);
+  show(untouched ?? newEntry({ link }), original);
+}
+
+/** Inside another page the program must be the author's, and only the answers are the visitor's. */
+async function showLink(link: string): Promise<void> {
+  const own = ownCopyOf(link);
+  const fits = own && (!isEmbedded || workOf(own.id)?.text === (await workIn(link)).text);
+  if (fits) open(own);
+  else await showOriginal(link);
 }
 
 /** Makes the address name the program on show. With `isStep`, Back returns to what it named. */
@@ -37,14 +53,13 @@ function point(isStep: boolean): void {
 /** Shows what the address names. If that is a damaged link, `instead` is called. */
 async function follow(instead: () => void): Promise<void> {
   save();
-  const [link, all] = [location.hash, entries()];
+  const link = location.hash;
   // Opening the address that is already there keeps its state, but asks for the link afresh.
   const wanted = history.state?.id === current.peek().id ? undefined : history.state?.id;
-  const kept =
-    all.find(({ id }) => id === wanted) ?? all.find((entry) => entry.link === link && entry.isOwn);
+  const kept = entries().find(({ id }) => id === wanted);
   try {
     if (kept) open(kept);
-    else if (link) await showOriginal(link);
+    else if (link) await showLink(link);
     else showDraft();
   } catch (error) {
     if (!(error instanceof LinkError)) throw error;

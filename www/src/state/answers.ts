@@ -66,6 +66,13 @@ export function answersAbout(answers: Answer[], graph: Graph): Map<string, Answe
   return new Map(own.map((each) => renumbered(each, graph)).map((each) => [each.question, each]));
 }
 
+/** Whether some answers for the same function are about a graph with another number of blocks. */
+export function hasOthers(answers: Answer[], graph: Graph): boolean {
+  return answers.some(
+    (each) => each.function === graph.function && each.text && !isAbout(each, graph),
+  );
+}
+
 /** All the answers, after `changes` to some `questions` about `graph`. */
 export function amended(
   answers: Answer[],

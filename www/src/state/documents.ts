@@ -45,7 +45,9 @@ function hasSameContent(a: Work, b: Work): boolean {
   return a.text === b.text && areSame(a.answers, b.answers);
 }
 
-function write(work: Work, parts: Partial<Work>): void {
+/** Stores the `changed` parts of the work, or all of it if any is not safely stored. */
+function write(work: Work, changed: Partial<Work>): void {
+  const parts = library.isStored(current.peek().id) ? changed : work;
   const firstLine = library.firstLineOf(work.text);
   current.value = { ...current.peek(), firstLine, used: Date.now() };
   saved = work;
@@ -67,7 +69,7 @@ export function save(): void {
   if (hasSameContent(work, before)) {
     if (work.settings === before.settings) return;
     current.value = library.entryOf(id) ?? current.peek();
-    write(work, stored ? { settings: work.settings } : work);
+    write(work, { settings: work.settings });
     return;
   }
   // If another tab has changed it unnoticed, each keeps its own.
@@ -88,7 +90,7 @@ export function show(entry: Entry, work: Work): void {
   batch(() => {
     current.value = entry;
     replaceWork(work);
-    write(work, library.workOf(entry.id) ? {} : work);
+    write(work, { settings: work.settings });
   });
   library.dropUntouched();
 }
@@ -122,23 +124,30 @@ export function undoBeginning(): boolean {
 
 /** An edit that left nothing of the text. It gives another program, unless the two are alike. */
 export function overwrite(typed: string): void {
-  const before = text.peek();
-  if (before.trim().length <= 1 || resembles(before, typed)) edit(typed);
+  const [before, blank] = [text.peek(), current.peek()];
+  const cut = !before.trim() && replaced && library.workOf(replaced.id);
+  if (cut && resembles(cut.text, typed) && undoBeginning()) {
+    // The whole text was cut, and is being pasted back.
+    if (library.versionsOf(blank.id).length === 0) library.remove(blank.id);
+    edit(typed);
+  } else if (before.trim().length <= 1 || resembles(before, typed)) edit(typed);
   else begin(typed, { isOwn: true });
 }
 
 export function rename(name: string): void {
-  current.value = { ...current.peek(), name, isOwn: true };
   save();
-  library.store(current.peek(), {});
+  current.value = { ...current.peek(), name, isOwn: true };
+  write(currentWork(), {});
 }
 
-/** Keeps the text as an earlier version, and puts `earlier` in its place. */
+/** Keeps the text as an earlier version, before something takes part of it away. */
+export function keepVersion(): void {
+  library.addVersion(current.peek().id, text.peek());
+}
+
 export function restore(earlier: string): void {
-  save();
-  lastVersionAt = 0;
+  keepVersion();
   edit(earlier);
-  save();
 }
 
 /** Takes up what another tab has done to the same program, unless this tab has changes of its own. */
@@ -148,7 +157,8 @@ function followOtherTabs(): void {
   current.value = library.entryOf(current.peek().id) ?? current.peek();
   if (hasSameContent(stored, saved)) return;
   saved = { ...stored, settings: settings.peek() };
-  replaceWork(saved);
+  if (saved.text === text.peek()) answers.value = saved.answers;
+  else replaceWork(saved);
 }
 
 export function startSaving(): void {

@@ -7,7 +7,7 @@
 import * as v from "valibot";
 import { ANSWERS } from "./answers";
 import { DEFAULT_SETTINGS, parseSettings, type Work } from "./settings";
-import { forget, keys, recall, remember } from "./storage";
+import { forget, hasRefused, keys, recall, remember } from "./storage";
 
 /** A program keeps so many earlier texts, as far as they fit in so many characters. */
 const MOST_VERSIONS = 8;
@@ -84,6 +84,12 @@ export function store({ id, ...about }: Entry, parts: Partial<Work>): boolean {
     remember(key(id, part as Part), typeof value === "string" ? value : JSON.stringify(value)),
   );
   return stored.every(Boolean);
+}
+
+/** Whether a program's text, settings and answers will all outlast the tab. */
+export function isStored(id: string): boolean {
+  const parts: Part[] = ["text", "settings", "answers"];
+  return keys().includes(key(id, "text")) && !parts.some((part) => hasRefused(key(id, part)));
 }
 
 /** A program's earlier texts, from the latest. */

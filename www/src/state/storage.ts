@@ -32,6 +32,11 @@ export function remember(key: string, value: string): boolean {
   }
 }
 
+/** Whether the browser has refused any text whose key has this start. */
+export function hasRefused(start: string): boolean {
+  return [...refused.keys()].some((key) => key.startsWith(start));
+}
+
 export function forget(key: string): void {
   refused.delete(key);
   attempt(() => localStorage.removeItem(PREFIX + key));

@@ -217,6 +217,7 @@ export function replaceWork(work: Work): void {
     text.value = work.text;
     settings.value = work.settings;
     answers.value = work.answers;
+    summary.value = undefined;
     selection.value = undefined;
     notice.value = undefined;
     arrivals.value += 1;
