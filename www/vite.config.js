@@ -22,7 +22,25 @@ const single = [
   },
 ];
 
-export default defineConfig(({ mode }) => ({
+/** Vite's own server needs a socket and its own kind of worker, which the policy forbids. */
+const withoutPolicy = {
+  name: "without-policy",
+  transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv[^>]*>/, ""),
+};
+
+/** One quick build of the wasm stands for every edition. */
+const served = {
+  resolve: {
+    alias: [{ find: /^#(wasm|editions\/\w+)/, replacement: path("../target/wasm/quick") }],
+  },
+  plugins: [withoutPolicy],
+  server: { fs: { allow: [path("."), path("../target/wasm/quick")] } },
+  // Only a worker imports it, so Vite would find it late and reload the page for it.
+  optimizeDeps: { include: ["@viz-js/viz"] },
+  clearScreen: false,
+};
+
+const built = (mode) => ({
   // Relative URLs, so that the site works under any path.
   base: "./",
   resolve: { alias: { "#wasm": path("../dist/pkg"), "#editions": path("../target/wasm") } },
@@ -36,4 +54,8 @@ export default defineConfig(({ mode }) => ({
     emptyOutDir: true,
     modulePreload: false,
   },
-}));
+});
+
+export default defineConfig(({ command, isPreview, mode }) =>
+  command === "serve" && !isPreview ? served : built(mode),
+);

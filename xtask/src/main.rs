@@ -2,6 +2,8 @@
 
 mod browser;
 mod config;
+mod serve;
+mod stamp;
 mod tools;
 
 use std::path::Path;
@@ -16,7 +18,7 @@ use self::config::Config;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Build the page and serve it on this computer only
+    /// Serve the page on this computer only, and reload it when the source changes
     Serve {
         /// The port to try first
         #[arg(long, default_value_t = 8080)]
@@ -38,10 +40,7 @@ fn main() -> Result<()> {
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     let config = Config::read(&sh)?;
     match task {
-        Task::Serve { port } => {
-            dist(&sh, &config)?;
-            npm(&sh, &["preview", "--", "--host", "127.0.0.1", "--port", &port.to_string()])
-        }
+        Task::Serve { port } => serve::serve(&sh, port),
         Task::Test => test(&sh, &config),
         Task::Firefox => firefox(&sh, &config),
         Task::Dist => dist(&sh, &config),
@@ -51,21 +50,29 @@ fn main() -> Result<()> {
 
 fn dist(sh: &Shell, config: &Config) -> Result<()> {
     tools::install(sh, config)?;
+    let compiler = cmd!(sh, "rustc --version").read()?;
+    let source = stamp::fingerprint(sh, &[stamp::CRATE, &["wasm-pack.toml"]].concat());
     for build in &config.build {
         let (target, out_dir, features) = (&build.target, &build.out_dir, build.features.join(","));
         let profile = match build.profile.as_str() {
             "release" => vec!["--release"],
             custom => vec!["--profile", custom],
         };
-        cmd!(
+        let command = cmd!(
             sh,
             "wasm-pack build {profile...} --mode no-install --target {target} --out-dir {out_dir}
                 -- --locked --no-default-features --features={features}"
-        )
-        .run()?;
+        );
+        // The copy of the README in a package is no reason to optimise its wasm again.
+        let [wasm, glue] = ["_bg.wasm", ".js"].map(|ending| format!("{out_dir}/tacflow{ending}"));
+        stamp::unless_fresh(sh, (&compiler, source), &[&wasm, &glue], || Ok(command.run()?))?;
+        sh.copy_file("README.md", out_dir)?;
     }
-    npm(sh, &["build"])?;
-    Ok(sh.copy_file("target/single/index.html", "dist/tacflow.html")?)
+    let page = stamp::fingerprint(sh, stamp::PAGE);
+    stamp::unless_fresh(sh, (&compiler, source, page), &["dist/site", "dist/tacflow.html"], || {
+        npm(sh, &["build"])?;
+        Ok(sh.copy_file("target/single/index.html", "dist/tacflow.html")?)
+    })
 }
 
 fn test(sh: &Shell, config: &Config) -> Result<()> {

@@ -13,13 +13,19 @@ use crate::config::Config;
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
-/// Installs whatever is missing, and puts it all on the PATH of `sh`.
-pub fn install(sh: &Shell, config: &Config) -> Result<()> {
+/// Installs what it takes to show the page.
+pub fn install_for_page(sh: &Shell) -> Result<()> {
     npm_packages(sh)?;
     let libraries = cmd!(sh, "rustc --print target-libdir --target {WASM_TARGET}").read()?;
     if !sh.path_exists(libraries) {
         cmd!(sh, "rustup target add {WASM_TARGET}").run()?;
     }
+    Ok(())
+}
+
+/// Installs whatever is missing for a release, and puts it all on the PATH of `sh`.
+pub fn install(sh: &Shell, config: &Config) -> Result<()> {
+    install_for_page(sh)?;
     let ours = [
         cargo_install(sh, "wasm-pack", &config.version)?,
         cargo_install(sh, "wasm-bindgen-cli", &locked_version(sh, "wasm-bindgen")?)?,
