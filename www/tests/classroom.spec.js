@@ -233,7 +233,6 @@ test("every topic exports the table that is on show, under its own name", async 
   await app.example("A variable never live");
   const tables = new Set();
   const exportTable = async (topic) => {
-    await expect(page.locator("[data-stale]")).toHaveCount(0);
     await app.click("Export");
     await expect(page.getByRole("group", { name: `Table: ${topic}` })).toBeVisible();
     const csv = String(await app.download("CSV"));

@@ -55,11 +55,11 @@ test("an old answer is never shown as current, and another lesson overtakes it",
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
   await app.paste("x = y");
-  await page.clock.runFor(100);
+  await page.clock.runFor(200);
   await expect(page.getByText("Working…")).toBeVisible();
   await expect(page.locator(".drawing")).toHaveCSS("opacity", "0.4");
   await app.click("Blocks");
-  await page.clock.runFor(100);
+  await page.clock.runFor(200);
   await expect(app.story).toBeHidden();
   await page.clock.resume();
   await expect(app.title).toHaveText("1 block, 0 edges");

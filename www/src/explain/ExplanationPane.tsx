@@ -8,7 +8,7 @@ import { seek } from "../state/moves";
 import {
   answer,
   changeOptions,
-  isBehind,
+  isLate,
   lesson,
   options,
   projectedFigure,
@@ -31,7 +31,7 @@ export function ExplanationPane(): VNode {
     <section
       class="explanation"
       data-stale={staleness.value}
-      aria-busy={isBehind.value}
+      aria-busy={isLate.value}
       aria-label="Explanation"
     >
       {stage ? <Practice stage={stage} /> : <Lesson />}

@@ -6,7 +6,7 @@ import {
   awaited,
   changeOptions,
   failure,
-  isBehind,
+  isLate,
   isOutOfDate,
   lesson,
   projectedFigure,
@@ -38,12 +38,7 @@ export function GraphPane(): VNode {
       </section>
     );
   return (
-    <section
-      class="graph"
-      data-stale={staleness.value}
-      aria-busy={isBehind.value}
-      aria-label="Graph"
-    >
+    <section class="graph" data-stale={staleness.value} aria-busy={isLate.value} aria-label="Graph">
       {graph &&
         (graphView.value === "list" ? <BlockList graph={graph} /> : <Drawing graph={graph} />)}
       <GraphControls />
@@ -79,9 +74,9 @@ function GraphControls(): VNode {
 /** Why the pane is dimmed or empty. */
 function Remark(): VNode | null {
   const graph = lesson.value?.graph;
-  if (!failure.value && (isBehind.value || awaited.value))
+  if (!failure.value && isLate.value)
     return (
-      <p class="remark aside working">
+      <p class="remark aside">
         <progress aria-label="Progress" />{" "}
         {awaited.value ? `Loading ${awaited.value}…` : "Working…"}
       </p>

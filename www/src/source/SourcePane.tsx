@@ -6,14 +6,7 @@ import { type Alternative, Menu, MenuItem } from "../controls/Menu";
 import { PlainConventions } from "../explain/Conventions";
 import { EXAMPLES } from "../state/examples";
 import { load } from "../state/loading";
-import {
-  changeOptions,
-  isBehind,
-  isPresenting,
-  options,
-  showsEffects,
-  status,
-} from "../state/store";
+import { changeOptions, isLate, isPresenting, options, showsEffects, status } from "../state/store";
 import { Editor } from "./Editor";
 import { Findings, Problems } from "./Findings";
 import { Programs } from "./Programs";
@@ -31,7 +24,7 @@ export function SourcePane(): VNode {
   return (
     <section
       class="source"
-      data-stale={isBehind.value ? "behind" : undefined}
+      data-stale={isLate.value ? "behind" : undefined}
       aria-label="Source"
       inert={isPresenting.value}
     >

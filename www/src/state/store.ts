@@ -31,6 +31,8 @@ export interface Notice {
   actions?: { name: string; run(): void }[];
 }
 
+const PATIENCE_MS = 150;
+
 export const isEmbedded: boolean = new URLSearchParams(location.search).has("embed");
 
 export const text = signal("");
@@ -94,6 +96,17 @@ export const program: ReadonlySignal<Program> = computed(() => ({
 export const isBehind: ReadonlySignal<boolean> = computed(
   () => answer.value?.program !== program.value || answer.value.request.syllabus !== syllabus.value,
 );
+/** Whether the next answer has been long in coming. One that comes at once causes no flicker. */
+export const isLate = signal(false);
+const isWaiting = computed(() => isBehind.value || !!awaited.value);
+effect(() => {
+  isLate.value = false;
+  if (!isWaiting.value) return;
+  const timer = setTimeout(() => {
+    isLate.value = true;
+  }, PATIENCE_MS);
+  return () => clearTimeout(timer);
+});
 /** Whether what is drawn belongs to an earlier text. */
 export const isOutOfDate: ReadonlySignal<boolean> = computed(
   () => !!failure.value || !status.value?.summary,
@@ -102,8 +115,10 @@ export const isOutOfDate: ReadonlySignal<boolean> = computed(
 export const staleness: ReadonlySignal<"other-topic" | "behind" | "out-of-date" | undefined> =
   computed(() => {
     const [drawn, wanted] = [answer.value?.request.syllabus, syllabus.value];
-    if (drawn?.topic !== wanted.topic || drawn.stage !== wanted.stage) return "other-topic";
-    return isOutOfDate.value ? "out-of-date" : isBehind.value ? "behind" : undefined;
+    const isOld = isLate.value && isBehind.value;
+    if (isOld && (drawn?.topic !== wanted.topic || drawn.stage !== wanted.stage))
+      return "other-topic";
+    return isOutOfDate.value ? "out-of-date" : isOld ? "behind" : undefined;
   });
 
 /** The graph that practice asks about. */
