@@ -5,7 +5,7 @@ mod timing;
 
 use std::io;
 
-use tacflow::cfg::{Cfg, Leaders};
+use tacflow::cfg::{Cfg, Cutting};
 use tacflow::syntax;
 
 fn main() -> io::Result<()> {
@@ -15,7 +15,7 @@ fn main() -> io::Result<()> {
         assert!(!functions.is_empty(), "the file is Python without errors");
         functions
             .iter()
-            .map(|function| Cfg::of(function, Leaders::Labels, false, 0))
+            .map(|function| Cfg::of(&Cutting::default().cut(function).into()))
             .collect::<Vec<_>>()
     };
     let parse = || ruff_python_parser::parse_module(&text);

@@ -1,65 +1,54 @@
 //! Control-flow graphs and data-flow analysis of three-address code, step by step.
 //!
 //! ```
-//! use tacflow::dataflow::Side;
-//!
 //! let listing = "again: n = n - step\nprint n\nif n goto again";
 //! let study = tacflow::analyze(listing, &Default::default())?;
-//! let live_in = study.live.result(tacflow::cfg::Cfg::ENTRY, Side::In);
-//! assert_eq!(study.function.names(live_in), ["n", "step"]);
+//! let live_in = study.liveness()?.on_entry();
+//! assert_eq!(study.body.variables.names_of(&live_in), ["n", "step"]);
 //! # Ok::<(), tacflow::Refusal>(())
 //! ```
 //!
-//! Every algorithm records its steps, and one player replays them. The modules are layers, and
-//! each imports only from those above it in this list:
+//! Every algorithm records its steps, and one player replays them. Every change to a program is a
+//! logged edit with a reason. The modules are layers, and each imports only from those above it in
+//! this list:
 //!
 //! | Module | What it holds |
 //! |---|---|
-//! | [`edition`], [`limits`] | What this build can do, and how much |
-//! | [`ir`] | Functions, statements, variables and sets: what every language becomes |
-//! | [`syntax`] | Text to `ir`, with diagnostics |
-//! | [`cfg`](mod@cfg) | Leaders, blocks and edges |
+//! | [`limits`] | What this build can do, and how much |
+//! | [`ir`] | Listings and bodies, effects, and the rewriter, printer and verifier |
+//! | [`syntax`] | Text to listings, with diagnostics, and bodies back to text |
+//! | [`cfg`](mod@cfg) | Leaders, blocks and edges; dominators, loops, paths and frequencies |
+//! | [`dataflow`] | One solver, the lattices, and a small file for each analysis |
 //! | [`run`] | The interpreter |
-//! | [`dataflow`] | One solver and its trace, and a small file for each analysis |
-//! | [`ssa`], [`registers`] | SSA form; dead stores and colouring |
-//! | [`options`], [`study`], [`solved`], [`shape`], [`renamed`], [`allocation`] | The conventions, and one function analysed under them |
-//! | [`layout`] | Box sizes to positions and edge routes |
-//! | [`lesson`] | Traces to narrated steps |
-//! | [`marking`] | Checking a student's answers |
-//! | [`report`] | The result of `analyze` and the other commands, as data and as text |
-//! | [`screen`] | Exactly what the page draws |
-//! | [`export`] | SVG, DOT, LaTeX, Markdown, CSV and worksheets |
+//! | [`transform`] | A file for each pass |
+//! | [`registers`] | Interference and colouring |
+//! | [`study`] | The conventions, and one function under them with its cache of analyses |
+//! | [`lesson`] | Traces and logs to narrated steps, and the registry of topics |
+//! | [`practice`] | Exercises, questions, diagnoses and marks |
+//! | [`view`] | Layout, and exactly what the page draws |
+//! | [`output`] | Reports as data and text, programs, pictures, tables and worksheets |
 //!
-//! The wasm-bindgen boundary, `wasm.rs`, and the command, `cli/`, sit on top.
+//! The wasm-bindgen boundary, `wasm/`, and the command, `cli/`, sit on top.
 
-pub mod allocation;
 pub mod cfg;
 pub mod dataflow;
-pub mod edition;
-pub mod export;
 pub mod ir;
-pub mod layout;
 pub mod lesson;
 pub mod limits;
-pub mod marking;
-pub mod options;
+pub mod output;
+pub mod practice;
 pub mod registers;
-pub mod renamed;
-pub mod report;
 pub mod run;
-pub mod screen;
-pub mod shape;
-pub mod solved;
-pub mod ssa;
 pub mod study;
 pub mod syntax;
+pub mod transform;
+pub mod view;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;
 
-pub use options::Options;
-pub use study::{Refusal, Study};
+pub use study::{Options, Refusal, Study};
 
-/// Reads `text`, builds the graph of one of its functions, and solves liveness on it.
-pub fn analyze(text: &str, options: &Options) -> Result<Study, Refusal> {
+/// Reads `text`, and builds the graph of one of its functions.
+pub fn analyze(text: &str, options: &Options) -> Result<std::rc::Rc<Study>, Refusal> {
     Study::of(&syntax::read(text, options.language).into(), options)
 }

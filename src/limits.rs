@@ -1,6 +1,40 @@
-//! How much work tacflow takes on. Past a limit it refuses at once and names the limit.
+//! What this build can do, and how much work it takes on. Past a limit it refuses at once and names
+//! the limit.
 
+use serde::Serialize;
 use thiserror::Error;
+use tsify::Tsify;
+
+/// A build of the crate. Each can do all that the one before it can.
+///
+/// The crate is built to wasm more than once, so that the page's first load stays small. The page
+/// starts with the smallest build, and fetches a larger one when it is told that it needs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Edition {
+    /// Three-address code, blocks and liveness.
+    Core,
+    /// With the cargo feature `full`: Bril and every lesson.
+    Full,
+    /// With the cargo feature `python`: Python too.
+    Python,
+}
+
+impl Edition {
+    /// This build. Code that only a larger one can reach is left out by the linker.
+    pub const THIS: Self = if cfg!(feature = "python") {
+        Self::Python
+    } else if cfg!(feature = "full") {
+        Self::Full
+    } else {
+        Self::Core
+    };
+
+    /// Whether this build can do what takes `self`.
+    pub const fn is_here(self) -> bool {
+        self as u8 <= Self::THIS as u8
+    }
+}
 
 /// Bytes of input.
 pub const INPUT_BYTES: usize = 8 << 20;
@@ -30,6 +64,10 @@ pub const ANSWERS: usize = 5000;
 /// Rows of an exported table, other than the pass table of an analysis.
 pub const EXPORTED_ROWS: usize = 5000;
 
+/// Steps that a trace of some passes tells of.
+pub const TRACED_STEPS: usize = 5000;
+/// Bytes that a run prints, where they are kept and not passed on.
+pub const KEPT_OUTPUT: usize = 200 << 20;
 /// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
 /// and for the allocator's slack.
 const SET_BYTES: usize = 512 << 20;
@@ -61,6 +99,9 @@ pub enum Exceeded {
     /// See [`EXPORTED_ROWS`].
     #[error("this table has more than the limit of 5,000 rows")]
     Rows,
+    /// See [`KEPT_OUTPUT`].
+    #[error("this run prints more than the limit of 200 MB")]
+    Output,
     /// See [`VISITS`].
     #[error("solving this program would take more than the limit of 50 million block visits")]
     Visits,

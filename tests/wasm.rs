@@ -4,8 +4,8 @@
 
 use js_sys::{Array, Error, JSON, Object, Reflect};
 use serde_json::{Value, json};
-use tacflow::report::Report;
-use tacflow::wasm::analyze;
+use tacflow::output::report::Report;
+use tacflow::wasm::{analyze, optimize, run_report, topics};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -102,4 +102,27 @@ fn the_deepest_expression_fits_on_the_wasm_stack() {
     assert!(analyze(&nested(200).into(), &JsValue::UNDEFINED).is_ok());
     let error = analyze(&nested(201).into(), &JsValue::UNDEFINED).unwrap_err();
     assert!(error.unchecked_into::<Error>().message().includes("limit of 200", 0));
+}
+
+#[wasm_bindgen_test]
+fn a_preset_gives_the_options_that_are_left_out() {
+    let first = |options| {
+        json(&analyze(&"x = 1".into(), &js(&options)).unwrap())["blocks"][0]["name"].take()
+    };
+    assert_eq!(first(json!({ "preset": "dragon" })), "B1");
+    assert_eq!(first(json!({ "preset": "dragon", "firstBlock": 0 })), "B0");
+    let error = analyze(&"".into(), &js(&json!({ "preset": "wyvern" }))).unwrap_err();
+    assert_eq!(field(&error, "name"), "TypeError");
+}
+
+#[wasm_bindgen_test]
+fn a_program_is_rewritten_and_its_run_is_counted() {
+    let (text, none) =
+        ("x = 2 * 3\ny = 9007199254740993\nprint y + 1\nreturn y".into(), JsValue::UNDEFINED);
+    let shorter = optimize(&text, &none, &js(&json!(["dce"])), None).unwrap();
+    let [before, after] =
+        [text, shorter].map(|text| json(&run_report(&text, &none, &none).unwrap()));
+    assert_eq!([&before["operations"], &after["operations"]], [2, 1]);
+    assert_eq!(after["output"], "9007199254740994\n");
+    assert_eq!(json(&topics())[1]["name"], "liveness");
 }

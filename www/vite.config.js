@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 
+import { catalogue } from "./catalogue.js";
 import { subsetFonts } from "./subset-fonts.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -33,7 +34,7 @@ const served = {
   resolve: {
     alias: [{ find: /^#(wasm|editions\/\w+)/, replacement: path("../target/wasm/quick") }],
   },
-  plugins: [withoutPolicy],
+  plugins: [catalogue(path("../target/wasm/quick")), withoutPolicy],
   server: { fs: { allow: [path("."), path("../target/wasm/quick")] } },
   // Only a worker imports it, so Vite would find it late and reload the page for it.
   optimizeDeps: { include: ["@viz-js/viz"] },
@@ -44,7 +45,7 @@ const built = (mode) => ({
   // Relative URLs, so that the site works under any path.
   base: "./",
   resolve: { alias: { "#wasm": path("../dist/pkg"), "#editions": path("../target/wasm") } },
-  plugins: mode === "single" ? single : [subsetFonts()],
+  plugins: [catalogue(path("../dist/pkg")), mode === "single" ? single : subsetFonts()],
   worker: {
     format: "iife",
     plugins: () => [withoutOwnWasm],

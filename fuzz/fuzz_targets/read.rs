@@ -3,14 +3,16 @@
 
 #![no_main]
 
-use tacflow::syntax::{self, Language};
+use tacflow::syntax::{self, Labelling, Language};
 use tacflow::{Options, Study};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    Language::of(&syntax::Source::new(text));
     for language in [Language::Tac, Language::Bril] {
         let reading = syntax::read(text, Some(language)).into();
-        drop(Study::of(&reading, &Options::default()));
+        if let Ok(study) = Study::of(&reading, &Options::default()) {
+            drop(study.liveness());
+            drop(syntax::write(&study.program.bodies, Labelling::AsListed));
+        }
 
         let fixes = reading.diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes);
         let problems = reading.diagnostics.iter().map(|diagnostic| diagnostic.span);

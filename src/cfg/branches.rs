@@ -5,9 +5,9 @@
 //! with a back edge is decided by that alone. Their pointer and guard heuristics are left out,
 //! since a listing has no types and no registers.
 
-use super::{BlockId, Cfg, Dominators, EdgeId, EdgeKind, Loops};
+use super::{Cfg, Dominators, EdgeId, EdgeKind, Loops};
 use crate::ir::{
-    Action, BinaryOp, Constant, Expr, Flow, Function, Place, Statement, Term, UnaryOp,
+    Action, BinaryOp, BlockId, Body, Conduct, Constant, Expr, Flow, Place, StmtId, Term, UnaryOp,
 };
 
 /// The paper has no exceptions. We take one to be a hundred times less likely than going on.
@@ -68,13 +68,7 @@ pub struct Prediction {
 
 impl Prediction {
     /// Predicts a two-way branch by the heuristics. Any other block's ways are equally likely.
-    pub fn of(
-        block: BlockId,
-        function: &Function,
-        cfg: &Cfg,
-        loops: &Loops,
-        post: &Dominators,
-    ) -> Self {
+    pub fn of(block: BlockId, cfg: &Cfg, loops: &Loops, post: &Dominators) -> Self {
         let (raising, edges): (Vec<_>, Vec<_>) = cfg.blocks[block]
             .outgoing
             .iter()
@@ -90,7 +84,7 @@ impl Prediction {
                 Vec::new(),
             );
         };
-        let branch = Branch { block, function, cfg, loops, post };
+        let branch = Branch { block, cfg, loops, post };
         let (mut reasons, mut odds) = (Vec::new(), 1.0);
         for heuristic in Heuristic::ALL {
             // A heuristic applies if it tells the two ways apart.
@@ -124,7 +118,7 @@ impl Prediction {
 
 struct Branch<'a> {
     block: BlockId,
-    function: &'a Function,
+
     cfg: &'a Cfg,
     loops: &'a Loops,
     post: &'a Dominators,
@@ -132,17 +126,17 @@ struct Branch<'a> {
 
 impl Branch<'_> {
     fn favours(&self, heuristic: Heuristic, way: Option<EdgeId>) -> bool {
-        let Self { block, function, cfg, loops, post } = *self;
+        let Self { block, cfg, loops, post } = *self;
+        let body = &*cfg.body;
         let target = way.map(|edge| cfg.edges[edge].to);
         let heads_own_loop =
             |target| loops.headed_by(target).is_some_and(|id| loops.contains(id, block));
         let heads_new_loop = |target| loops.headed_by(target).is_some() && !heads_own_loop(target);
         // What control comes to either way says nothing about the branch.
         let optional = target.filter(|&target| !post.dominates(target, block));
-        let does = |test: fn(&Statement) -> bool| {
-            optional.is_some_and(|target| {
-                cfg.blocks[target].statements().any(|id| test(&function.statements[id]))
-            })
+        let does = |test: fn(Conduct) -> bool| {
+            optional
+                .is_some_and(|target| body.each(target).any(|id| test(body.effects(id).conduct)))
         };
         match heuristic {
             Heuristic::LoopBranch => target.is_some_and(heads_own_loop),
@@ -159,17 +153,12 @@ impl Branch<'_> {
                     std::slice::from_ref(&cfg.edges[edge].departure)
                 });
                 let outcome = departure[0].guard.as_ref().map(|guard| guard.outcome);
-                outcome.is_some()
-                    && outcome
-                        == likely_outcome(&function.statements[cfg.blocks[block].range()].raw)
+                outcome.is_some() && outcome == likely_outcome(body, block)
             }
-            Heuristic::Call => !does(Statement::calls),
-            Heuristic::Store => !does(Statement::stores),
+            Heuristic::Call => !does(|conduct| conduct.calls),
+            Heuristic::Store => !does(|conduct| conduct.stores && !conduct.calls),
             Heuristic::Return => target.is_some_and(|target| {
-                !matches!(
-                    function.statements[cfg.blocks[target].last].flow,
-                    Flow::Return(_) | Flow::Halt
-                )
+                !matches!(body.flow(target), Flow::Return(_) | Flow::Halt(_))
             }),
         }
     }
@@ -177,19 +166,16 @@ impl Branch<'_> {
 
 /// How the test that ends `block` likely comes out. Values are seldom negative, and seldom equal to
 /// any one constant.
-fn likely_outcome(block: &[Statement]) -> Option<bool> {
-    let (Statement { flow: Flow::Branch { condition, .. }, .. }, mut earlier) =
-        block.split_last()?
-    else {
-        return None;
-    };
-    let (mut test, mut is_plain) = (&condition.test.terms[..], true);
+fn likely_outcome(body: &Body, block: BlockId) -> Option<bool> {
+    let Flow::Branch { test, .. } = body.flow(block) else { return None };
+    let (_, mut earlier) = body.code(block).split_last()?;
+    let (mut test, mut is_plain) = (&*test.terms, true);
     loop {
         match test {
             [operand @ .., Term::Unary(UnaryOp::Not)] => (test, is_plain) = (operand, !is_plain),
             // `t = x < 0` and then `if t` is the test `x < 0`.
             _ if let Some((before, value @ [.., Term::Unary(UnaryOp::Not) | Term::Binary(_)])) =
-                assigned(test, earlier) =>
+                assigned(body, test, earlier) =>
             {
                 (earlier, test) = (before, value);
             }
@@ -197,9 +183,11 @@ fn likely_outcome(block: &[Statement]) -> Option<bool> {
         }
     }
     // Whether an operand is zero, if it is a constant.
-    let is_zero = |operand| match assigned(operand, earlier).map_or(operand, |(_, value)| value) {
+    let is_zero = |operand| match assigned(body, operand, earlier)
+        .map_or(operand, |(_, value)| value)
+    {
         [Term::Constant(constant)] | [Term::Constant(constant), Term::Unary(UnaryOp::Negate)] => {
-            Some([Constant::Integer(0), Constant::Float(0.0)].contains(constant))
+            Some(matches!(constant, Constant::Integer(0) | Constant::Float(0.0)))
         }
         _ => None,
     };
@@ -227,12 +215,14 @@ fn likely_outcome(block: &[Statement]) -> Option<bool> {
 /// If `operand` is a variable that `statements` assign: those before its last assignment, and the
 /// value.
 fn assigned<'a>(
+    body: &'a Body,
     operand: &[Term],
-    statements: &'a [Statement],
-) -> Option<(&'a [Statement], &'a [Term])> {
+    statements: &'a [StmtId],
+) -> Option<(&'a [StmtId], &'a [Term])> {
     let [Term::Var(var)] = *operand else { return None };
-    let at =
-        statements.iter().rposition(|statement| statement.places().contains(&Place::Var(var)))?;
-    let Action::Assign(_, value) = &statements[at].action else { return None };
+    let at = statements
+        .iter()
+        .rposition(|&id| body.statements[id].places().contains(&Place::Var(var)))?;
+    let Action::Assign(_, value) = &body.statements[statements[at]].action else { return None };
     Some((&statements[..at], &value.terms))
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use index_vec::index_vec;
 
-use super::{BlockId, BlockSet, Cfg, PerBlock};
+use super::Cfg;
+use crate::ir::{BlockId, BlockSet, PerBlock};
 
 /// The dominator tree, or the post-dominator tree.
 ///
@@ -23,8 +24,7 @@ pub struct Dominators {
 impl Dominators {
     /// A dominates B if every path from the entry to B passes through A.
     pub fn of(cfg: &Cfg) -> Self {
-        let entry = cfg.blocks.indices().take(1);
-        let search = Search::new(cfg, entry, |block| cfg.successors(block));
+        let search = Search::new(cfg, cfg.body.first.into_iter(), |block| cfg.successors(block));
         Self::numbered(search.solve(|block| cfg.predecessors(block)), cfg.blocks.len())
     }
 
@@ -100,7 +100,7 @@ impl Dominators {
             *used += size[block];
         }
         let mut subtree: PerBlock<Range<usize>> = index_vec![0..0; block_count];
-        let mut preorder = vec![Cfg::ENTRY; links.len()];
+        let mut preorder = vec![BlockId::new(0); links.len()];
         for (block, parent) in links {
             let start = offset[block] + parent.map_or(0, |parent| subtree[parent].start);
             subtree[block] = start..start + size[block];
@@ -131,7 +131,7 @@ impl Search {
         let mut stack: Vec<_> = starts.iter().map(|block| (block, 0)).collect();
         let mut search = Self {
             number: index_vec![0; cfg.blocks.len()],
-            block: vec![Cfg::ENTRY],
+            block: vec![BlockId::new(0)],
             parent: vec![0],
             starts,
         };

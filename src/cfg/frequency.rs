@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{BlockId, Cfg, Dominators, LoopId, Loops, PerBlock, Prediction, postorder};
-use crate::ir::Function;
+use super::{Cfg, Dominators, LoopId, Loops, Prediction, postorder};
+use crate::ir::{BlockId, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// Less flow than this is not sent round an irreducible cycle again.
@@ -40,17 +40,13 @@ impl Frequencies {
 
     /// Estimates the frequencies.
     pub fn of(
-        function: &Function,
         cfg: &Cfg,
         loops: &Loops,
         post: &Dominators,
         budget: &mut Budget,
     ) -> Result<Self, Exceeded> {
-        let predictions = cfg
-            .blocks
-            .indices()
-            .map(|block| Prediction::of(block, function, cfg, loops, post))
-            .collect();
+        let predictions =
+            cfg.blocks.indices().map(|block| Prediction::of(block, cfg, loops, post)).collect();
         let mut rank: PerBlock<usize> = index_vec![0; cfg.blocks.len()];
         for (position, block) in postorder(cfg).into_iter().rev().enumerate() {
             rank[block] = position;
@@ -73,9 +69,7 @@ impl Frequencies {
         for id in loops.natural.indices() {
             flow.solve_loop(id)?;
         }
-        if !cfg.blocks.is_empty() {
-            flow.spread(None, vec![(Some(Cfg::ENTRY), 1.0)])?;
-        }
+        flow.spread(None, vec![(cfg.body.first, 1.0)])?;
         Ok(flow.finish())
     }
 

@@ -2,7 +2,8 @@
 
 use index_vec::index_vec;
 
-use super::{BlockSet, Cfg, Dominators, PerBlock};
+use super::{Cfg, Dominators};
+use crate::ir::{BlockSet, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// For each block A, the blocks that have a predecessor that A dominates, but that A does not

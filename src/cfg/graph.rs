@@ -1,39 +1,31 @@
-//! Blocks and edges.
+//! The edges between a body's blocks.
 //!
 //! The graph is a multigraph: two edges between the same blocks stay two. It has no ENTRY or
 //! EXIT node. The first block is the entry, and a block that can leave the function says so.
 
-use std::ops::Range;
+use std::rc::Rc;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{BlockId, EdgeId, Leader, Leaders, PerBlock, postorder};
-use crate::ir::{
-    Action, Flow, Function, Passage, Statement, StmtId, Target, VarSet, is_block_name,
-};
+use super::{EdgeId, postorder};
+use crate::ir::{BlockId, Body, Expr, Flow, Passage, PerBlock, StmtId, Target, VarSet, Way};
 
 /// The control-flow graph of one function.
 #[derive(Clone, Debug)]
 pub struct Cfg {
-    /// The blocks, in source order.
-    pub blocks: PerBlock<Block>,
+    /// The function.
+    pub body: Rc<Body>,
+    /// How each block is joined to the others.
+    pub blocks: PerBlock<Node>,
     /// The edges, by source block. A block's jumps come before its fall-through.
     pub edges: IndexVec<EdgeId, Edge>,
-    /// Whether the blocks have the listing's own names.
-    pub has_given_names: bool,
 }
 
-/// A run of statements that control enters only at the top and leaves only at the bottom.
-#[derive(Clone, Debug)]
-pub struct Block {
-    /// `B0`, or the name that the listing gives it.
-    pub name: String,
-    /// Its first statement, and why a block starts there.
-    pub leader: Leader,
-    /// Its last statement.
-    pub last: StmtId,
+/// How one block is joined to the others.
+#[derive(Clone, Debug, Default)]
+pub struct Node {
     /// The edges into it.
     pub incoming: Vec<EdgeId>,
     /// The edges out of it.
@@ -60,6 +52,8 @@ pub struct Edge {
 pub struct Departure {
     /// How.
     pub kind: EdgeKind,
+    /// By which of its ways out.
+    pub way: Way,
     /// When, if the block ends in a conditional jump.
     pub guard: Option<Guard>,
     /// Why, if that decides where control can go from a `finally` or what has a value.
@@ -81,48 +75,33 @@ pub enum EdgeKind {
 /// One outcome of a conditional jump.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Guard {
+    /// The jump.
+    pub statement: StmtId,
+    /// What it tests.
+    pub test: Expr,
     /// Whether the test came out true.
     pub outcome: bool,
-    /// What then holds, such as `i < n`.
-    pub holds: Box<str>,
 }
 
 impl Cfg {
-    /// The block that the function starts in, unless it is empty.
-    pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
-
-    /// The graph of `function`, with its blocks numbered from `first_number`.
-    pub fn of(
-        function: &Function,
-        leaders: Leaders,
-        separate_conditions: bool,
-        first_number: usize,
-    ) -> Self {
-        let mut cfg = Self {
-            blocks: cut_into_blocks(function, &leaders.find(function, separate_conditions)),
-            edges: IndexVec::new(),
-            has_given_names: false,
-        };
-        for block in cfg.blocks.indices() {
-            cfg.connect(block, function);
+    /// The graph of `body`.
+    pub fn of(body: &Rc<Body>) -> Self {
+        let blocks = index_vec![Node::default(); body.blocks.len()];
+        let mut cfg = Self { body: Rc::clone(body), blocks, edges: IndexVec::new() };
+        for from in body.blocks.indices() {
+            for (target, departure) in Departure::all(body, from) {
+                cfg.connect(target, departure);
+            }
         }
         for block in postorder(&cfg) {
             cfg.blocks[block].reachable = true;
         }
-        let given = given_names(&cfg, function, leaders);
-        cfg.has_given_names = given.is_some();
-        for (id, block) in cfg.blocks.iter_mut_enumerated() {
-            block.name = match &given {
-                Some(names) => names[id].into(),
-                None => format!("B{}", id.index() + first_number),
-            };
-        }
         cfg
     }
 
-    /// The block that holds `statement`.
-    pub fn block_of(&self, statement: StmtId) -> BlockId {
-        BlockId::new(self.blocks.raw.partition_point(|block| block.last < statement))
+    /// The block that the function starts in. It must have one.
+    pub fn entry(&self) -> BlockId {
+        self.body.first.expect("the function has a statement")
     }
 
     /// Where the edges out of `block` lead. A block appears once for each edge.
@@ -143,11 +122,10 @@ impl Cfg {
     }
 
     /// The variables that are written along an edge, by the test that it leaves.
-    pub fn written_along(&self, edge: EdgeId, function: &Function) -> VarSet {
-        let Edge { from, departure, .. } = &self.edges[edge];
-        let effects = function.statements[self.blocks[*from].last].effects();
-        let is_true_edge = departure.guard.as_ref().is_some_and(|guard| guard.outcome);
-        effects.filter(|_| is_true_edge).map(|effects| effects.binds.clone()).unwrap_or_default()
+    pub fn written_along(&self, edge: EdgeId) -> VarSet {
+        let guard = self.edges[edge].departure.guard.as_ref().filter(|guard| guard.outcome);
+        let summary = guard.and_then(|guard| self.body.statements[guard.statement].summary());
+        summary.map(|summary| summary.binds.clone()).unwrap_or_default()
     }
 
     /// `start`, and the target of each of `edges`.
@@ -163,13 +141,7 @@ impl Cfg {
 
     /// The edges into `block`, and one more if the function is entered there.
     pub fn ways_in(&self, block: BlockId) -> usize {
-        self.blocks[block].incoming.len() + usize::from(block == Self::ENTRY)
-    }
-
-    /// The first of the blocks that have the most statements.
-    pub fn longest_block(&self) -> BlockId {
-        let length = |&block: &BlockId| self.blocks[block].statements().len();
-        self.blocks.indices().rev().max_by_key(length).unwrap_or(Self::ENTRY)
+        self.blocks[block].incoming.len() + usize::from(self.body.is_entry(block))
     }
 
     /// Whether an edge leaves a block with several ways out and enters one with several ways in.
@@ -179,41 +151,60 @@ impl Cfg {
         self.blocks[from].ways_out() > 1 && self.ways_in(to) > 1
     }
 
-    /// Adds the edges and exits that the last statement of `from` calls for.
-    fn connect(&mut self, from: BlockId, function: &Function) {
-        let last = self.blocks[from].last;
-        let is_end = last == function.statements.last_idx();
-        let next = if is_end { Target::Exit } else { Target::Statement(last + 1) };
-        let effects = function.statements[last].effects();
-        let handlers = effects.into_iter().flat_map(|effects| &effects.handlers);
-        let raising =
-            handlers.map(|&handler| (Target::Statement(handler), EdgeKind::Exception, None));
-        for (target, kind, guard) in
-            ways_on(&function.statements[last].flow, next).into_iter().chain(raising)
-        {
-            let passages =
-                effects.into_iter().flat_map(|effects| &effects.passages).filter(|passage| {
-                    passage.to == target && passage.is_exception == (kind == EdgeKind::Exception)
-                });
-            let departure = Departure { kind, guard, passages: passages.cloned().collect() };
-            match target {
-                Target::Exit => self.blocks[from].exits.push(departure),
-                Target::Statement(statement) => {
-                    let to = self.block_of(statement);
-                    let edge = self.edges.push(Edge { from, to, departure });
-                    self.blocks[from].outgoing.push(edge);
-                    self.blocks[to].incoming.push(edge);
-                }
-            }
-        }
+    /// Adds a way out of a block. Returns its edge, unless it leaves the function.
+    pub fn connect(&mut self, target: Target, departure: Departure) -> Option<EdgeId> {
+        let from = departure.way.from;
+        let Target::At(to) = target else {
+            self.blocks[from].exits.push(departure);
+            return None;
+        };
+        let edge = self.edges.push(Edge { from, to, departure });
+        self.blocks[from].outgoing.push(edge);
+        self.blocks[to].incoming.push(edge);
+        Some(edge)
     }
 }
 
 impl Departure {
-    /// What holds when it is taken, unless it always is.
-    pub fn condition(&self) -> Option<&str> {
-        let raised = (self.kind == EdgeKind::Exception).then_some("an exception is raised");
-        self.guard.as_ref().map(|guard| &*guard.holds).or(raised)
+    /// Every way out of a block, with where it leads: jumps, then the fall-through, then exceptions.
+    pub fn all(body: &Body, from: BlockId) -> impl Iterator<Item = (Target, Self)> {
+        let (flow, unwinding) = (body.flow(from), body.blocks[from].unwinding.as_deref());
+        let jumps = flow.targets().enumerate().map(|(at, &to)| (to, EdgeKind::Jump, Some(at)));
+        let onward = match flow {
+            Flow::Return(_) | Flow::Halt(_) => Some((Target::Exit, EdgeKind::Jump, None)),
+            _ => flow.falls_through().then_some((
+                body.blocks[from].next,
+                EdgeKind::Fallthrough,
+                None,
+            )),
+        };
+        let handlers = unwinding.into_iter().flat_map(|unwinding| &unwinding.handlers);
+        let raising = handlers.map(|&handler| (Target::At(handler), EdgeKind::Exception, None));
+        jumps.chain(onward).chain(raising).map(move |(to, kind, target)| {
+            let is_exception = kind == EdgeKind::Exception;
+            let guard = match (flow, body.last(from)) {
+                (Flow::Branch { test, jump_on, .. }, Some(statement)) if !is_exception => {
+                    Some(Guard {
+                        statement,
+                        test: test.clone(),
+                        outcome: *jump_on == (target == Some(0)),
+                    })
+                }
+                _ => None,
+            };
+            let passages = unwinding.into_iter().flat_map(|unwinding| &unwinding.passages);
+            let passages =
+                passages.filter(|each| (each.to, each.is_exception) == (to, is_exception));
+            (
+                to,
+                Self {
+                    kind,
+                    way: Way { from, target },
+                    guard,
+                    passages: passages.cloned().collect(),
+                },
+            )
+        })
     }
 }
 
@@ -224,14 +215,7 @@ impl Edge {
     }
 }
 
-impl Block {
-    /// Its statements, in order.
-    pub fn statements(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = StmtId> + ExactSizeIterator + use<> {
-        StmtId::each(self.range())
-    }
-
+impl Node {
     /// Whether it can leave the function.
     pub fn can_exit(&self) -> bool {
         !self.exits.is_empty()
@@ -241,80 +225,4 @@ impl Block {
     pub fn ways_out(&self) -> usize {
         self.outgoing.len() + usize::from(self.can_exit())
     }
-
-    /// Its statements, as a range.
-    pub fn range(&self) -> Range<StmtId> {
-        self.leader.statement..self.last + 1
-    }
-}
-
-/// Each block runs from its leader up to the next.
-fn cut_into_blocks(function: &Function, leaders: &[Leader]) -> PerBlock<Block> {
-    let ends =
-        leaders.iter().skip(1).map(|next| next.statement).chain([function.statements.next_idx()]);
-    let block = |(&leader, end): (&Leader, StmtId)| Block {
-        name: String::new(),
-        leader,
-        last: end - 1,
-        incoming: Vec::new(),
-        outgoing: Vec::new(),
-        exits: Vec::new(),
-        reachable: false,
-    };
-    leaders.iter().zip(ends).map(block).collect()
-}
-
-/// Every way on from a statement, jumps first. `next` is where falling through leads.
-fn ways_on(flow: &Flow, next: Target) -> Vec<(Target, EdgeKind, Option<Guard>)> {
-    let jump = |target, guard| (target, EdgeKind::Jump, guard);
-    let fall = |guard| (next, EdgeKind::Fallthrough, guard);
-    match flow {
-        Flow::Next => vec![fall(None)],
-        Flow::Goto(target) => vec![jump(*target, None)],
-        Flow::Return(_) | Flow::Halt => vec![jump(Target::Exit, None)],
-        Flow::AnyOf { targets, or_next } => targets
-            .iter()
-            .map(|&target| jump(target, None))
-            .chain(or_next.then(|| fall(None)))
-            .collect(),
-        Flow::Branch { condition, jump_on, target, otherwise } => {
-            let guard = |outcome| {
-                let holds = if outcome { &condition.when_true } else { &condition.when_false };
-                Some(Guard { outcome, holds: holds.clone() })
-            };
-            let other = match otherwise {
-                Some(target) => jump(*target, guard(!jump_on)),
-                None => fall(guard(!jump_on)),
-            };
-            vec![jump(*target, guard(*jump_on)), other]
-        }
-    }
-}
-
-/// The listing's own names for the blocks, if it names every one.
-fn given_names<'a>(
-    cfg: &Cfg,
-    function: &'a Function,
-    leaders: Leaders,
-) -> Option<PerBlock<&'a str>> {
-    let name_all = |name: &dyn Fn(&'a [Statement]) -> Option<&'a str>| {
-        cfg.blocks
-            .iter()
-            .map(|block| name(&function.statements[block.range()].raw))
-            .collect::<Option<_>>()
-    };
-    // A node may be a label and the statement after it, and then the statement's number counts.
-    let line_number = |statements: &'a [Statement]| {
-        let numbered = statements.iter().filter(|statement| statement.tags.number.is_some());
-        numbered.min_by_key(|statement| statement.action == Action::Label)?.tags.number.as_deref()
-    };
-    let block_name = |statements: &'a [Statement]| {
-        let tags = &statements[0].tags;
-        let others = [&tags.label, &tags.number].into_iter().flatten().map(|name| &**name);
-        tags.heading.as_deref().or(others.into_iter().find(|name| is_block_name(name)))
-    };
-    (leaders == Leaders::Statements)
-        .then(|| name_all(&line_number))
-        .flatten()
-        .or_else(|| name_all(&block_name))
 }

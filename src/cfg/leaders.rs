@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::ir::{Action, Flow, Function, StmtId, Target};
+use crate::ir::{Action, Flow, Listing, StmtId};
 
 /// Which statements are leaders, besides the first and any that follows a jump.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -37,9 +37,17 @@ pub struct Leader {
     pub follows_jump: bool,
 }
 
+impl Leader {
+    /// Whether nothing in the text says that a block starts here.
+    pub fn is_implied(&self) -> bool {
+        !(self.is_first || self.is_labelled || self.has_heading || self.follows_jump)
+            && self.target_of.is_none()
+    }
+}
+
 impl Leaders {
     /// The leaders of `function`, in source order. With `separate_conditions`, each test is one.
-    pub fn find(self, function: &Function, separate_conditions: bool) -> Vec<Leader> {
+    pub fn find(self, function: &Listing, separate_conditions: bool) -> Vec<Leader> {
         let statements = &function.statements;
         let jumpers = first_jumpers(function);
         let candidates = statements.iter_enumerated().map(|(id, statement)| Leader {
@@ -48,7 +56,7 @@ impl Leaders {
             target_of: jumpers[id],
             is_labelled: self == Self::Labels && statement.tags.label.is_some(),
             has_heading: statement.tags.heading.is_some(),
-            follows_jump: id > 0 && !matches!(statements[id - 1].flow, Flow::Next),
+            follows_jump: id > 0 && statements[id - 1].code.is_terminator(),
         });
         let is_leader = |candidate: &Leader| {
             let Leader { statement: id, is_first, is_labelled, has_heading, follows_jump, .. } =
@@ -57,16 +65,16 @@ impl Leaders {
                 is_first || has_heading || follows_jump || statements[id].tags.leads.is_some();
             let starts_anyway = starts_anyway
                 || separate_conditions
-                    && matches!(statements[id].flow, Flow::Branch { .. })
-                    && statements[id - 1].action != Action::Label;
+                    && matches!(statements[id].code.flow, Flow::Branch { .. })
+                    && statements[id - 1].code.action != Action::Label;
             let is_target = candidate.target_of.is_some();
             match self {
                 Self::Labels | Self::Targets => starts_anyway || is_labelled || is_target,
                 Self::Statements if starts_anyway => true,
-                Self::Statements if matches!(statements[id].action, Action::Phi(..)) => false,
-                Self::Statements if statements[id - 1].action == Action::Label => false,
+                Self::Statements if statements[id].code.is_phi() => false,
+                Self::Statements if statements[id - 1].code.action == Action::Label => false,
                 // Arrows do nothing, so they join the statement that they lead out of.
-                Self::Statements => statements[id].action != Action::Arrows || is_target,
+                Self::Statements => statements[id].code.action != Action::Arrows || is_target,
             }
         };
         candidates.filter(is_leader).collect()
@@ -74,13 +82,11 @@ impl Leaders {
 }
 
 /// For each statement, the first one that jumps to it.
-fn first_jumpers(function: &Function) -> IndexVec<StmtId, Option<StmtId>> {
+fn first_jumpers(function: &Listing) -> IndexVec<StmtId, Option<StmtId>> {
     let mut jumpers = index_vec![None; function.statements.len()];
     for (id, statement) in function.statements.iter_enumerated() {
-        for &target in statement.flow.targets() {
-            if let Target::Statement(target) = target {
-                jumpers[target].get_or_insert(id);
-            }
+        for target in statement.code.flow.targets().filter_map(|target| target.inside()) {
+            jumpers[target].get_or_insert(id);
         }
     }
     jumpers

@@ -6,7 +6,8 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{BlockId, BlockSet, Cfg, Dominators, EdgeId, PerBlock, postorder};
+use super::{Cfg, Dominators, EdgeId, postorder};
+use crate::ir::{BlockId, BlockSet, PerBlock};
 
 index_vec::define_index_type! {
     /// A natural loop. An inner loop has a lower number than any loop around it.

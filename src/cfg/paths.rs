@@ -12,8 +12,8 @@ use index_vec::index_vec;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Block, BlockId, Cfg, EdgeId, PerBlock};
-use crate::ir::Errands;
+use super::{Cfg, EdgeId, Node};
+use crate::ir::{BlockId, Errands, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// A path from the entry.
@@ -94,7 +94,7 @@ impl Course {
     }
 
     /// Whether leaving the function from `block` makes a new path.
-    fn can_exit(&self, block: &Block) -> bool {
+    fn can_exit(&self, block: &Node) -> bool {
         let is_open = |errands: &Errands| {
             block.exits.iter().any(|exit| errands.after(&exit.passages).is_some())
         };
@@ -152,7 +152,7 @@ impl Iterator for PathSearch<'_> {
 
     fn next(&mut self) -> Option<Move> {
         if !std::mem::replace(&mut self.has_started, true) {
-            return Some(self.enter(Cfg::ENTRY, None, Course::default()));
+            return Some(self.enter(self.cfg.entry(), None, Course::default()));
         }
         let frame = self.stack.last_mut()?;
         let block = &self.cfg.blocks[frame.block];
@@ -182,7 +182,7 @@ impl Iterator for PathSearch<'_> {
 impl Path {
     /// Its blocks, from the entry on.
     pub fn blocks(&self, cfg: &Cfg) -> Vec<BlockId> {
-        cfg.blocks_along(Cfg::ENTRY, &self.edges)
+        cfg.blocks_along(cfg.entry(), &self.edges)
     }
 }
 

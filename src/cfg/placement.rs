@@ -3,7 +3,8 @@
 
 use index_vec::index_vec;
 
-use super::{BlockId, Cfg, Frequencies, PerBlock};
+use super::{Cfg, Frequencies};
+use crate::ir::{BlockId, PerBlock};
 
 /// Every block: the entry's chain first, then the other chains, busiest first.
 pub fn suggested_order(cfg: &Cfg, frequencies: &Frequencies) -> Vec<BlockId> {
@@ -20,7 +21,7 @@ pub fn suggested_order(cfg: &Cfg, frequencies: &Frequencies) -> Vec<BlockId> {
     let mut other_end: PerBlock<BlockId> = cfg.blocks.indices().collect();
     for (edge, _) in edges.into_iter().filter(|(edge, _)| cfg.blocks[edge.from].reachable) {
         let (tail, head) = (edge.from, edge.to);
-        if next[tail].is_none() && is_head[head] && head != Cfg::ENTRY && other_end[tail] != head {
+        if next[tail].is_none() && is_head[head] && head != cfg.entry() && other_end[tail] != head {
             (next[tail], is_head[head]) = (Some(head), false);
             let (first, last) = (other_end[tail], other_end[head]);
             (other_end[first], other_end[last]) = (last, first);

@@ -1,16 +1,14 @@
 //! The command line.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use tacflow::cfg::Leaders;
-use tacflow::dataflow::{Def, Order, Stop, Update};
-use tacflow::options::{LiveOut, VariableKind};
-use tacflow::solved::AnalysisName;
-use tacflow::ssa::Form;
-use tacflow::syntax::Language;
-use tacflow::{Options, limits};
+use tacflow::lesson::{Topic, registry};
+use tacflow::limits;
+use tacflow::transform::ssa::SsaForm;
+
+use crate::program::Program;
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -36,8 +34,8 @@ pub enum Command {
     /// Print the sets of another analysis, as liveness does
     Dataflow {
         /// Which analysis
-        #[arg(long, value_name = "NAME")]
-        analysis: AnalysisName,
+        #[arg(long, value_name = "NAME", value_parser = one_of(registry::analyses()))]
+        analysis: &'static Topic,
         #[command(flatten)]
         output: SetsOutput,
         #[command(flatten)]
@@ -52,9 +50,10 @@ pub enum Command {
     },
     /// Print a worksheet, as a web page
     Worksheet {
-        /// Ask for this analysis, and not for liveness
-        #[arg(long, value_name = "NAME")]
-        analysis: Option<AnalysisName>,
+        /// Which analysis to ask for
+        #[arg(long, value_name = "NAME", value_parser = one_of(registry::analyses()))]
+        #[arg(default_value = registry::LIVENESS.name)]
+        analysis: &'static Topic,
         /// Fill in the answers
         #[arg(long)]
         key: bool,
@@ -87,7 +86,19 @@ pub enum Command {
     Ssa {
         /// Which phis to keep
         #[arg(long, value_enum, default_value_t)]
-        form: Form,
+        form: SsaForm,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Rewrite the program, and print it as text that tacflow reads back
+    Optimize {
+        /// The passes to apply, in order, separated by commas
+        #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(registry::passes()))]
+        #[arg(default_values = registry::DEFAULT_PASSES)]
+        passes: Vec<&'static Topic>,
+        /// Give the reason for each step, in comments above the program
+        #[arg(long)]
+        trace: bool,
         #[command(flatten)]
         program: Program,
     },
@@ -111,6 +122,9 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = limits::RUN_STEPS)]
         #[arg(value_parser = value_parser!(u64).range(..=limits::RUN_STEPS))]
         max_steps: u64,
+        /// With json, also what it returns and how much it does
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
         #[command(flatten)]
         program: Program,
         /// The function's arguments, and then values for its read statements
@@ -128,10 +142,27 @@ pub enum Command {
         #[command(flatten)]
         program: Program,
     },
+    /// List the topics
+    Topics {
+        /// With json, also their titles and groups
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+}
+
+/// Takes the name of one of some topics.
+fn one_of(
+    topics: impl Iterator<Item = (&'static str, &'static Topic)>,
+) -> impl TypedValueParser<Value = &'static Topic> {
+    let topics: Vec<_> = topics.collect();
+    let names = topics.iter().map(|(name, topic)| PossibleValue::new(name).help(topic.title));
+    PossibleValuesParser::new(names)
+        .try_map(move |name| registry::pick(topics.iter().copied(), &name))
 }
 
 impl Command {
-    pub fn program(&self) -> &Program {
+    /// The program that it is about, if any.
+    pub fn program(&self) -> Option<&Program> {
         match self {
             Self::Analyze { program }
             | Self::Liveness { program, .. }
@@ -143,7 +174,9 @@ impl Command {
             | Self::Ssa { program, .. }
             | Self::Registers { program, .. }
             | Self::Run { program, .. }
-            | Self::Paths { program, .. } => program,
+            | Self::Optimize { program, .. }
+            | Self::Paths { program, .. } => Some(program),
+            Self::Topics { .. } => None,
         }
     }
 }
@@ -157,7 +190,7 @@ pub enum GraphFormat {
     Tikz,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Copy, Debug, Args)]
 pub struct GraphOutput {
     /// How to write it
     #[arg(long, value_enum, default_value_t)]
@@ -205,88 +238,4 @@ pub enum Format {
     #[default]
     Text,
     Json,
-}
-
-// What every command takes.
-#[derive(Debug, Args)]
-pub struct Program {
-    /// The program, or - for standard input
-    pub file: PathBuf,
-    /// The function to analyse [default: main, or else the first]
-    #[arg(long, value_name = "NAME")]
-    function: Option<String>,
-    /// The language of the program [default: recognised]
-    #[arg(long)]
-    language: Option<Language>,
-    #[command(flatten)]
-    conventions: Conventions,
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Conventions")]
-struct Conventions {
-    /// Which statements start a block
-    #[arg(long, value_enum, default_value_t)]
-    leaders: Leaders,
-    /// Give each test a block of its own
-    #[arg(long)]
-    separate_conditions: bool,
-    /// The number of the first block
-    #[arg(long, value_name = "0|1", default_value_t, value_parser = value_parser!(u8).range(0..=1))]
-    first_block: u8,
-    /// The order in which blocks are visited [default: the way that facts travel]
-    #[arg(long)]
-    order: Option<Order>,
-    /// Which written variables are in def
-    #[arg(long, value_enum, default_value_t)]
-    def: Def,
-    /// Which set a visit updates first
-    #[arg(long, value_enum, default_value_t)]
-    update: Update,
-    /// What ends the passes
-    #[arg(long, value_enum, default_value_t)]
-    stop: Stop,
-    /// What is live at exit: names separated by commas, all, or non-temporaries
-    #[arg(long, value_name = "NAMES", value_parser = live_out)]
-    live_out: Option<LiveOut>,
-    /// Names to leave out of the sets, separated by commas
-    #[arg(long, value_name = "NAMES")]
-    ignore: Vec<String>,
-}
-
-impl Program {
-    pub fn options(&self) -> Options {
-        let Conventions {
-            leaders, separate_conditions, first_block, order, def, update, stop, ..
-        } = self.conventions;
-        Options {
-            leaders,
-            separate_conditions,
-            first_block,
-            order,
-            def,
-            update,
-            stop,
-            live_out: self.conventions.live_out.clone(),
-            ignore: self.conventions.ignore.iter().flat_map(|list| names(list)).collect(),
-            function: self.function.clone(),
-            language: self.language.or(self
-                .file
-                .extension()
-                .is_some_and(|extension| extension == "py")
-                .then_some(Language::Python)),
-        }
-    }
-}
-
-fn live_out(text: &str) -> Result<LiveOut, Infallible> {
-    Ok(match text {
-        "all" => LiveOut::Kind(VariableKind::All),
-        "non-temporaries" | "nonTemporaries" => LiveOut::Kind(VariableKind::NonTemporaries),
-        _ => LiveOut::Names(names(text)),
-    })
-}
-
-fn names(list: &str) -> Vec<String> {
-    list.split([',', ' ']).filter(|name| !name.is_empty()).map(String::from).collect()
 }

@@ -1,19 +1,19 @@
 //! What each command prints.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use index_vec::Idx;
-use tacflow::export::table::TableFormat;
-use tacflow::export::{self, Gradebook, PictureFormat};
-use tacflow::lesson::{Position, Syllabus, Topic, Words};
+use tacflow::lesson::{Position, Syllabus, registry};
 use tacflow::limits::Exceeded;
-use tacflow::report::{
-    self, PathsReport, RegistersReport, Report, Sets, StructureReport, ssa, text,
+use tacflow::output::report::{
+    PathsReport, RegistersReport, Report, RunReport, Sets, StructureReport, text,
 };
+use tacflow::output::table::TableFormat;
+use tacflow::output::{self, Gradebook, PictureFormat, program};
 use tacflow::run::Inputs;
-use tacflow::screen::{Request, Session};
-use tacflow::solved::Solved;
+use tacflow::study::Preset;
+use tacflow::view::{Request, Session};
 use tacflow::{Refusal, Study};
 
 use crate::arguments::{
@@ -40,14 +40,36 @@ impl From<Exceeded> for Failure {
     }
 }
 
-pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<(), Failure> {
+/// Runs a command that takes no program.
+pub fn run_alone(command: &Command, out: &mut dyn Write) -> Result<(), Failure> {
+    match command {
+        Command::Topics { format: Format::Json } => json(&registry::entries(), out)?,
+        _ => registry::TOPICS.iter().try_for_each(|topic| writeln!(out, "{}", topic.name))?,
+    }
+    Ok(())
+}
+
+pub fn run(
+    command: &Command,
+    preset: &Preset,
+    study: &Rc<Study>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let &Preset { words, entry_and_exit, .. } = preset;
     match *command {
+        Command::Topics { .. } => run_alone(command, out)?,
         Command::Analyze { .. } => json(&Report::of(study)?, out)?,
-        Command::Liveness { ref output, .. } => sets(&Sets::live(study), output, out)?,
-        Command::Dataflow { analysis, ref output, .. } => {
-            sets(&Sets::of(&Solved::of(study, analysis)?), output, out)?
+        Command::Liveness { ref output, .. } => {
+            sets(&Sets::of(study, &registry::LIVENESS, words)?, output, out)?
         }
-        Command::Cfg { ref output, .. } => graph(study, output, out)?,
+        Command::Dataflow { analysis, ref output, .. } => {
+            sets(&Sets::of(study, analysis, words)?, output, out)?
+        }
+        Command::Cfg { output, .. } => graph(
+            study,
+            GraphOutput { entry_exit: output.entry_exit || entry_and_exit, ..output },
+            out,
+        )?,
         Command::Structure { format: Format::Text, .. } => {
             StructureReport::of(study)?.write_table(study, out)?
         }
@@ -58,35 +80,37 @@ pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<
         Command::Paths { format: Format::Json, skip, .. } => {
             json(&PathsReport::of(study, skip)?, out)?
         }
-        Command::Ssa { form, .. } => out.write_all(ssa::text(study, form)?.as_bytes())?,
+        Command::Ssa { form, .. } => out.write_all(program::ssa(study, form)?.as_bytes())?,
+        Command::Optimize { ref passes, trace, .. } => {
+            out.write_all(program::optimize(study, passes, trace)?.as_bytes())?
+        }
         Command::Registers { k, format: Format::Text, .. } => {
             RegistersReport::of(study, k as usize)?.write_table(study, out)?
         }
         Command::Registers { k, format: Format::Json, .. } => {
             json(&RegistersReport::of(study, k as usize)?, out)?
         }
-        Command::Run { ref set, ref arguments, max_steps, .. } => {
-            let inputs = inputs(set, arguments).map_err(Failure::Usage)?;
-            report::run(study, &inputs, max_steps, |line| {
-                writeln!(out, "{line}").map_err(Failure::from)
-            })?;
-        }
+        Command::Run { ref set, ref arguments, max_steps, format, .. } => execute(
+            study,
+            &inputs(set, arguments).map_err(Failure::Usage)?,
+            max_steps,
+            format,
+            out,
+        )?,
         Command::Worksheet { analysis, key, entry_exit, .. } => {
-            let topic = analysis.map_or(Topic::Liveness, Topic::from);
-            let syllabus = Syllabus { topic, ..Syllabus::default() };
-            out.write_all(export::worksheet(study, &syllabus, entry_exit, key)?.as_bytes())?
+            let syllabus = Syllabus { words, ..Syllabus::of(analysis) };
+            out.write_all(
+                output::worksheet(study, &syllabus, entry_exit || entry_and_exit, key)?.as_bytes(),
+            )?
         }
         Command::Check { ref answers, format, .. } => {
-            let book = Gradebook::of(
-                study,
-                Words::default(),
-                answers.iter().map(|path| {
-                    (
-                        path.display().to_string(),
-                        input::read_text(path).map_err(|error| error.to_string()),
-                    )
-                }),
-            )?;
+            let file = |path: &PathBuf| {
+                (
+                    path.display().to_string(),
+                    input::read_text(path).map_err(|error| error.to_string()),
+                )
+            };
+            let book = Gradebook::of(study, words, answers.iter().map(file))?;
             out.write_all(
                 if format == MarksFormat::Csv { book.csv() } else { book.text() }.as_bytes(),
             )?;
@@ -98,8 +122,28 @@ pub fn run(command: &Command, study: &Rc<Study>, out: &mut dyn Write) -> Result<
     Ok(())
 }
 
-fn sets<I: Idx>(
-    sets: &Sets<I>,
+fn execute(
+    study: &Study,
+    inputs: &Inputs,
+    max_steps: u64,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let report = match format {
+        Format::Text => RunReport::printing(study, inputs, max_steps, |line| {
+            writeln!(out, "{line}").map_err(Failure::from)
+        })?,
+        Format::Json => {
+            let report = RunReport::of(study, inputs, max_steps)?;
+            json(&report, out)?;
+            report
+        }
+    };
+    Ok(report.outcome()?)
+}
+
+fn sets(
+    sets: &Sets,
     &SetsOutput { trace, format }: &SetsOutput,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
@@ -121,12 +165,12 @@ fn sets<I: Idx>(
 
 fn graph(
     study: &Rc<Study>,
-    &GraphOutput { format, entry_exit, dataflow, step }: &GraphOutput,
+    GraphOutput { format, entry_exit, dataflow, step }: GraphOutput,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let format = match format {
         GraphFormat::Dot if dataflow => {
-            return Ok(out.write_all(report::dataflow_dot(study)?.as_bytes())?);
+            return Ok(out.write_all(output::dataflow_dot(study)?.as_bytes())?);
         }
         _ if dataflow => return Err(Failure::Usage("--dataflow needs --format dot".into())),
         GraphFormat::Text if step.is_some() => {
@@ -139,11 +183,12 @@ fn graph(
     };
     let mut request =
         Request { position: step.map(|step| Position { step, part: 0 }), ..Request::default() };
-    request.syllabus.topic = if step.is_some() { Topic::Liveness } else { Topic::Blocks };
+    request.syllabus =
+        Syllabus::of(if step.is_some() { &registry::LIVENESS } else { &registry::BLOCKS });
     request.drawing.entry_and_exit = entry_exit;
     let picture = match Session::on(study).snapshot(&request) {
-        Some(snapshot) => export::graph(&snapshot, format)?,
-        None => export::empty_graph(format),
+        Some(snapshot) => output::graph(&snapshot, format)?,
+        None => output::empty_graph(format),
     };
     Ok(out.write_all(picture.as_bytes())?)
 }

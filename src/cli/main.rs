@@ -3,13 +3,14 @@
 mod arguments;
 mod commands;
 mod input;
+mod program;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use tacflow::{Refusal, Study};
+use tacflow::Study;
 
 use self::arguments::Arguments;
 use self::commands::Failure;
@@ -17,7 +18,10 @@ use self::input::Input;
 
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    let program = command.program();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let Some(program) = command.program() else {
+        return finish(commands::run_alone(&command, &mut out), out, None);
+    };
     let options = program.options();
     if let Err(error) = options.check() {
         Arguments::command().error(ErrorKind::ArgumentConflict, error).exit();
@@ -31,18 +35,24 @@ fn main() -> ExitCode {
     };
 
     let outcome = Study::of(&input.reading, &options).map_err(Failure::from).and_then(|study| {
-        input.print(&study.notes);
-        let mut out = BufWriter::new(io::stdout().lock());
-        commands::run(&command, &study.into(), &mut out)?;
-        Ok(out.flush()?)
+        input.print(&study.notes());
+        commands::run(&command, program.preset(), &study, &mut out)
     });
-    match outcome {
+    finish(outcome, out, Some(&input))
+}
+
+/// Writes the last of the output, and then says what went wrong.
+fn finish(outcome: Result<(), Failure>, mut out: impl Write, input: Option<&Input>) -> ExitCode {
+    let flushed = out.flush().map_err(Failure::from);
+    match outcome.and(flushed) {
         Ok(()) => return ExitCode::SUCCESS,
         // The reader has all that it wanted, as in `tacflow liveness big.tac | head`.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Err(Failure::Refused(Refusal::Program(diagnostics))) => input.print(&diagnostics),
+        Err(Failure::Refused(refusal)) if let Some(input) = input => {
+            input.print(&refusal.diagnostics())
+        }
         Err(Failure::Usage(message)) => {
             Arguments::command().error(ErrorKind::InvalidValue, message).exit()
         }

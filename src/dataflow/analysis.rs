@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use index_vec::Idx;
+use serde::Serialize;
+use tsify::Tsify;
 
-use crate::cfg::{BlockId, Cfg, Edge, EdgeId};
-use crate::ir::BitSet;
+use super::Fact;
+use crate::cfg::{Cfg, Edge, EdgeId};
+use crate::ir::{BlockId, Body, Point, StmtId};
 
 /// An analysis is its equations, and nothing else. They must be monotone, or solving may not end.
 pub trait Analysis {
@@ -14,7 +16,7 @@ pub trait Analysis {
     type Fact: Fact;
 
     /// Which way facts travel.
-    const DIRECTION: Direction;
+    fn direction(&self) -> Direction;
 
     /// The value that every set starts with. Meeting it with a fact gives that fact.
     fn initial(&self) -> Self::Fact;
@@ -25,8 +27,21 @@ pub trait Analysis {
     /// Combines what two paths say.
     fn meet(&self, fact: &mut Self::Fact, other: &Self::Fact);
 
-    /// Carries a fact through a block.
-    fn transfer(&self, block: BlockId, fact: &mut Self::Fact);
+    /// Carries a fact through one statement.
+    fn transfer(&self, statement: StmtId, fact: &mut Self::Fact);
+
+    /// Carries a fact through a run of statements, in the direction that facts travel.
+    fn carry(&self, statements: &[StmtId], fact: &mut Self::Fact) {
+        match self.direction() {
+            Direction::Forward => statements.iter().for_each(|&id| self.transfer(id, fact)),
+            Direction::Backward => statements.iter().rev().for_each(|&id| self.transfer(id, fact)),
+        }
+    }
+
+    /// Carries a fact through a whole block, for an analysis that has a quicker way.
+    fn carry_through(&self, _block: BlockId, statements: &[StmtId], fact: &mut Self::Fact) {
+        self.carry(statements, fact);
+    }
 
     /// Carries a fact across an edge.
     fn cross<'a>(&self, _edge: EdgeId, fact: &'a Self::Fact) -> Cow<'a, Self::Fact> {
@@ -40,38 +55,9 @@ pub trait Analysis {
     }
 }
 
-/// A value whose history can be kept as changes rather than copies.
-pub trait Fact: Clone + PartialEq {
-    /// The change that [`Self::apply`] needs to turn `earlier` into this value.
-    fn change_from(&self, earlier: &Self) -> Self;
-
-    /// Makes a change.
-    fn apply(&mut self, change: &Self);
-
-    /// The memory that the value takes.
-    fn heap_bytes(&self) -> usize;
-}
-
-/// A set's change is the members that came or went.
-impl<I: Idx> Fact for BitSet<I> {
-    fn change_from(&self, earlier: &Self) -> Self {
-        let mut change = self.clone();
-        change.toggle(earlier);
-        change.shrink_to_fit();
-        change
-    }
-
-    fn apply(&mut self, change: &Self) {
-        self.toggle(change);
-    }
-
-    fn heap_bytes(&self) -> usize {
-        self.heap_bytes()
-    }
-}
-
 /// Which way facts travel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub enum Direction {
     /// Along the edges.
     Forward,
@@ -113,7 +99,7 @@ impl Direction {
     /// Whether facts from outside the function reach `block` directly.
     pub fn is_boundary(self, cfg: &Cfg, block: BlockId) -> bool {
         match self {
-            Self::Forward => block == Cfg::ENTRY,
+            Self::Forward => cfg.body.is_entry(block),
             Self::Backward => cfg.blocks[block].can_exit(),
         }
     }
@@ -136,6 +122,11 @@ pub enum Side {
 }
 
 impl Side {
+    /// The point at this side of `block`.
+    pub fn of(self, body: &Body, block: BlockId) -> Point {
+        if self == Self::In { Point::top(block) } else { body.bottom(block) }
+    }
+
     /// `in` or `out`.
     pub fn name(self) -> &'static str {
         match self {

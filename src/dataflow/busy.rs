@@ -1,29 +1,18 @@
 //! Very busy expressions: every path from a point computes the expression before its value changes.
 
-use super::{Direction, Effect, Expressions, FactSet, Rules};
-use crate::ir::StmtId;
+use super::{Direction, Effect, Expressions, Meet, Numbered};
+use crate::cfg::Cfg;
+use crate::ir::VarSet;
+use crate::limits::{Budget, Exceeded};
 
-/// The rules, for one function.
-pub struct Busy(pub Expressions);
-
-impl Rules for Busy {
-    fn direction(&self) -> Direction {
-        Direction::Backward
-    }
-
-    fn needs_every_path(&self) -> bool {
-        true
-    }
-
-    fn initial(&self) -> FactSet {
-        self.0.all.indices().collect()
-    }
-
-    /// The write comes last, so `x + 1` is very busy before `x = x + 1`.
-    fn effect(&self, statement: StmtId) -> Effect {
-        Effect {
-            generated: self.0.computed[statement].minus(&self.0.changed_by_calls(statement)),
-            killed: self.0.changed_by(statement),
-        }
-    }
+/// The equations. The write comes last, so `x + 1` is very busy before `x = x + 1`.
+pub fn busy(cfg: &Cfg, ignored: &VarSet, _: &mut Budget) -> Result<Numbered, Exceeded> {
+    Ok(Expressions::of(&cfg.body, ignored).pose(
+        Direction::Backward,
+        Meet::Intersection,
+        |all, id| {
+            let generated = all.computed[id].minus(&all.changed_by_calls(id));
+            Effect { generated, killed: all.changed_by(id) }
+        },
+    ))
 }

@@ -6,7 +6,8 @@
 //! ```
 
 use super::{Analysis, Direction};
-use crate::cfg::{BlockId, BlockSet, Cfg};
+use crate::cfg::Cfg;
+use crate::ir::{BlockId, BlockSet, StmtId};
 
 /// The dominance equations. A block's out set is its dominators. That of an unreachable block
 /// stays at every block, and so makes no difference where it meets others.
@@ -15,7 +16,10 @@ pub struct Dominance<'a>(pub &'a Cfg);
 
 impl Analysis for Dominance<'_> {
     type Fact = BlockSet;
-    const DIRECTION: Direction = Direction::Forward;
+
+    fn direction(&self) -> Direction {
+        Direction::Forward
+    }
 
     fn initial(&self) -> BlockSet {
         self.0.blocks.indices().collect()
@@ -29,7 +33,9 @@ impl Analysis for Dominance<'_> {
         common.intersect_with(predecessor);
     }
 
-    fn transfer(&self, block: BlockId, dominators: &mut BlockSet) {
+    fn transfer(&self, _statement: StmtId, _dominators: &mut BlockSet) {}
+
+    fn carry_through(&self, block: BlockId, _statements: &[StmtId], dominators: &mut BlockSet) {
         dominators.insert(block);
     }
 }

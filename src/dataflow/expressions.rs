@@ -3,103 +3,100 @@
 //! An expression is an operator or a load with a variable in it, and no call. The comparison that
 //! a jump tests is part of the jump, and is not one. Any two places in memory may be the same.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
-use super::{FactId, FactSet};
-use crate::ir::{Flow, Function, StmtId, Term, VarId, VarSet};
+use super::{Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem};
+use crate::ir::print::Printer;
+use crate::ir::{Body, Effects, Expr, Flow, StmtId, Term, VarId, VarSet};
 
 /// A longer expression is not tracked, though its parts are.
 const MOST_TERMS: usize = 31;
 
 /// The expressions of one function, numbered in order of first appearance.
 pub struct Expressions {
-    /// Each expression, in postfix order.
-    pub all: IndexVec<FactId, Vec<Term>>,
+    /// Each expression.
+    pub all: IndexVec<FactId, Expr>,
     /// Those that each statement computes.
     pub computed: IndexVec<StmtId, FactSet>,
     using: IndexVec<VarId, FactSet>,
     /// Those that load from memory.
     loading: FactSet,
-    function: Rc<Function>,
+    body: Rc<Body>,
 }
 
 impl Expressions {
     /// Finds them. An `ignored` name counts as a constant.
-    pub fn of(function: &Rc<Function>, ignored: &VarSet) -> Self {
-        let using = index_vec![FactSet::new(); function.variables.len()];
+    pub fn of(body: &Rc<Body>, ignored: &VarSet) -> Self {
         let mut this = Self {
             all: IndexVec::new(),
             computed: IndexVec::new(),
-            using,
+            using: index_vec![FactSet::new(); body.variables.count()],
             loading: FactSet::new(),
-            function: Rc::clone(function),
+            body: Rc::clone(body),
         };
-        let mut ids = HashMap::new();
-        for statement in &function.statements {
-            let terms: Vec<_> = statement.terms().collect();
-            let is_test = |at: usize| {
-                at + 1 == terms.len()
-                    && matches!(statement.flow, Flow::Branch { .. })
-                    && !matches!(terms[at], Term::Load(_))
-            };
-            let (mut starts, mut computed) = (Vec::new(), FactSet::new());
-            for (at, term) in terms.iter().enumerate() {
-                let start = starts.drain(starts.len() - term.arity()..).next().unwrap_or(at);
-                starts.push(start);
-                let parts = &terms[start..=at];
-                if (2..=MOST_TERMS).contains(&parts.len())
-                    && !is_test(at)
-                    && !matches!(term, Term::Convert(_, None))
-                    && parts
-                        .iter()
-                        .any(|part| matches!(part, Term::Var(var) if !ignored.contains(*var)))
-                    && !parts.iter().any(|part| {
-                        matches!(part, Term::Call(..) | Term::Builtin(_) | Term::Opaque(..))
-                    })
-                {
-                    computed.insert(
-                        *ids.entry(format!("{parts:?}")).or_insert_with(|| this.add(parts)),
-                    );
-                }
-            }
+        let mut ids = FxHashMap::default();
+        for statement in &body.statements {
+            let mut terms: Vec<_> = statement.terms().collect();
+            terms.pop_if(|last| {
+                matches!(statement.flow, Flow::Branch { .. }) && !matches!(last, Term::Load(_))
+            });
+            let starts = Expr::starts(terms.iter().copied()).into_iter().enumerate();
+            let found = starts
+                .map(|(end, start)| &terms[start..=end])
+                .filter(|part| is_tracked(part, ignored));
+            let computed = found
+                .map(|part| *ids.entry(part.to_vec()).or_insert_with(|| this.add(part)))
+                .collect();
             this.computed.push(computed);
         }
         this
     }
 
+    /// The problem in which `effect` gives the gen and kill of each statement.
+    pub fn pose(
+        self,
+        direction: Direction,
+        meet: Meet,
+        effect: fn(&Self, StmtId) -> Effect<FactSet>,
+    ) -> Numbered {
+        let named = |expression: &Expr| {
+            let text = Printer::of(&self.body).terms(&expression.terms).text;
+            Named { name: text.replace(" xor ", "⊕").replace(' ', "").into(), ..Named::default() }
+        };
+        let (names, universe) =
+            (self.all.iter().map(named).collect(), self.all.indices().collect());
+        (Problem::new(direction, meet, universe, move |id| effect(&self, id)), names)
+    }
+
     /// Those whose value a statement may change.
     pub fn changed_by(&self, id: StmtId) -> FactSet {
-        let (statement, writes) = (&self.function.statements[id], self.function.writes(id));
-        let mut changed = self.changed_by_calls(id);
-        if statement.stores()
-            || writes.iter().any(|var| self.function.address_taken().contains(var))
-        {
-            changed.union_with(&self.loading);
-        }
-        writes
-            .iter()
-            .chain(self.function.possible_writes(id).iter())
-            .for_each(|var| changed.union_with(&self.using[var]));
-        changed
+        let Effects { writes, may_write, conduct, .. } = self.body.effects(id);
+        let changes_memory =
+            conduct.stores || !writes.within(&self.body.variables.address_taken).is_empty();
+        self.depending_on(&writes.plus(&may_write), changes_memory)
     }
 
     /// Those that a statement's calls may change, perhaps before it computes them.
     pub fn changed_by_calls(&self, id: StmtId) -> FactSet {
-        if !self.function.statements[id].calls() {
-            return FactSet::new();
+        match self.body.statements[id].calls() {
+            true => self.depending_on(&self.body.variables.in_memory(), true),
+            false => FactSet::new(),
         }
-        let mut changed = self.loading.clone();
-        self.function.in_memory().iter().for_each(|var| changed.union_with(&self.using[var]));
-        changed
     }
 
-    fn add(&mut self, parts: &[&Term]) -> FactId {
-        let id = self.all.push(parts.iter().copied().cloned().collect());
-        for part in parts {
-            match part {
+    fn depending_on(&self, variables: &VarSet, or_on_memory: bool) -> FactSet {
+        let mut found = if or_on_memory { self.loading.clone() } else { FactSet::new() };
+        variables.iter().for_each(|var| found.union_with(&self.using[var]));
+        found
+    }
+
+    fn add(&mut self, terms: &[&Term]) -> FactId {
+        let id = self.all.push(Expr { terms: terms.iter().copied().cloned().collect() });
+        for term in terms {
+            match term {
                 Term::Var(var) => self.using[*var].insert(id),
                 Term::Load(_) => self.loading.insert(id),
                 _ => {}
@@ -107,4 +104,13 @@ impl Expressions {
         }
         id
     }
+}
+
+fn is_tracked(terms: &[&Term], ignored: &VarSet) -> bool {
+    (2..=MOST_TERMS).contains(&terms.len())
+        && !matches!(terms.last(), Some(Term::Convert(_, None)))
+        && terms.iter().filter_map(|term| term.var()).any(|var| !ignored.contains(var))
+        && !terms
+            .iter()
+            .any(|term| matches!(term, Term::Call(..) | Term::Builtin(_) | Term::Opaque(_)))
 }

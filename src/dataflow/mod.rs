@@ -1,5 +1,5 @@
-//! Data-flow analysis: one iterative solver that records its steps, and a small file for each
-//! analysis.
+//! Data-flow analysis: one iterative solver that records its steps, the lattices that it works on,
+//! and a small file for each analysis.
 
 mod analysis;
 mod available;
@@ -7,28 +7,38 @@ mod busy;
 mod constants;
 mod dominance;
 mod expressions;
+mod gen_kill;
+mod lattice;
 mod liveness;
+mod operations;
 mod reaching;
-mod rules;
+mod solution;
 mod solver;
 mod strategy;
 mod trace;
 mod unset;
+mod values;
 mod why_fact;
 mod why_live;
 
-pub use analysis::{Analysis, Direction, Fact, Side, Sides};
-pub use available::Available;
-pub use busy::Busy;
-pub use constants::{Constants, Known};
+pub use analysis::{Analysis, Direction, Side, Sides};
+pub use available::available;
+pub use busy::busy;
+pub use constants::{Constants, Flat};
 pub use dominance::Dominance;
 pub use expressions::Expressions;
-pub use liveness::{Def, Liveness, Local, Point};
-pub use reaching::Reaching;
-pub use rules::{Effect, FactId, FactSet, Rules};
+pub use gen_kill::{
+    Effect, FactId, FactSet, Facts, GenKill, Meet, Named, Numbered, Pose, Problem, Summarised,
+};
+pub use lattice::{Fact, Members};
+pub use liveness::{Def, Liveness, liveness};
+pub use operations::{Input, Operation, OperationGraph};
+pub use reaching::reaching;
+pub use solution::{Cursor, Solution};
 pub use solver::solve;
 pub use strategy::{Order, Stop, Strategy, Update};
 pub use trace::{Schedule, Trace};
 pub use unset::unset_reads;
+pub use values::Values;
 pub use why_fact::{Decision, Question};
 pub use why_live::{Cut, Ending, Why};

@@ -1,114 +1,108 @@
 //! Reaching definitions: a write reaches a point if some path gets there with no certain write to
 //! the same variable on the way. A possible write is a definition too, but kills none.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Direction, Effect, FactId, FactSet, Rules};
+use super::{Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem};
 use crate::cfg::{Cfg, Edge, EdgeId};
-use crate::ir::{Function, StmtId, VarId, VarSet};
+use crate::ir::{Body, Listed, StmtId, VarId, VarSet, is_definition_name};
 use crate::limits::{Budget, Exceeded};
 
-/// The rules, for one function.
-pub struct Reaching {
-    /// Each definition's statement and variable, in order. That of a parameter or a global on
-    /// entry has no statement.
-    pub definitions: IndexVec<FactId, (Option<StmtId>, VarId)>,
-    of_variable: IndexVec<VarId, FactSet>,
-    function: Rc<Function>,
-    cfg: Cfg,
+/// The equations, for every variable that is not `ignored`.
+pub fn reaching(cfg: &Cfg, ignored: &VarSet, budget: &mut Budget) -> Result<Numbered, Exceeded> {
+    let (body, definitions) =
+        (Rc::clone(&cfg.body), Rc::new(Definitions::of(&cfg.body, ignored, budget)?));
+    let (all, names) = (Rc::clone(&definitions), definitions.names(&body));
+    let of_statement = move |id| {
+        let effects = body.effects(id);
+        let on_edge =
+            body.statements[id].summary().map(|summary| summary.binds.clone()).unwrap_or_default();
+        all.effect(id, &effects.writes.plus(&effects.may_write).minus(&on_edge), &effects.writes)
+    };
+    let of_edge = |(id, edge): (EdgeId, &Edge)| match &edge.departure.guard {
+        Some(guard) => (
+            id,
+            definitions.effect(guard.statement, &cfg.written_along(id), &cfg.written_along(id)),
+        ),
+        // An exception can come right after any of the block's definitions.
+        None => {
+            let raising = cfg.body.each(edge.from).filter(|_| edge.is_exception());
+            let generated = raising.flat_map(|id| definitions.made_by(Some(id))).collect();
+            (id, Effect { generated, killed: FactSet::new() })
+        }
+    };
+    let problem = Problem {
+        boundary: definitions.made_by(None).collect(),
+        leaves_early: true,
+        ..Problem::new(Direction::Forward, Meet::Union, names.indices().collect(), of_statement)
+    };
+    Ok((problem.with_edges(cfg.edges.iter_enumerated().map(of_edge)), names))
 }
 
-impl Reaching {
-    /// Numbers the definitions of every variable that is not `ignored`.
-    pub fn of(
-        function: &Rc<Function>,
-        cfg: &Cfg,
-        ignored: &VarSet,
-        budget: &mut Budget,
-    ) -> Result<Self, Exceeded> {
-        let (mut definitions, mut of_variable) =
-            (IndexVec::new(), index_vec![FactSet::new(); function.variables.len()]);
-        for statement in [None].into_iter().chain(function.statements.indices().map(Some)) {
-            let (mut written, certain) = match statement {
-                None => (function.globals().clone(), function.parameters.iter().copied().collect()),
-                Some(id) => (function.possible_writes(id), function.writes(id)),
-            };
-            written.union_with(&certain);
+struct Definitions {
+    /// Each one's statement and variable, in order. That of a parameter or a global on entry has no
+    /// statement.
+    all: IndexVec<FactId, (Option<StmtId>, VarId)>,
+    of_variable: IndexVec<VarId, FactSet>,
+}
+
+impl Definitions {
+    fn of(body: &Body, ignored: &VarSet, budget: &mut Budget) -> Result<Self, Exceeded> {
+        let variables = &*body.variables;
+        let mut this = Self {
+            all: IndexVec::new(),
+            of_variable: index_vec![FactSet::new(); variables.count()],
+        };
+        let on_entry = variables.globals.plus(&variables.parameters.iter().copied().collect());
+        let by_statements = body.statements.indices().map(|id| {
+            let effects = body.effects(id);
+            (Some(id), effects.writes.plus(&effects.may_write))
+        });
+        for (statement, written) in [(None, on_entry)].into_iter().chain(by_statements) {
             for var in written.minus(ignored).iter() {
                 // It will need a name too.
                 budget.keep(128)?;
-                of_variable[var].insert(definitions.push((statement, var)));
+                this.of_variable[var].insert(this.all.push((statement, var)));
             }
         }
-        Ok(Self { definitions, of_variable, function: Rc::clone(function), cfg: cfg.clone() })
+        Ok(this)
     }
 
     fn made_by(&self, statement: Option<StmtId>) -> impl Iterator<Item = FactId> {
-        let first = self.definitions.raw.partition_point(|&(other, _)| other < statement);
-        (first..self.definitions.len())
-            .map(FactId::new)
-            .take_while(move |&id| self.definitions[id].0 == statement)
+        let first = self.all.raw.partition_point(|&(other, _)| other < statement);
+        (first..self.all.len()).map(FactId::new).take_while(move |&id| self.all[id].0 == statement)
     }
 
-    /// What a statement's definitions of the `chosen` variables do, if those in `certain` kill.
-    fn defining(
-        &self,
-        statement: StmtId,
-        chosen: impl Fn(VarId) -> bool,
-        certain: &VarSet,
-    ) -> Effect {
+    /// What a statement's definitions of the `written` variables do, if the `certain` ones kill.
+    fn effect(&self, statement: StmtId, written: &VarSet, certain: &VarSet) -> Effect<FactSet> {
         let generated: FactSet =
-            self.made_by(Some(statement)).filter(|&id| chosen(self.definitions[id].1)).collect();
-        let mut killed = FactSet::new();
-        certain.iter().for_each(|var| killed.union_with(&self.of_variable[var]));
-        Effect { killed: killed.minus(&generated), generated }
-    }
-}
-
-impl Rules for Reaching {
-    fn direction(&self) -> Direction {
-        Direction::Forward
+            self.made_by(Some(statement)).filter(|&id| written.contains(self.all[id].1)).collect();
+        let mut killed = FactSet::union_of(certain.iter().map(|var| self.of_variable[var].clone()));
+        killed.difference_with(&generated);
+        Effect { generated, killed }
     }
 
-    fn needs_every_path(&self) -> bool {
-        false
-    }
-
-    fn initial(&self) -> FactSet {
-        FactSet::new()
-    }
-
-    fn boundary(&self) -> FactSet {
-        self.made_by(None).collect()
-    }
-
-    fn effect(&self, statement: StmtId) -> Effect {
-        let is_on_edge = |var| {
-            self.function.statements[statement]
-                .effects()
-                .is_some_and(|effects| effects.binds.contains(var))
-        };
-        self.defining(statement, |var| !is_on_edge(var), &self.function.writes(statement))
-    }
-
-    /// An exception can come before the block has killed anything.
-    fn leaves_early(&self, edge: &Edge) -> bool {
-        edge.is_exception()
-    }
-
-    fn along(&self, id: EdgeId, _facts: &FactSet) -> Option<Effect> {
-        let block = &self.cfg.blocks[self.cfg.edges[id].from];
-        if self.cfg.edges[id].is_exception() {
-            // It can come right after any of the block's definitions.
-            return Some(Effect {
-                generated: block.statements().flat_map(|id| self.made_by(Some(id))).collect(),
-                killed: FactSet::new(),
+    fn names(&self, body: &Body) -> IndexVec<FactId, Named> {
+        let mut taken = HashSet::new();
+        let named = |&(statement, var): &(Option<StmtId>, VarId)| {
+            let place = statement.map_or("entry".into(), |id| {
+                body.origin(id).map_or("new".into(), Listed::known_as)
             });
-        }
-        let written = self.cfg.written_along(id, &self.function);
-        (!written.is_empty())
-            .then(|| self.defining(block.last, |var| written.contains(var), &written))
+            // Where the listing names its definitions, a statement's one certain write has that name.
+            let is_named = is_definition_name(&place)
+                && statement.is_some_and(|id| body.effects(id).writes.iter().eq([var]));
+            let mut name =
+                if is_named { place } else { format!("{}@{place}", &body.variables[var]) };
+            // Several statements can share a line.
+            if !taken.insert(name.clone()) {
+                name += &format!("#{}", taken.len());
+                taken.insert(name.clone());
+            }
+            Named { name: name.into(), var: Some(var), statement }
+        };
+        self.all.iter().map(named).collect()
     }
 }

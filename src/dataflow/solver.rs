@@ -10,7 +10,8 @@ use std::mem;
 use index_vec::index_vec;
 
 use super::{Analysis, Direction, Order, Schedule, Side, Sides, Stop, Strategy, Trace, Update};
-use crate::cfg::{BlockId, Cfg, EdgeId, PerBlock};
+use crate::cfg::{Cfg, EdgeId};
+use crate::ir::{BlockId, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// Solves `analysis` on `cfg`, and returns every step that it took.
@@ -26,8 +27,9 @@ pub fn solve<A: Analysis>(
 ) -> Result<Trace<A::Fact>, Exceeded> {
     assert!(strategy.is_sound(), "this strategy could stop on wrong sets");
     let trace = Trace::starting_from(analysis.initial(), cfg.blocks.len(), budget)?;
-    let mut solver = Solver { analysis, cfg, strategy, budget, trace };
-    let sequence = strategy.sequence(cfg, A::DIRECTION);
+    let direction = analysis.direction();
+    let mut solver = Solver { analysis, direction, cfg, strategy, budget, trace };
+    let sequence = strategy.sequence(cfg, direction);
     solver.trace.schedule = match strategy.order {
         Some(Order::Worklist) => solver.worklist(sequence)?,
         _ => solver.passes(sequence)?,
@@ -37,6 +39,7 @@ pub fn solve<A: Analysis>(
 
 struct Solver<'a, A: Analysis> {
     analysis: &'a A,
+    direction: Direction,
     cfg: &'a Cfg,
     strategy: Strategy,
     budget: &'a mut Budget,
@@ -60,7 +63,7 @@ impl<'a, A: Analysis> Solver<'a, A> {
                 let changed =
                     self.visit(order[turn], count as u64 * order.len() as u64 + turn as u64)?;
                 go_on |= self.is_passed_on(order[turn], &changed)
-                    || changed[A::DIRECTION.meet_side()] && self.strategy.stop == Stop::AnyChange;
+                    || changed[self.direction.meet_side()] && self.strategy.stop == Stop::AnyChange;
                 for block in self.affected(order[turn], &changed) {
                     let pass = if turn_of[block] > turn { &mut due } else { &mut due_next };
                     pass.insert(turn_of[block]);
@@ -92,7 +95,8 @@ impl<'a, A: Analysis> Solver<'a, A> {
     /// Updates both sets of `block`, and says which of them changed.
     fn visit(&mut self, block: BlockId, visit: u64) -> Result<Sides<bool>, Exceeded> {
         self.budget.visit()?;
-        let (meet_side, transfer_side) = (A::DIRECTION.meet_side(), A::DIRECTION.transfer_side());
+        let (meet_side, transfer_side) =
+            (self.direction.meet_side(), self.direction.transfer_side());
         let sides = match self.strategy.update {
             Update::OutFirst => [meet_side, transfer_side],
             Update::InFirst => [transfer_side, meet_side],
@@ -106,12 +110,12 @@ impl<'a, A: Analysis> Solver<'a, A> {
     }
 
     fn meet(&self, block: BlockId) -> A::Fact {
-        let is_boundary = A::DIRECTION.is_boundary(self.cfg, block);
+        let is_boundary = self.direction.is_boundary(self.cfg, block);
         let mut fact = if is_boundary { self.analysis.boundary() } else { self.analysis.initial() };
-        for (edge, source) in A::DIRECTION.sources(self.cfg, block) {
-            let arriving = self.trace.result(source, A::DIRECTION.transfer_side());
+        for (edge, source) in self.direction.sources(self.cfg, block) {
+            let arriving = self.trace.result(source, self.direction.transfer_side());
             self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
-            if A::DIRECTION == Direction::Forward
+            if self.direction == Direction::Forward
                 && self.analysis.leaves_early(&self.cfg.edges[edge])
             {
                 self.analysis.meet(
@@ -124,9 +128,9 @@ impl<'a, A: Analysis> Solver<'a, A> {
     }
 
     fn transfer(&self, block: BlockId) -> A::Fact {
-        let mut fact = self.trace.result(block, A::DIRECTION.meet_side()).clone();
-        self.analysis.transfer(block, &mut fact);
-        if A::DIRECTION == Direction::Backward {
+        let mut fact = self.trace.result(block, self.direction.meet_side()).clone();
+        self.analysis.carry_through(block, self.cfg.body.code(block), &mut fact);
+        if self.direction == Direction::Backward {
             for edge in self.early_edges(block) {
                 let arriving = self.trace.result(self.cfg.edges[edge].to, Side::In);
                 self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
@@ -142,7 +146,7 @@ impl<'a, A: Analysis> Solver<'a, A> {
 
     /// Whether a visit changed a set that other blocks read.
     fn is_passed_on(&self, block: BlockId, changed: &Sides<bool>) -> bool {
-        changed[A::DIRECTION.transfer_side()]
+        changed[self.direction.transfer_side()]
             || changed[Side::In] && self.early_edges(block).next().is_some()
     }
 
@@ -153,9 +157,9 @@ impl<'a, A: Analysis> Solver<'a, A> {
         changed: &Sides<bool>,
     ) -> impl Iterator<Item = BlockId> + use<'a, A> {
         let neighbours =
-            self.is_passed_on(block, changed).then(|| A::DIRECTION.dependents(self.cfg, block));
+            self.is_passed_on(block, changed).then(|| self.direction.dependents(self.cfg, block));
         // When the transfer comes first, it has not yet seen the new meet.
-        let itself = changed[A::DIRECTION.meet_side()] && self.strategy.update == Update::InFirst;
+        let itself = changed[self.direction.meet_side()] && self.strategy.update == Update::InFirst;
         neighbours.into_iter().flatten().chain(itself.then_some(block))
     }
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::Direction;
-use crate::cfg::{BlockId, Cfg, postorder};
+use crate::cfg::{Cfg, postorder};
+use crate::ir::BlockId;
 
 /// How to iterate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,11 +76,11 @@ impl Strategy {
 
     /// Every block, in the order of one pass, or as the worklist starts.
     pub fn sequence(self, cfg: &Cfg, direction: Direction) -> Vec<BlockId> {
-        let in_source_order = cfg.blocks.indices();
+        let in_source_order = || cfg.body.layout().collect::<Vec<_>>();
         let unreachable = cfg.blocks.indices().filter(|&block| !cfg.blocks[block].reachable);
         match self.order_for(direction) {
-            Order::Forward => in_source_order.collect(),
-            Order::Backward => in_source_order.rev().collect(),
+            Order::Forward => in_source_order(),
+            Order::Backward => in_source_order().into_iter().rev().collect(),
             Order::Postorder => postorder(cfg).into_iter().chain(unreachable).collect(),
             Order::ReversePostorder => {
                 postorder(cfg).into_iter().rev().chain(unreachable).collect()

@@ -8,7 +8,7 @@ use std::ops::Range;
 use index_vec::index_vec;
 
 use super::{Fact, Side, Sides};
-use crate::cfg::{BlockId, PerBlock};
+use crate::ir::{BlockId, PerBlock};
 use crate::limits::{Budget, Exceeded};
 
 /// The history of every block's two sets.
@@ -139,15 +139,6 @@ impl<F: Fact> Trace<F> {
         &self.changing_visits[before(visits.start)..before(visits.end)]
     }
 
-    /// The blocks whose sets changed in a round, in source order.
-    pub fn changed_in(&self, round: usize) -> Vec<BlockId> {
-        let visits = self.changing(self.schedule.round(round));
-        let mut blocks: Vec<_> = visits.iter().map(|&visit| self.schedule.block(visit)).collect();
-        blocks.sort_unstable();
-        blocks.dedup();
-        blocks
-    }
-
     pub(super) fn starting_from(
         initial: F,
         blocks: usize,
@@ -176,8 +167,8 @@ impl<F: Fact> Trace<F> {
         if fact == *latest {
             return Ok(false);
         }
-        let change = fact.change_from(latest);
         let growth = fact.heap_bytes().saturating_sub(latest.heap_bytes());
+        let change = fact.change_from(latest);
         // A vector that has just grown holds room for twice its changes.
         budget.keep(growth + change.heap_bytes() + 2 * size_of::<Change<F>>())?;
         *latest = fact;

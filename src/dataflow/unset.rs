@@ -6,50 +6,42 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::{Analysis, Direction, Fact, Side, Strategy, solve};
-use crate::cfg::{BlockId, Cfg, Edge, EdgeId};
-use crate::ir::{Action, Errands, Function, StmtId, Term, VarId, VarSet};
+use super::{Analysis, Direction, Fact, Side, Solution, Strategy};
+use crate::cfg::{Cfg, Edge, EdgeId};
+use crate::ir::{Action, Errands, StmtId, VarId, VarSet, Variables};
 use crate::limits::{Budget, Exceeded};
 
 /// Each of the `watched` variables that may be read while it has no value, with its first such
 /// read.
 pub fn unset_reads(
-    function: &Function,
-    cfg: &Cfg,
+    cfg: &Rc<Cfg>,
     watched: &VarSet,
     budget: &mut Budget,
 ) -> Result<BTreeMap<VarId, StmtId>, Exceeded> {
-    let analysis = Unset { function, cfg, watched };
-    let trace = solve(&analysis, cfg, Strategy::default(), budget)?;
-    let mut reads = BTreeMap::new();
-    let mut note = |id: StmtId, read: &VarSet, unset: &VarSet| {
-        for var in read.iter().filter(|&var| unset.contains(var)) {
+    let solution = Solution::of(Unset { cfg, watched }, cfg, Strategy::default(), budget)?;
+    let (body, mut cursor, mut reads) = (&cfg.body, solution.cursor(), BTreeMap::new());
+    let mut note = |id: StmtId, var: VarId, unset: &ByErrands| {
+        if unset.0.values().any(|set| set.contains(var)) {
             reads.entry(var).or_insert(id);
         }
     };
-    for (block, statements) in cfg.blocks.iter_enumerated() {
-        let mut unset = trace.result(block, Side::In).any();
-        for id in statements.statements() {
-            if let Action::Phi(_, operands) = &function.statements[id].action {
-                for (from, operand) in operands {
-                    let Term::Var(var) = *operand else { continue };
-                    let arriving = from.map_or_else(
-                        || analysis.boundary().any(),
-                        |from| trace.result(cfg.block_of(from), Side::Out).any(),
-                    );
-                    note(id, &[var].into_iter().collect(), &arriving);
-                }
+    let on_entry = solution.analysis.boundary();
+    for (point, id) in body.layout().flat_map(|block| body.walk(block)) {
+        if let Action::Phi(_, operands) = &body.statements[id].action {
+            for (from, var) in
+                operands.iter().filter_map(|(from, value)| Some((from, value.var()?)))
+            {
+                note(id, var, from.map_or(&on_entry, |from| solution.result(from, Side::Out)));
             }
-            note(id, &function.named_reads(id), &unset);
-            analysis.step(id, &mut unset);
         }
+        body.effects(id).named.iter().for_each(|var| note(id, var, cursor.seek(point)));
     }
     Ok(reads)
 }
 
 struct Unset<'a> {
-    function: &'a Function,
     cfg: &'a Cfg,
     watched: &'a VarSet,
 }
@@ -59,15 +51,18 @@ struct ByErrands(BTreeMap<Errands, VarSet>);
 
 impl Analysis for Unset<'_> {
     type Fact = ByErrands;
-    const DIRECTION: Direction = Direction::Forward;
+
+    fn direction(&self) -> Direction {
+        Direction::Forward
+    }
 
     fn initial(&self) -> ByErrands {
         ByErrands::default()
     }
 
     fn boundary(&self) -> ByErrands {
-        let parameters = self.function.parameters.iter().copied().collect();
-        let unset = self.watched.minus(&parameters).minus(self.function.globals());
+        let Variables { parameters, globals, .. } = &*self.cfg.body.variables;
+        let unset = self.watched.minus(&parameters.iter().copied().collect()).minus(globals);
         ByErrands([(Errands::default(), unset)].into())
     }
 
@@ -75,23 +70,28 @@ impl Analysis for Unset<'_> {
         other.0.iter().for_each(|(errands, set)| unset.add(errands.clone(), set));
     }
 
-    fn transfer(&self, block: BlockId, unset: &mut ByErrands) {
+    fn transfer(&self, id: StmtId, unset: &mut ByErrands) {
+        let writes = self.cfg.body.effects(id).writes;
         for set in unset.0.values_mut() {
-            self.cfg.blocks[block].statements().for_each(|id| self.step(id, set));
+            set.difference_with(&writes);
+            if let Some(summary) = self.cfg.body.statements[id].summary() {
+                // A write that may happen is given the benefit of the doubt.
+                set.difference_with(&summary.may_write);
+                set.union_with(&summary.unbinds);
+            }
         }
     }
 
     fn cross<'a>(&self, edge: EdgeId, unset: &'a ByErrands) -> Cow<'a, ByErrands> {
         let (passages, mut after) =
             (&self.cfg.edges[edge].departure.passages, ByErrands::default());
-        let mut bound = self.cfg.written_along(edge, self.function);
+        let mut bound = self.cfg.written_along(edge);
         let Edge { from, .. } = self.cfg.edges[edge];
         if self.cfg.edges[edge].is_exception() {
             // Plain assignments at the top of the block are done before anything can raise.
-            let effects = self.cfg.blocks[from]
-                .statements()
-                .map_while(|id| self.function.statements[id].effects());
-            effects
+            let body = &self.cfg.body;
+            let summaries = body.each(from).map_while(|id| body.statements[id].summary());
+            summaries
                 .take_while(|each| each.only_writes)
                 .for_each(|each| bound.union_with(&each.writes));
         }
@@ -116,40 +116,13 @@ impl Analysis for Unset<'_> {
     }
 }
 
-impl Unset<'_> {
-    fn step(&self, id: StmtId, unset: &mut VarSet) {
-        unset.difference_with(&self.function.writes(id));
-        if let Some(effects) = self.function.statements[id].effects() {
-            // A write that may happen is given the benefit of the doubt.
-            unset.difference_with(&effects.may_write);
-            unset.union_with(&effects.unbinds);
-        }
-    }
-}
-
 impl ByErrands {
     fn add(&mut self, errands: Errands, set: &VarSet) {
         self.0.entry(errands).or_default().union_with(set);
     }
-
-    /// What may have no value, on whatever errands.
-    fn any(&self) -> VarSet {
-        let mut all = VarSet::new();
-        self.0.values().for_each(|set| all.union_with(set));
-        all
-    }
 }
 
-/// Nothing steps through this analysis, so a change is simply the new value.
 impl Fact for ByErrands {
-    fn change_from(&self, _earlier: &Self) -> Self {
-        self.clone()
-    }
-
-    fn apply(&mut self, change: &Self) {
-        self.clone_from(change);
-    }
-
     fn heap_bytes(&self) -> usize {
         self.0.values().map(|set| size_of::<(Errands, VarSet)>() + set.heap_bytes()).sum()
     }

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 
 use index_vec::index_vec;
 
-use super::{Direction, Point};
-use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind, PerBlock};
-use crate::ir::StmtId;
+use super::Direction;
+use crate::cfg::{Cfg, EdgeId, EdgeKind};
+use crate::ir::{BlockId, PerBlock, Point, StmtId};
 
 /// What decides a fact along one path.
 #[derive(Debug)]
@@ -59,7 +59,7 @@ impl Question<'_> {
                     }
                     decisions.push(Decision { statement, holds, path });
                 };
-            let statements = cfg.blocks[block].statements();
+            let statements = cfg.body.each(block);
             let decider = |id| Some((id, (self.by_statement)(id)?));
             let found = if is_forward {
                 statements.take(offset).rev().find_map(decider)
@@ -79,21 +79,13 @@ impl Question<'_> {
                 steps.push((edge, step));
                 // An exception can leave a block before any of its statements.
                 let is_raised = cfg.edges[edge].departure.kind == EdgeKind::Exception;
-                let offset = if is_forward && !is_raised {
-                    cfg.blocks[source].statements().len()
-                } else {
-                    0
-                };
+                let offset = if is_forward && !is_raised { cfg.body.code(source).len() } else { 0 };
                 if let Some(holds) = (self.by_edge)(edge) {
-                    let maker = cfg.blocks[source]
-                        .statements()
+                    let maker = cfg
+                        .body
+                        .each(source)
                         .find(|&id| is_raised && (self.by_statement)(id) == Some(true));
-                    decide(
-                        &steps,
-                        Some(steps.len() - 1),
-                        maker.or(Some(cfg.blocks[source].last)),
-                        holds,
-                    );
+                    decide(&steps, Some(steps.len() - 1), maker.or(cfg.body.last(source)), holds);
                 } else if !std::mem::replace(&mut seen[source][usize::from(is_raised)], true) {
                     queue.push_back((Point { block: source, offset }, Some(steps.len() - 1)));
                 }

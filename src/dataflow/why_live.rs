@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 
 use index_vec::index_vec;
 
-use super::{Liveness, Point};
-use crate::cfg::{BlockId, Cfg, EdgeId, EdgeKind, PerBlock};
-use crate::ir::{Function, StmtId, Term, VarId};
+use super::{Analysis, Liveness};
+use crate::cfg::{Cfg, EdgeId, EdgeKind};
+use crate::ir::{BlockId, PerBlock, Point, StmtId, Term, VarId};
 
 /// The evidence for or against a variable being live.
 #[derive(Debug, PartialEq, Eq)]
@@ -50,23 +50,25 @@ pub enum Cut {
 
 impl Liveness {
     /// Searches forward from `start` for a read of `var`, which must not be ignored.
-    pub fn why(&self, function: &Function, cfg: &Cfg, var: VarId, start: Point) -> Why {
+    pub fn why(&self, var: VarId, start: Point) -> Why {
+        let (cfg, body) = (&*self.cfg, &*self.cfg.body);
         let mut entered_by: PerBlock<Option<EdgeId>> = index_vec![None; cfg.blocks.len()];
         let (mut cuts, mut edges) = (Vec::new(), Vec::new());
         let mut queue = VecDeque::from([(start, None)]);
         while let Some((Point { block, offset }, entrance)) = queue.pop_front() {
             let path = |entered_by: &_| path_to(entrance, start.block, entered_by, cfg);
             let touches = |&id: &StmtId| {
-                function.reads(id).contains(var) || function.writes(id).contains(var)
+                let effects = body.effects(id);
+                effects.reads.contains(var) || effects.writes.contains(var)
             };
-            let first = cfg.blocks[block].statements().skip(offset).find(touches);
+            let first = body.each(block).skip(offset).find(touches);
             match first {
-                Some(id) if function.reads(id).contains(var) => {
+                Some(id) if body.effects(id).reads.contains(var) => {
                     return Why::Live { path: path(&entered_by), ending: Ending::Read(id) };
                 }
                 Some(id) => cuts.push(Cut::Write(id)),
                 None if !cfg.blocks[block].can_exit() => {}
-                None if self.at_exit.contains(var) => {
+                None if self.analysis.boundary().contains(var) => {
                     return Why::Live { path: path(&entered_by), ending: Ending::Exit(block) };
                 }
                 None => cuts.push(Cut::Exit(block)),
@@ -76,9 +78,9 @@ impl Liveness {
                 first.is_none() || cfg.edges[edge].departure.kind == EdgeKind::Exception
             };
             for edge in cfg.blocks[block].outgoing.iter().copied().filter(is_open) {
-                let (next, last) = (cfg.edges[edge].to, cfg.blocks[block].last);
+                let next = cfg.edges[edge].to;
                 edges.push(edge);
-                let mut phis = function.phis(cfg.blocks[next].leader.statement, Some(last));
+                let mut phis = body.entering(next, Some(block));
                 if let Some((phi, ..)) =
                     phis.find(|&(.., operand)| operand == Some(&Term::Var(var)))
                 {
@@ -86,8 +88,8 @@ impl Liveness {
                         path: [path(&entered_by), vec![edge]].concat(),
                         ending: Ending::Read(phi),
                     };
-                } else if cfg.written_along(edge, function).contains(var) {
-                    cuts.push(Cut::Write(last));
+                } else if cfg.written_along(edge).contains(var) {
+                    cuts.extend(body.last(block).map(Cut::Write));
                 } else if entered_by[next].is_none() {
                     entered_by[next] = Some(edge);
                     queue.push_back((Point { block: next, offset: 0 }, Some(edge)));

@@ -3,7 +3,7 @@
 use super::BinaryOp::{self, *};
 
 /// An operation that the interpreter knows by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Builtin {
     /// A new array of so many elements.
     Allocate,

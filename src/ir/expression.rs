@@ -1,16 +1,19 @@
 //! Expressions, stored in postfix order so that no walk over one has to recurse.
 
-use super::{Builtin, Scalar, VarId};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
-/// A value to compute: `a + b * 2` is `a`, `b`, `2`, `*`, `+`.
-#[derive(Clone, Debug, Default, PartialEq)]
+use super::{BinaryOp, Builtin, Scalar, UnaryOp, VarId};
+
+/// A value to compute: `a + b * 2` is `a`, `b`, `2`, `*`, `+`. Copies share their terms.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Expr {
     /// Operands come before their operator, and stay in left-to-right order.
-    pub terms: Vec<Term>,
+    pub terms: Rc<[Term]>,
 }
 
 /// One operand or operator of an [`Expr`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     /// The value of a variable.
     Var(VarId),
@@ -33,12 +36,12 @@ pub enum Term {
     Symbol(Box<str>),
     /// A call of the named function.
     Call(Box<str>, Arguments),
-    /// A named operation on so many operands, of which nothing more is known: `...`, `new T`.
-    Opaque(Box<str>, usize),
+    /// An operation whose result is not known.
+    Opaque(Box<Opaque>),
 }
 
-/// A literal value.
-#[derive(Clone, Debug, PartialEq)]
+/// A literal value. Two are equal if they are the same bits, so `0.0` is not `-0.0`.
+#[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Constant {
     Integer(i64),
@@ -48,44 +51,8 @@ pub enum Constant {
     Null,
 }
 
-/// An operator on one operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum UnaryOp {
-    Negate,
-    Not,
-    BitNot,
-    ToInteger,
-    ToFloat,
-}
-
-/// An operator on two operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum BinaryOp {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Power,
-    ShiftLeft,
-    ShiftRight,
-    BitAnd,
-    BitOr,
-    BitXor,
-    And,
-    Or,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
 /// How a place in memory is reached.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     /// `a[i]`, on two operands.
     Index,
@@ -98,28 +65,115 @@ pub enum Access {
 }
 
 /// Where a call finds its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arguments {
     /// `f(x, y)`: so many operands.
-    Listed(usize),
+    Listed(u32),
     /// `call f, 2`: in earlier `param` statements.
     Pushed {
         /// How many, if the listing says.
-        count: Option<usize>,
+        count: Option<u32>,
         /// Whether the last argument is passed first, as `ARG` and `PushParam` do it.
         reversed: bool,
     },
 }
 
-impl BinaryOp {
-    /// Whether it compares its operands.
-    pub fn is_comparison(self) -> bool {
-        use BinaryOp::*;
-        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+/// An operation of which little is known but how it is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Opaque {
+    /// What kind it is.
+    pub form: Form,
+    /// The word, type or field in it.
+    pub name: Box<str>,
+    /// How many operands it takes.
+    pub arity: usize,
+}
+
+/// The kinds of [`Opaque`] operation. All but the last three only compute a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// `...`, `sizeof(int)`
+    Atom,
+    /// `abs x`
+    Prefix,
+    /// `a op b`
+    Infix,
+    /// `(char *) p`
+    Cast,
+    /// `&s.f`
+    FieldAddress,
+    /// `MAX_EXPR <a, b>`
+    Angled,
+    /// `new T[n](a)`, of whose operands so many are sizes.
+    New(usize),
+    /// `use(a, b)`
+    Use,
+    /// `@name(a, b)`, which may do anything to memory.
+    Instruction,
+}
+
+impl Constant {
+    fn bits(&self) -> (u8, u64, &str) {
+        match self {
+            Self::Integer(value) => (0, value.cast_unsigned(), ""),
+            Self::Float(value) => (1, value.to_bits(), ""),
+            Self::Boolean(value) => (2, u64::from(*value), ""),
+            Self::Text(text) => (3, 0, text),
+            Self::Null => (4, 0, ""),
+        }
+    }
+
+    /// Its negative, if it is a number.
+    pub fn negated(&self) -> Option<Self> {
+        match *self {
+            Self::Integer(value) => Some(Self::Integer(value.wrapping_neg())),
+            Self::Float(value) => Some(Self::Float(-value)),
+            _ => None,
+        }
+    }
+}
+
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Eq for Constant {}
+
+impl Hash for Constant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
     }
 }
 
 impl Term {
+    /// An [`Opaque`] operation.
+    pub fn opaque(form: Form, name: &str, arity: usize) -> Self {
+        Self::Opaque(Opaque { form, name: name.into(), arity }.into())
+    }
+
+    /// `...`, which stands for any value.
+    pub fn unknown() -> Self {
+        Self::opaque(Form::Atom, "...", 0)
+    }
+
+    /// The [`Builtin`] called `name` if it takes so many operands, and else an unknown instruction.
+    pub fn operation(name: &str, operands: usize) -> Self {
+        let builtin = Builtin::named(name).filter(|builtin| builtin.arity() == operands);
+        builtin.map_or_else(|| Self::opaque(Form::Instruction, name, operands), Self::Builtin)
+    }
+
+    /// A call of `name` on so many operands.
+    pub fn call(name: &str, operands: usize) -> Self {
+        Self::Call(name.into(), Arguments::Listed(operands as u32))
+    }
+
+    /// The variable whose value it is.
+    pub fn var(&self) -> Option<VarId> {
+        if let Self::Var(var) = *self { Some(var) } else { None }
+    }
+
     /// What the listing calls memory, if this is a load such as `M[p]`.
     pub fn memory_name(&self) -> Option<&str> {
         if let Self::Load(Access::Memory(name)) = self { Some(name) } else { None }
@@ -136,7 +190,8 @@ impl Term {
             Self::Binary(_) | Self::Load(Access::Index) => 2,
             Self::Unary(_) | Self::Convert(..) | Self::Load(_) => 1,
             Self::Builtin(builtin) => builtin.arity(),
-            Self::Call(_, Arguments::Listed(count)) | Self::Opaque(_, count) => *count,
+            Self::Call(_, Arguments::Listed(count)) => *count as usize,
+            Self::Opaque(opaque) => opaque.arity,
         }
     }
 }
@@ -144,8 +199,10 @@ impl Term {
 impl Expr {
     /// Applies `operator` to `operands`.
     pub fn apply(operator: Term, operands: impl IntoIterator<Item = Self>) -> Self {
-        let operands = operands.into_iter().flat_map(|operand| operand.terms);
-        Self { terms: operands.chain([operator]).collect() }
+        let mut terms = Vec::new();
+        operands.into_iter().for_each(|operand| terms.extend_from_slice(&operand.terms));
+        terms.push(operator);
+        terms.into()
     }
 
     /// What an element is in, from the inside out: for `a[i][j]`, `a[i]` and then `a`.
@@ -167,17 +224,29 @@ impl Expr {
         terms.iter().rposition(is_start).unwrap_or(0)
     }
 
+    /// For each of some terms, where the expression that ends with it starts.
+    pub fn starts<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Vec<usize> {
+        let mut starts: Vec<usize> = Vec::new();
+        for (at, term) in terms.into_iter().enumerate() {
+            starts.push((0..term.arity()).fold(at, |start, _| starts[start - 1]));
+        }
+        starts
+    }
+
     /// The variable, if the expression is nothing more than that.
     pub fn as_var(&self) -> Option<VarId> {
-        match self.terms[..] {
-            [Term::Var(var)] => Some(var),
-            _ => None,
-        }
+        if let [only] = &*self.terms { only.var() } else { None }
     }
 }
 
 impl From<Term> for Expr {
     fn from(operand: Term) -> Self {
-        Self { terms: vec![operand] }
+        Self { terms: [operand].into() }
+    }
+}
+
+impl From<Vec<Term>> for Expr {
+    fn from(terms: Vec<Term>) -> Self {
+        Self { terms: terms.into() }
     }
 }

@@ -1,28 +1,46 @@
-//! What every language becomes: functions of statements over numbered variables.
+//! What every language becomes.
 //!
-//! Nothing here knows how a program was spelled or what will be computed from it.
+//! A [`Listing`] is a function as it was read, and a [`Body`] is the same function in blocks.
+//! Analyses, passes and the interpreter work on a body, and only a [`Rewriter`] changes one.
 
+mod body;
 mod builtin;
+mod edit;
+mod effects;
 mod errand;
 mod expression;
-mod function;
+mod listing;
 mod names;
+mod operator;
+pub mod print;
+mod rewriter;
 mod scalar;
 mod set;
 mod span;
 mod statement;
+mod value;
+mod variables;
+mod verify;
 
-use std::ops::Range;
-
+pub use body::{Block, Body, Point, Way};
 pub use builtin::Builtin;
-pub use errand::{Errand, Errands, Passage};
-pub use expression::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp};
-pub use function::Function;
-pub use names::{is_block_name, is_definition_name, is_temporary};
+pub use edit::{Edit, Entry, Log};
+pub use effects::{Conduct, Effects, Hazard, Summary};
+pub use errand::{Errand, Errands, Passage, Unwinding};
+pub use expression::{Access, Arguments, Constant, Expr, Form, Opaque, Term};
+pub use listing::{Landing, Listed, Listing, Tags};
+pub use names::{Namer, is_block_name, is_definition_name, is_temporary};
+pub use operator::{BinaryOp, Binding, UnaryOp};
+pub use rewriter::{Rewrite, Rewriter};
 pub use scalar::Scalar;
 pub use set::BitSet;
 pub use span::Span;
-pub use statement::{Action, Condition, Effects, Flow, Hazard, Place, Statement, Tags, Target};
+pub use statement::{Action, Flow, Operands, Place, Statement, Target};
+pub use value::{Fault, Pointer, Value};
+pub use variables::Variables;
+pub use verify::{Flaw, verify};
+
+use index_vec::IndexVec;
 
 index_vec::define_index_type! {
     /// A variable of one function. Variables are numbered in order of first appearance.
@@ -30,16 +48,20 @@ index_vec::define_index_type! {
 }
 
 index_vec::define_index_type! {
-    /// A statement of one function, numbered in source order.
+    /// A statement of one function. Those of the listing come first, in source order.
     pub struct StmtId = u32;
 }
 
-impl StmtId {
-    /// The statements of a range, in order.
-    pub fn each(range: Range<Self>) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
-        (range.start.index()..range.end.index()).map(Self::new)
-    }
+index_vec::define_index_type! {
+    /// A basic block. Those of the listing come first, in source order.
+    pub struct BlockId = u32;
 }
 
 /// A set of variables. It iterates in order of first appearance.
 pub type VarSet = BitSet<VarId>;
+
+/// A set of blocks.
+pub type BlockSet = BitSet<BlockId>;
+
+/// A table with one entry for each block.
+pub type PerBlock<T> = IndexVec<BlockId, T>;

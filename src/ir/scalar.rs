@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A type to which a value is converted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     /// A signed integer of so many bits, up to 64.
     Signed(u32),

@@ -103,7 +103,19 @@ impl<I: Idx> BitSet<I> {
 
     /// self = self − other
     pub fn difference_with(&mut self, other: &Self) {
-        self.filter(other, |ours, theirs| ours & !theirs);
+        match other.words[..] {
+            [] => {}
+            // One statement writes little, however much is live.
+            [Word { position, bits }] => self.remove_bits(position, bits),
+            _ => self.filter(other, |ours, theirs| ours & !theirs),
+        }
+    }
+
+    /// self ∪ other, as a new set.
+    pub fn plus(&self, other: &Self) -> Self {
+        let mut all = self.clone();
+        all.union_with(other);
+        all
     }
 
     /// self = self ∩ other
@@ -138,6 +150,15 @@ impl<I: Idx> BitSet<I> {
 
     fn bits_at(&self, position: usize) -> u64 {
         self.find(position).map_or(0, |at| self.words[at].bits)
+    }
+
+    fn remove_bits(&mut self, position: usize, bits: u64) {
+        if let Ok(at) = self.find(position) {
+            self.words[at].bits &= !bits;
+            if self.words[at].bits == 0 {
+                self.words.remove(at);
+            }
+        }
     }
 
     /// Applies an operation that leaves a word of either set alone where the other has none.
@@ -182,10 +203,16 @@ impl<I: Idx> Default for BitSet<I> {
     }
 }
 
+impl<I: Idx> Extend<I> for BitSet<I> {
+    fn extend<T: IntoIterator<Item = I>>(&mut self, members: T) {
+        members.into_iter().for_each(|member| self.insert(member));
+    }
+}
+
 impl<I: Idx> FromIterator<I> for BitSet<I> {
     fn from_iter<T: IntoIterator<Item = I>>(members: T) -> Self {
         let mut set = Self::new();
-        members.into_iter().for_each(|member| set.insert(member));
+        set.extend(members);
         set
     }
 }

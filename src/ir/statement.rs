@@ -1,48 +1,28 @@
 //! A statement does something ([`Action`]) and then says where control goes ([`Flow`]).
 
+use std::rc::Rc;
 use std::slice;
 
-use super::{BinaryOp, Builtin, Constant, Expr, Passage, Span, StmtId, Term, VarId, VarSet};
+use super::{BlockId, Expr, Summary, Term, VarId, VarSet};
 
-/// One statement, with the label in front of it if it has one.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Statement {
+/// One statement. `T` is what its jumps go to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statement<T = Target> {
     /// What it does.
     pub action: Action,
     /// Where control goes afterwards.
-    pub flow: Flow,
-    /// What the listing calls it.
-    pub tags: Tags,
-    /// The statement as written, on one line, without its tags or comments.
-    pub text: Box<str>,
-    /// Where [`Self::text`] is in the source.
-    pub span: Span,
-    /// Where each of its jump targets is written.
-    pub target_spans: Box<[Span]>,
-    /// The source line on which it starts, counted from 1.
-    pub line: usize,
-}
-
-/// The names that a listing can put in front of a statement.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tags {
-    /// A heading such as `B2`, which starts and names a block.
-    pub heading: Option<Box<str>>,
-    /// The printed line number, which is not a label.
-    pub number: Option<Box<str>>,
-    /// A label.
-    pub label: Option<Box<str>>,
-    /// Why a block starts here under every convention, if one does.
-    pub leads: Option<&'static str>,
+    pub flow: Flow<T>,
 }
 
 /// What a statement does before control moves on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// The statement is a label alone.
     Label,
     /// The statement only lists its block's successors, as the arrows of a drawing would.
     Arrows,
+    /// A pass has taken the statement out. It keeps its place, so that it can be shown struck out.
+    Removed,
     /// Nothing: `nop`, `...`, or a plain jump.
     Nothing,
     /// `x = a + b`, `a[i] = x`.
@@ -52,56 +32,21 @@ pub enum Action {
     /// `param x`: passes a value to a later call.
     Argument(Expr),
     /// `print a, b`, and whether the values share a line, as in Bril.
-    Print(Vec<Expr>, bool),
-    /// `x = phi(a, b)`. Each operand goes with the statement that control comes from, or with none
-    /// for the function's entry. It is read on that edge, and not by this statement.
-    Phi(VarId, Vec<(Option<StmtId>, Term)>),
+    Print(Rc<[Expr]>, bool),
+    /// `x = phi(a, b)`. An operand is read on its edge, and not by this statement.
+    Phi(VarId, Operands),
     /// `read x, y`.
-    Read(Vec<Place>),
-    /// Something of which only the effects are known.
-    Effects(Box<Effects>),
+    Read(Rc<[Place]>),
+    /// Something of which only a summary is known.
+    Summary(Rc<Summary>),
 }
 
-/// What a statement of a high-level language does to variables. All its reads come first.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Effects {
-    /// What it reads by name.
-    pub reads: VarSet,
-    /// What the code that it runs may read.
-    pub may_read: VarSet,
-    /// What it is certain to write.
-    pub writes: VarSet,
-    /// What it may write.
-    pub may_write: VarSet,
-    /// What it writes along its true edge alone, as a `for` does its target.
-    pub binds: VarSet,
-    /// Those of its writes that leave a variable without a value, as `del` does.
-    pub unbinds: VarSet,
-    /// Why control takes each of its ways on, if that matters for any of them.
-    pub passages: Vec<Passage>,
-    /// Whether it may raise an exception.
-    pub may_raise: bool,
-    /// Where an exception in it can be caught.
-    pub handlers: Vec<StmtId>,
-    /// Whether writing its variables is all that it does.
-    pub only_writes: bool,
-    /// Whether it calls something or returns a value.
-    pub acts: bool,
-}
-
-/// A way in which a statement may stop a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hazard {
-    /// By dividing by zero.
-    Division,
-    /// By loading from where there is no value.
-    Load,
-    /// By raising an exception.
-    Exception,
-}
+/// A phi's operands, in order of the block that control comes from, which is none for the
+/// function's entry. Coming from any other leaves the variable unset.
+pub type Operands<From = BlockId> = Vec<(Option<From>, Term)>;
 
 /// Where a value is put.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
     /// A variable.
     Var(VarId),
@@ -109,79 +54,94 @@ pub enum Place {
     Memory(Expr),
 }
 
-/// Where control goes after a statement. While parsing, `T` is a name still to be looked up.
-#[derive(Clone, Debug, PartialEq)]
+/// Where control goes after a statement.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flow<T = Target> {
-    /// To the next statement.
+    /// To whatever comes next.
     Next,
     /// `goto L`.
     Goto(T),
     /// A conditional jump.
     Branch {
         /// What is tested.
-        condition: Box<Condition>,
+        test: Expr,
         /// The outcome that takes the jump: false for `ifFalse`.
         jump_on: bool,
         /// Where the jump goes.
         target: T,
-        /// Where the other outcome goes, if not to the next statement.
+        /// Where the other outcome goes, if not to what comes next.
         otherwise: Option<T>,
     },
     /// To any one of the targets, for reasons that the listing does not give.
     AnyOf {
         /// Where it may jump.
-        targets: Vec<T>,
-        /// Whether it may go on to the next statement too.
+        targets: Box<[T]>,
+        /// Whether it may go on to what comes next too.
         or_next: bool,
     },
     /// Back to the caller.
     Return(Option<Expr>),
-    /// The whole program stops.
-    Halt,
+    /// The whole program stops, perhaps with a status.
+    Halt(Option<Expr>),
 }
 
 /// Where a jump lands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Target {
-    /// On a statement of the same function.
-    Statement(StmtId),
-    /// Outside the function.
+pub enum Target<At = BlockId> {
+    /// In the same function.
+    At(At),
+    /// Outside it.
     Exit,
 }
 
-/// The test of a conditional jump.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Condition {
-    /// The value tested.
-    pub test: Expr,
-    /// What holds when it is true, such as `i < n`.
-    pub when_true: Box<str>,
-    /// What holds when it is false, such as `i >= n`.
-    pub when_false: Box<str>,
+impl<At> Target<At> {
+    /// Where in the function it is, unless it is outside.
+    pub fn inside(self) -> Option<At> {
+        if let Self::At(at) = self { Some(at) } else { None }
+    }
+
+    /// The same target, by another kind of place.
+    pub fn map<To>(self, convert: impl FnOnce(At) -> To) -> Target<To> {
+        self.inside().map_or(Target::Exit, |at| Target::At(convert(at)))
+    }
 }
 
-impl Statement {
-    /// The label in front of [`Self::text`], unless the text is that label.
-    pub fn label_in_front(&self) -> Option<&str> {
-        self.tags.label.as_deref().filter(|_| self.action != Action::Label)
+impl<T> From<Action> for Statement<T> {
+    fn from(action: Action) -> Self {
+        Self { action, flow: Flow::Next }
+    }
+}
+
+impl<T> From<Flow<T>> for Statement<T> {
+    fn from(flow: Flow<T>) -> Self {
+        Self { action: Action::Nothing, flow }
+    }
+}
+
+impl<T> Statement<T> {
+    /// `to = from`
+    pub fn copy(to: VarId, from: Term) -> Self {
+        Action::Assign(Place::Var(to), from.into()).into()
     }
 
-    /// The number by which the user knows it: the listing's own if it has one, and else its line.
-    pub fn known_as(&self) -> String {
-        self.tags.number.as_deref().map_or_else(|| self.line.to_string(), String::from)
+    /// Its summary, if that is all that is known of it.
+    pub fn summary(&self) -> Option<&Summary> {
+        if let Action::Summary(summary) = &self.action { Some(summary) } else { None }
     }
 
-    /// The text with its label in front.
-    pub fn labelled_text(&self) -> String {
-        match self.label_in_front() {
-            Some(label) => format!("{label}: {}", self.text),
-            None => self.text.to_string(),
-        }
+    /// Whether it is a phi.
+    pub fn is_phi(&self) -> bool {
+        matches!(self.action, Action::Phi(..))
     }
 
-    /// Its effects, if they are all that is known of it.
-    pub fn effects(&self) -> Option<&Effects> {
-        if let Action::Effects(effects) = &self.action { Some(effects) } else { None }
+    /// Whether it only holds a place, as a label does.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.action, Action::Label | Action::Removed)
+    }
+
+    /// Whether it ends its block, by a jump, a return or a halt.
+    pub fn is_terminator(&self) -> bool {
+        !matches!(self.flow, Flow::Next)
     }
 
     /// The operands and operators that the statement evaluates.
@@ -196,46 +156,9 @@ impl Statement {
                 slice::from_ref(value)
             }
             Action::Print(values, _) => values,
-            Action::Label
-            | Action::Arrows
-            | Action::Nothing
-            | Action::Read(_)
-            | Action::Phi(..)
-            | Action::Effects(_) => &[],
+            _ => &[],
         };
-        let tested = match &self.flow {
-            Flow::Branch { condition, .. } => Some(&condition.test),
-            Flow::Return(value) => value.as_ref(),
-            Flow::Next | Flow::Goto(_) | Flow::AnyOf { .. } | Flow::Halt => None,
-        };
-        addresses.chain(values.iter().chain(tested).flat_map(|value| &value.terms))
-    }
-
-    /// Whether it calls a function.
-    pub fn calls(&self) -> bool {
-        self.terms().any(|term| matches!(term, Term::Call(..)))
-    }
-
-    /// Whether it puts a value in memory, or frees some.
-    pub fn stores(&self) -> bool {
-        self.places().iter().any(|place| matches!(place, Place::Memory(_)))
-            || self.terms().any(|term| *term == Term::Builtin(Builtin::Free))
-    }
-
-    /// How it may stop a run in which all its variables are set.
-    pub fn hazard(&self) -> Option<Hazard> {
-        if let Some(effects) = self.effects() {
-            return effects.may_raise.then_some(Hazard::Exception);
-        }
-        let terms: Vec<_> = self.terms().collect();
-        terms.windows(2).find_map(|pair| match pair {
-            [_, Term::Load(_)] => Some(Hazard::Load),
-            [Term::Constant(Constant::Integer(1..) | Constant::Float(_)), _] => None,
-            [_, Term::Binary(BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::Power)] => {
-                Some(Hazard::Division)
-            }
-            _ => None,
-        })
+        addresses.chain(values.iter().chain(self.flow.value()).flat_map(|value| &*value.terms))
     }
 
     /// Where the statement puts values, after evaluating all its [`Self::terms`].
@@ -246,32 +169,104 @@ impl Statement {
             _ => &[],
         }
     }
+
+    /// The variables that it names and is certain to write.
+    pub fn assigned(&self) -> impl Iterator<Item = VarId> {
+        let by_phi = if let Action::Phi(var, _) = self.action { Some(var) } else { None };
+        self.places().iter().filter_map(Place::var).chain(by_phi)
+    }
+
+    /// The variables among its operands, if it is a phi.
+    pub fn operands(&self) -> VarSet {
+        let Action::Phi(_, operands) = &self.action else { return VarSet::new() };
+        operands.iter().filter_map(|(_, value)| value.var()).collect()
+    }
+
+    /// Whether it calls a function.
+    pub fn calls(&self) -> bool {
+        self.terms().any(|term| matches!(term, Term::Call(..)))
+    }
+
+    /// Puts another variable for each that it reads by value. A phi's operands stay.
+    pub fn rename_reads(&mut self, rename: impl Fn(VarId) -> VarId) {
+        let term = |term: &Term| term.var().map_or_else(|| term.clone(), |v| Term::Var(rename(v)));
+        let update = |value: &mut Expr| value.terms = value.terms.iter().map(term).collect();
+        for place in self.places_mut() {
+            if let Place::Memory(load) = place {
+                update(load);
+            }
+        }
+        match &mut self.action {
+            Action::Assign(_, value) | Action::Evaluate(value) | Action::Argument(value) => {
+                update(value);
+            }
+            Action::Print(values, _) => Rc::make_mut(values).iter_mut().for_each(update),
+            _ => {}
+        }
+        if let Flow::Branch { test: value, .. }
+        | Flow::Return(Some(value))
+        | Flow::Halt(Some(value)) = &mut self.flow
+        {
+            update(value);
+        }
+    }
+
+    /// Puts another variable for each that it is [certain to write](Self::assigned).
+    pub fn rename_writes(&mut self, mut rename: impl FnMut(VarId) -> VarId) {
+        for place in self.places_mut() {
+            if let Place::Var(var) = place {
+                *var = rename(*var);
+            }
+        }
+        if let Action::Phi(var, _) = &mut self.action {
+            *var = rename(*var);
+        }
+    }
+
+    fn places_mut(&mut self) -> &mut [Place] {
+        match &mut self.action {
+            Action::Assign(place, _) => slice::from_mut(place),
+            Action::Read(places) => Rc::make_mut(places),
+            _ => &mut [],
+        }
+    }
 }
 
 impl Place {
+    /// The variable, unless it is memory.
+    pub fn var(&self) -> Option<VarId> {
+        if let Self::Var(var) = *self { Some(var) } else { None }
+    }
+
     /// The variable whose element it is: `a` for `a[i]` and for `a[i][j]`.
     pub fn array(&self) -> Option<VarId> {
         let Self::Memory(load) = self else { return None };
-        Expr::arrays(&load.terms).last().and_then(|array| match array {
-            [Term::Var(var)] => Some(*var),
-            _ => None,
-        })
+        if let [array] = Expr::arrays(&load.terms).last()? { array.var() } else { None }
     }
 }
 
 impl<T> Flow<T> {
+    /// What it tests, returns or stops with.
+    pub fn value(&self) -> Option<&Expr> {
+        match self {
+            Self::Branch { test, .. } => Some(test),
+            Self::Return(value) | Self::Halt(value) => value.as_ref(),
+            Self::Next | Self::Goto(_) | Self::AnyOf { .. } => None,
+        }
+    }
+
     /// Everywhere that the statement can jump, in the order written.
     pub fn targets(&self) -> impl Iterator<Item = &T> {
         let (listed, otherwise): (&[T], _) = match self {
             Self::Goto(target) => (slice::from_ref(target), None),
             Self::Branch { target, otherwise, .. } => (slice::from_ref(target), otherwise.as_ref()),
             Self::AnyOf { targets, .. } => (targets, None),
-            Self::Next | Self::Return(_) | Self::Halt => (&[], None),
+            Self::Next | Self::Return(_) | Self::Halt(_) => (&[], None),
         };
         listed.iter().chain(otherwise)
     }
 
-    /// Whether control can go on to the next statement.
+    /// Whether control can go on to what comes next.
     pub fn falls_through(&self) -> bool {
         matches!(
             self,
@@ -279,20 +274,22 @@ impl<T> Flow<T> {
         )
     }
 
-    /// The same flow with every target looked up.
-    pub fn resolve(self, mut look_up: impl FnMut(T) -> Target) -> Flow {
+    /// The same flow with other targets. `convert` gets them in the order written.
+    pub fn map<To>(&self, mut convert: impl FnMut(&T) -> To) -> Flow<To> {
         match self {
             Self::Next => Flow::Next,
-            Self::Goto(target) => Flow::Goto(look_up(target)),
-            Self::Branch { condition, jump_on, target, otherwise } => {
-                let target = look_up(target);
-                Flow::Branch { condition, jump_on, target, otherwise: otherwise.map(look_up) }
-            }
+            Self::Goto(target) => Flow::Goto(convert(target)),
+            Self::Branch { test, jump_on, target, otherwise } => Flow::Branch {
+                test: test.clone(),
+                jump_on: *jump_on,
+                target: convert(target),
+                otherwise: otherwise.as_ref().map(convert),
+            },
             Self::AnyOf { targets, or_next } => {
-                Flow::AnyOf { targets: targets.into_iter().map(look_up).collect(), or_next }
+                Flow::AnyOf { targets: targets.iter().map(convert).collect(), or_next: *or_next }
             }
-            Self::Return(value) => Flow::Return(value),
-            Self::Halt => Flow::Halt,
+            Self::Return(value) => Flow::Return(value.clone()),
+            Self::Halt(status) => Flow::Halt(status.clone()),
         }
     }
 }

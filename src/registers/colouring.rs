@@ -9,8 +9,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 use index_vec::{IndexVec, index_vec};
 
 use super::Interference;
-use crate::cfg::{Cfg, Loops};
-use crate::ir::{Function, VarId};
+use crate::cfg::Loops;
+use crate::ir::{Body, Effects, VarId, VarSet};
 
 /// A read or a write costs ten times as much for each loop around it, up to this depth.
 const DEEPEST_COUNTED: usize = 30;
@@ -37,23 +37,15 @@ pub struct Removal {
 
 impl Colouring {
     /// Colours `graph` with `k` registers.
-    pub fn of(
-        function: &Function,
-        cfg: &Cfg,
-        loops: &Loops,
-        graph: &Interference,
-        k: usize,
-    ) -> Self {
-        let mut cost: IndexVec<VarId, f64> = index_vec![0.0; function.variables.len()];
-        for (id, block) in cfg.blocks.iter_enumerated() {
-            let weight = 10_f64.powi(loops.depth(id).min(DEEPEST_COUNTED) as i32);
-            for accessed in
-                block.statements().flat_map(|id| [function.named_reads(id), function.writes(id)])
-            {
-                accessed.iter().for_each(|var| cost[var] += weight);
+    pub fn of(body: &Body, loops: &Loops, graph: &Interference, k: usize) -> Self {
+        let mut cost: IndexVec<VarId, f64> = index_vec![0.0; body.variables.count()];
+        for block in body.layout() {
+            let weight = 10_f64.powi(loops.depth(block).min(DEEPEST_COUNTED) as i32);
+            for Effects { named, writes, .. } in body.each(block).map(|id| body.effects(id)) {
+                named.iter().chain(writes.iter()).for_each(|var| cost[var] += weight);
             }
         }
-        let stack = simplify(function, graph, &cost, k);
+        let stack = simplify(&body.variables.in_memory(), graph, &cost, k);
 
         let mut register: IndexVec<VarId, Option<usize>> = index_vec![None; cost.len()];
         for &Removal { var, .. } in stack.iter().rev() {
@@ -68,12 +60,11 @@ impl Colouring {
 /// Takes out the first variable with fewer than k neighbours or, if there is none, the one that is
 /// cheapest to spill for its number of neighbours.
 fn simplify(
-    function: &Function,
+    in_memory: &VarSet,
     graph: &Interference,
     cost: &IndexVec<VarId, f64>,
     k: usize,
 ) -> Vec<Removal> {
-    let in_memory = function.in_memory();
     // A variable that has been taken out has no degree.
     let mut degree: IndexVec<VarId, Option<usize>> = graph
         .neighbours

@@ -6,9 +6,8 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::cfg::Cfg;
-use crate::dataflow::{Liveness, Side, Trace};
-use crate::ir::{Function, VarId, VarSet};
+use crate::dataflow::{Liveness, Side};
+use crate::ir::{VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
 /// An undirected graph on a function's variables.
@@ -22,17 +21,10 @@ pub struct Interference {
 
 impl Interference {
     /// Builds the graph.
-    pub fn of(
-        function: &Function,
-        cfg: &Cfg,
-        liveness: &Liveness,
-        live: &Trace<VarSet>,
-        budget: &mut Budget,
-    ) -> Result<Self, Exceeded> {
-        let mut on_entry = liveness.on_entry(function, live);
-        on_entry.union_with(&function.parameters.iter().copied().collect());
-        let mut neighbours: IndexVec<VarId, VarSet> =
-            index_vec![VarSet::new(); function.variables.len()];
+    pub fn of(live: &Liveness, budget: &mut Budget) -> Result<Self, Exceeded> {
+        let (cfg, body, variables) = (&live.cfg, &live.cfg.body, &live.cfg.body.variables);
+        let on_entry = live.on_entry().plus(&variables.parameters.iter().copied().collect());
+        let mut neighbours: IndexVec<VarId, VarSet> = index_vec![VarSet::new(); variables.count()];
         let mut join = |written: &VarSet, live: &VarSet| {
             for var in written.iter() {
                 let before = neighbours[var].len();
@@ -41,23 +33,22 @@ impl Interference {
                 // Every edge is gone over again, in both directions, and so counts as visits.
                 budget.visits(2 * (neighbours[var].len() - before) as u64)?;
             }
-            Ok(())
+            Ok::<_, Exceeded>(())
         };
-        let mut outcome = join(&on_entry, &on_entry);
-        for (id, block) in cfg.blocks.iter_enumerated() {
+        join(&on_entry, &on_entry)?;
+        let (mut cursor, in_memory) = (live.cursor(), variables.in_memory());
+        for block in body.layout() {
             // A block's phis all write at once.
-            let phis = function.phis(block.leader.statement, None).map(|(_, var, _)| var).collect();
-            outcome = outcome.and_then(|()| join(&phis, &phis));
-            liveness.walk_back(function, cfg, id, live, |statement, writes, after| {
-                let possible = function.possible_writes(statement).minus(function.in_memory());
-                outcome = outcome
-                    .and_then(|()| join(writes, after))
-                    .and_then(|()| join(&possible, after));
-            });
+            let phis = body.entering(block, None).map(|(_, var, _)| var).collect();
+            join(&phis, &phis)?;
+            for (point, id) in body.walk(block).rev() {
+                let (effects, after) = (body.effects(id), cursor.seek(point.next()));
+                join(&effects.writes, after)?;
+                join(&effects.may_write.minus(&in_memory), after)?;
+            }
         }
-        outcome?;
-        for (edge, local) in &liveness.on_edges {
-            join(&local.defs, live.result(cfg.edges[*edge].to, Side::In))?;
+        for (id, edge) in cfg.edges.iter_enumerated() {
+            join(&cfg.written_along(id), live.result(edge.to, Side::In))?;
         }
 
         for var in neighbours.indices() {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Value;
+use crate::ir::Value;
 
 /// One thing that is given.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::Cause;
 use super::inputs::Given;
-use super::{Cause, Value};
+use crate::ir::{Pointer, Value};
 use crate::limits;
 
 /// Even an empty object takes as much room as so many values do.
@@ -11,28 +12,9 @@ const OVERHEAD: usize = 8;
 /// An array of arrays is written out to this depth, since it may hold itself.
 const DEEPEST_SHOWN: usize = 4;
 
-/// A place in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pointer {
-    object: u32,
-    /// Tells its object from others that had the same number before they ended.
-    generation: u32,
-    pub(super) offset: i64,
-}
-
-impl Pointer {
-    /// The place that a number stands for where it is used as an address.
-    pub(super) fn at_address(offset: i64) -> Self {
-        Self { object: 0, generation: 0, offset }
-    }
-
-    pub(super) fn plus(self, elements: i64) -> Self {
-        Self { offset: self.offset.wrapping_add(elements), ..self }
-    }
-
-    pub(super) fn is_in_same_object(self, other: Self) -> bool {
-        (self.object, self.generation) == (other.object, other.generation)
-    }
+/// The place that a number stands for where it is used as an address.
+pub fn at_address(offset: i64) -> Pointer {
+    Pointer { object: 0, generation: 0, offset }
 }
 
 /// What an object is.
@@ -139,13 +121,19 @@ impl<'a> Memory<'a> {
         self.hold(earlier.is_none().into())
     }
 
+    /// Leaves nothing at `pointer`.
+    pub fn unset(&mut self, pointer: Pointer) {
+        let earlier = self.objects[pointer.object as usize].cells.remove(&pointer.offset);
+        self.release(earlier.is_some().into());
+    }
+
     fn check_bounds(&self, pointer: Pointer) -> Result<(), Cause> {
         match (self.kind(pointer)?, pointer.offset) {
             (Kind::Allocated(size), index) if !(0..size).contains(&index) => {
                 Err(Cause::OutOfBounds { index, size })
             }
             (Kind::Variable, offset) if offset != 0 => {
-                Err(Cause::NotModelled("the memory next to a variable".into()))
+                Err(Cause::not_modelled("the memory next to a variable"))
             }
             _ => Ok(()),
         }

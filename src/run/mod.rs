@@ -4,21 +4,24 @@
 mod inputs;
 mod machine;
 mod memory;
-mod value;
 
 pub use inputs::Inputs;
-pub use machine::{Machine, Stopped};
-pub use memory::Pointer;
-pub use value::Value;
+pub use machine::{Machine, Stopped, Tally};
 
 use thiserror::Error;
+
+use crate::ir::Fault;
 
 /// Why a run could not go on.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the messages say it all")]
 pub enum Cause {
-    #[error("division by zero")]
-    DivisionByZero,
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(
+        "{1} is read but is not set, and {0} is a copy of it: write it first, or give it as an input"
+    )]
+    CopyOfUnset(String, String),
     #[error("{0} is read but is not set: write it first, or give it as an input")]
     Unset(String),
     #[error(
@@ -48,12 +51,17 @@ pub enum Cause {
     Arguments { name: String, wanted: usize, given: usize },
     #[error("{0} returned no value")]
     NoResult(String),
-    #[error("the interpreter does not model {0}")]
-    NotModelled(String),
+
     #[error("the run has reached the step limit of {0}")]
     StepLimit(u64),
     #[error("calls nest deeper than the limit of 10,000")]
     CallDepth,
     #[error("the run holds more than the limit of 10 million values")]
     Memory,
+}
+
+impl Cause {
+    fn not_modelled(what: impl Into<String>) -> Self {
+        Fault::NotModelled(what.into()).into()
+    }
 }

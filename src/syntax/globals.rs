@@ -5,12 +5,13 @@
 //! Temporaries, parameters and what a function declares are its own.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 
 use super::Diagnostic;
 use crate::ir::{
-    Action, Arguments, Function, Place, StmtId, Target, Term, VarId, VarSet, is_temporary,
+    Action, Arguments, Listed, Listing, Place, StmtId, Term, VarId, VarSet, is_temporary,
 };
 use crate::limits::{Budget, Exceeded};
 
@@ -19,12 +20,14 @@ use crate::limits::{Budget, Exceeded};
 pub struct Declared {
     pub globals: HashSet<String>,
     pub locals: HashSet<String>,
+    /// Whether each is an array, for the names that are declared as arrays or as pointers.
+    pub is_array: HashMap<String, bool>,
 }
 
-/// Finds the globals of `functions`, each of which has its entry in `declared`. Returns a note for
-/// each that is not declared.
+/// Finds the globals of `functions`, each of which has its entry in `declared`. The first holds what
+/// is outside any function. Returns a note for each global that is not declared.
 pub fn share(
-    functions: &mut [Function],
+    functions: &mut [Listing],
     declared: &[Declared],
 ) -> Result<Vec<Diagnostic>, Exceeded> {
     let mut globals: HashSet<String> =
@@ -33,40 +36,38 @@ pub fn share(
         .iter()
         .zip(declared)
         .map(|(function, own)| {
-            let variables = function.variables.iter_enumerated();
-            let open =
-                variables.filter(|(_, name)| !own.locals.contains(*name)).map(|(var, _)| var);
-            open.collect::<VarSet>().minus(&function.parameters.iter().copied().collect())
+            let variables = &*function.variables;
+            let open = variables.each().filter(|&var| !own.locals.contains(&variables[var]));
+            open.collect::<VarSet>().minus(&variables.parameters.iter().copied().collect())
         })
         .collect();
     let notes = infer(functions, &open, &mut globals)?;
 
-    let shared = |index: usize| {
-        let (function, globals) = (&functions[index], &globals);
-        let named = open[index].iter().map(move |var| (var, &function.variables[var]));
-        named.filter(move |(_, name)| globals.contains(*name))
-    };
-    let pointed_to: HashSet<_> = (0..functions.len())
-        .flat_map(|index| {
-            let function = &functions[index];
-            shared(index).filter(|&(var, _)| function.address_taken().contains(var))
-        })
-        .map(|(_, name)| name)
-        .collect();
-    let found: Vec<Vec<_>> = (0..functions.len())
-        .map(|index| shared(index).map(|(var, name)| (var, pointed_to.contains(name))).collect())
-        .collect();
-    for (function, variables) in functions.iter_mut().zip(found) {
-        for (var, is_pointed_to) in variables {
-            function.share(var, is_pointed_to);
-        }
+    let mut pointed_to = HashSet::new();
+    for (function, open) in functions.iter_mut().zip(open) {
+        let variables = Rc::make_mut(&mut function.variables);
+        variables.globals = open.iter().filter(|&var| globals.contains(&variables[var])).collect();
+        let taken = variables.globals.within(&variables.address_taken);
+        pointed_to.extend(taken.iter().map(|var| Rc::clone(&variables.names[var])));
+    }
+    for (function, own) in functions.iter_mut().zip(declared) {
+        let variables = Rc::make_mut(&mut function.variables);
+        let taken = variables.globals.iter().filter(|&var| pointed_to.contains(&variables[var]));
+        variables.address_taken = variables.address_taken.plus(&taken.collect());
+        let is_array = |&var: &VarId| {
+            let outside = variables.globals.contains(var).then_some(&declared[0]);
+            let said =
+                [own].into_iter().chain(outside).find_map(|by| by.is_array.get(&variables[var]));
+            said.copied().unwrap_or(variables.arrays.contains(var))
+        };
+        variables.arrays = variables.address_taken.iter().filter(is_array).collect();
     }
     Ok(notes)
 }
 
 /// Adds to `globals` those of the `open` variables that one function reads and another writes.
 fn infer(
-    functions: &[Function],
+    functions: &[Listing],
     open: &[VarSet],
     globals: &mut HashSet<String>,
 ) -> Result<Vec<Diagnostic>, Exceeded> {
@@ -86,7 +87,7 @@ fn infer(
     for (function, open) in functions.iter().zip(open) {
         let (mut search, mut found) = (Search::of(function), Vec::new());
         for (var, name) in open.iter().map(|var| (var, &function.variables[var])) {
-            let mut others = writers.get(name.as_str()).into_iter().flatten();
+            let mut others = writers.get(name).into_iter().flatten();
             if !is_temporary(name)
                 && !globals.contains(name)
                 && let Some(writer) = others.find(|&&writer| writer != function.name)
@@ -97,10 +98,11 @@ fn infer(
                      {writer} writes it: say global {name} or local {name} to settle that",
                     function.name
                 );
-                found.push((name.clone(), Diagnostic::note(function.statements[read].span, note)));
+                found.push((name.into(), Diagnostic::note(function.statements[read].span, note)));
             }
         }
-        let unlisted = passed.get(&*function.name).filter(|_| function.parameters.is_empty());
+        let unlisted =
+            passed.get(&*function.name).filter(|_| function.variables.parameters.is_empty());
         if found.len() > unlisted.copied().unwrap_or(0) {
             for (name, note) in found {
                 globals.insert(name);
@@ -112,15 +114,15 @@ fn infer(
 }
 
 /// For each function that is called, how many arguments are pushed for it.
-fn arguments_pushed(functions: &[Function]) -> HashMap<&str, usize> {
+fn arguments_pushed(functions: &[Listing]) -> HashMap<&str, usize> {
     let mut passed = HashMap::new();
     for function in functions {
         let mut pushed = 0;
-        for statement in &function.statements {
+        for Listed { code: statement, .. } in &function.statements {
             pushed += usize::from(matches!(statement.action, Action::Argument(_)));
             for term in statement.terms() {
                 if let Term::Call(name, Arguments::Pushed { count, .. }) = term {
-                    let taken = count.unwrap_or(pushed);
+                    let taken = count.map_or(pushed, |count| count as usize);
                     passed.insert(&**name, taken);
                     pushed = pushed.saturating_sub(taken);
                 }
@@ -131,15 +133,14 @@ fn arguments_pushed(functions: &[Function]) -> HashMap<&str, usize> {
 }
 
 /// The variables that a statement writes, and the arrays that it stores into.
-fn written(function: &Function, id: StmtId) -> VarSet {
-    let mut written = function.writes(id);
-    written.union_with(&function.statements[id].places().iter().filter_map(Place::array).collect());
-    written
+fn written(function: &Listing, id: StmtId) -> VarSet {
+    let statement = &function.statements[id].code;
+    statement.assigned().chain(statement.places().iter().filter_map(Place::array)).collect()
 }
 
 /// A search backward from the reads of a variable, for a way to the entry.
 struct Search<'a> {
-    function: &'a Function,
+    function: &'a Listing,
     predecessors: IndexVec<StmtId, Vec<StmtId>>,
     reads: IndexVec<VarId, Vec<StmtId>>,
     /// The last variable whose search came to each statement.
@@ -147,16 +148,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn of(function: &'a Function) -> Self {
+    fn of(function: &'a Listing) -> Self {
         let count = function.statements.len();
         let mut predecessors: IndexVec<StmtId, Vec<StmtId>> = index_vec![Vec::new(); count];
         let mut reads: IndexVec<VarId, Vec<StmtId>> =
-            index_vec![Vec::new(); function.variables.len()];
-        for (id, statement) in function.statements.iter_enumerated() {
-            for target in statement.flow.targets() {
-                if let Target::Statement(target) = *target {
-                    predecessors[target].push(id);
-                }
+            index_vec![Vec::new(); function.variables.count()];
+        for (id, Listed { code: statement, .. }) in function.statements.iter_enumerated() {
+            for target in statement.flow.targets().filter_map(|target| target.inside()) {
+                predecessors[target].push(id);
             }
             if statement.flow.falls_through() && id + 1 < count {
                 predecessors[id + 1].push(id);

@@ -22,6 +22,52 @@ pub enum Language {
     Python,
 }
 
+/// What can be done with a language, and how its courses draw it.
+#[derive(Debug)]
+pub struct Manner {
+    /// What it is called.
+    pub name: &'static str,
+    /// Whether it is known what each statement computes, and not just what it reads and writes.
+    pub has_values: bool,
+    /// Whether a tested variable is a truth value, and so is not compared with zero.
+    pub has_boolean_tests: bool,
+    /// What the false and the true edge of a test say, if not the condition that holds.
+    pub outcomes: Option<[&'static str; 2]>,
+    /// Whether a graph always starts at the function's signature, and ends at a filled node.
+    pub draws_signature: bool,
+    /// Whether the first function is a module's own code, which often only defines the others.
+    pub has_module_code: bool,
+}
+
+impl Language {
+    /// Every language.
+    pub const ALL: [Self; 3] = [Self::Tac, Self::Bril, Self::Python];
+
+    /// What can be done with it.
+    pub fn manner(self) -> &'static Manner {
+        const LISTING: Manner = Manner {
+            name: "Three-address code",
+            has_values: true,
+            has_boolean_tests: false,
+            outcomes: None,
+            draws_signature: false,
+            has_module_code: false,
+        };
+        match self {
+            Self::Tac => &LISTING,
+            Self::Bril => &Manner { name: "Bril", has_boolean_tests: true, ..LISTING },
+            Self::Python => &Manner {
+                name: "Python",
+                has_values: false,
+                has_boolean_tests: true,
+                outcomes: Some(["False", "True"]),
+                draws_signature: true,
+                has_module_code: true,
+            },
+        }
+    }
+}
+
 /// The text's lines, trimmed, apart from those that start inside `/* */`.
 fn lines(source: &Source) -> impl Iterator<Item = &str> {
     let mut in_comment = false;

@@ -15,22 +15,21 @@ mod python;
 mod readers;
 mod scope;
 mod source;
-mod split;
+
 mod tac;
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
-pub use language::Language;
-pub use marks::{Mark, Role};
+pub use language::{Language, Manner};
+pub use marks::Mark;
 pub use source::{Position, Source};
-pub use split::{Way, split_edges};
-pub use tac::{fold_name, print};
+pub use tac::{Labelling, fold_name, write};
 
 use std::rc::Rc;
 
 use self::readers::Reader;
-use crate::edition::Edition;
-use crate::ir::{Function, Span, Statement};
-use crate::limits::{self, Exceeded};
+use crate::ir::print::Role;
+use crate::ir::{Listed, Listing, Span};
+use crate::limits::{self, Edition, Exceeded};
 
 /// Everything that reading a text found out.
 #[derive(Debug)]
@@ -42,7 +41,7 @@ pub struct Reading {
     /// The smallest build that can read it.
     pub edition: Edition,
     /// Its functions, in source order. Empty if there is an error.
-    pub functions: Vec<Rc<Function>>,
+    pub functions: Vec<Rc<Listing>>,
     /// Errors and notes, in source order.
     pub diagnostics: Vec<Diagnostic>,
     /// What each piece of the text was taken for, in source order and without overlap.
@@ -52,7 +51,7 @@ pub struct Reading {
 /// What a front end hands back.
 #[derive(Debug, Default)]
 struct Parsed {
-    functions: Vec<Function>,
+    functions: Vec<Listing>,
     diagnostics: Vec<Diagnostic>,
     marks: Vec<Mark>,
     /// Whether lines were skipped as titles, which another reader might know as code.
@@ -66,7 +65,7 @@ impl Parsed {
 
     fn is_too_long(&self) -> bool {
         let statements = self.functions.iter().flat_map(|function| &function.statements);
-        let weight = |statement: &Statement| 1 + usize::from(statement.label_in_front().is_some());
+        let weight = |statement: &Listed| 1 + usize::from(statement.label_in_front().is_some());
         statements.map(weight).sum::<usize>() > limits::STATEMENTS
     }
 }
@@ -74,6 +73,13 @@ impl Parsed {
 impl From<Diagnostic> for Parsed {
     fn from(refusal: Diagnostic) -> Self {
         Self { diagnostics: vec![refusal], ..Self::default() }
+    }
+}
+
+/// What reading an empty text finds.
+impl Default for Reading {
+    fn default() -> Self {
+        read("", None)
     }
 }
 

@@ -8,14 +8,14 @@ use std::collections::{HashMap, HashSet};
 use index_vec::IndexVec;
 
 use super::Diagnostic;
-use crate::ir::{Action, Flow, Statement, StmtId, Target, Term};
+use crate::ir::{Action, Listing, Operands, StmtId, Term};
 
 /// A phi's operands as written: each perhaps with a label.
 pub type Written = Vec<(Option<String>, Term)>;
 
 /// Fills in the operands of the phis in `written`, and makes each group of them start a block.
 pub fn connect(
-    statements: &mut IndexVec<StmtId, Statement>,
+    Listing { statements, phis, .. }: &mut Listing,
     written: Vec<(StmtId, Written)>,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
@@ -26,10 +26,8 @@ pub fn connect(
     // For each statement, the last one at or before it that has a name.
     let mut named: IndexVec<StmtId, Option<StmtId>> = IndexVec::new();
     for (id, statement) in statements.iter_enumerated() {
-        for &target in statement.flow.targets() {
-            if let Target::Statement(target) = target {
-                jumpers.entry(target).or_default().push(id);
-            }
+        for target in statement.code.flow.targets().filter_map(|target| target.inside()) {
+            jumpers.entry(target).or_default().push(id);
         }
         let has_name = statement.tags.label.is_some() || statement.tags.heading.is_some();
         named.push(if has_name { Some(id) } else { named.last().copied().flatten() });
@@ -38,15 +36,18 @@ pub fn connect(
     let (mut sources, mut is_late): (Vec<Option<StmtId>>, _) = (Vec::new(), false);
     for (id, operands) in written {
         let is_entered = id == 0 || named[id] == Some(id) || jumpers.contains_key(&id);
-        if is_entered || !matches!(statements[id - 1].action, Action::Phi(..)) {
-            let head =
-                if !is_entered && statements[id - 1].action == Action::Label { id - 1 } else { id };
-            is_late = head == id && !is_entered && statements[id - 1].flow == Flow::Next;
+        if is_entered || !statements[id - 1].code.is_phi() {
+            let head = if !is_entered && statements[id - 1].code.action == Action::Label {
+                id - 1
+            } else {
+                id
+            };
+            is_late = head == id && !is_entered && !statements[id - 1].code.is_terminator();
             statements[head].tags.leads = Some("phis stand at the top of a block");
             let from_above = if head == 0 {
                 Some(None)
             } else {
-                statements[head - 1].flow.falls_through().then(|| Some(head - 1))
+                statements[head - 1].code.flow.falls_through().then(|| Some(head - 1))
             };
             sources = jumpers
                 .get(&head)
@@ -71,11 +72,7 @@ pub fn connect(
             own.chain(source.is_none().then_some("entry")).collect::<Vec<_>>()
         };
         match pair(&operands, &sources, names) {
-            Ok(pairs) => {
-                if let Action::Phi(_, operands) = &mut statements[id].action {
-                    *operands = pairs;
-                }
-            }
+            Ok(pairs) => phis.push((id, pairs)),
             Err(_) if is_late => diagnostics.push(Diagnostic::error(
     statements[id].span,
     "this phi comes after another statement of its block: move it up, to straight after the label",
@@ -90,7 +87,7 @@ fn pair<'a>(
     operands: &Written,
     sources: &[Option<StmtId>],
     names: impl Fn(Option<StmtId>) -> Vec<&'a str>,
-) -> Result<Vec<(Option<StmtId>, Term)>, String> {
+) -> Result<Operands<StmtId>, String> {
     let mut distinct = sources.to_vec();
     distinct.dedup();
     if operands.iter().all(|(label, _)| label.is_none()) {

@@ -1,8 +1,8 @@
 //! Which reader a text is for: the one that accepts all of it.
 
 use super::{Diagnostic, Language, Parsed, Source, bril, language, tac};
-use crate::edition::Edition;
 use crate::ir::{Flow, Span};
+use crate::limits::Edition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {
@@ -48,7 +48,7 @@ pub fn choose(source: &Source, wanted: Option<Language>) -> (Reader, Parsed) {
     let is_listing = |(_, parsed): &(Reader, Parsed)| {
         let mut statements = parsed.functions.iter().flat_map(|function| &function.statements);
         !parsed.has_errors()
-            && statements.any(|each| matches!(each.flow, Flow::Goto(_) | Flow::Branch { .. }))
+            && statements.any(|each| matches!(each.code.flow, Flow::Goto(_) | Flow::Branch { .. }))
     };
     tried.swap_remove(tried.iter().position(is_listing).unwrap_or(0))
 }

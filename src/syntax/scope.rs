@@ -1,15 +1,17 @@
 //! Numbers a function's variables in order of first appearance.
 
+use std::rc::Rc;
+
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use crate::ir::VarId;
+use crate::ir::{VarId, Variables};
 
 /// The variables met so far in one function.
 #[derive(Debug, Default)]
 pub struct Scope {
-    names: IndexVec<VarId, String>,
-    ids: FxHashMap<String, VarId>,
+    names: IndexVec<VarId, Rc<str>>,
+    ids: FxHashMap<Rc<str>, VarId>,
     /// Words such as `true` that this function assigns, and so uses as variables.
     pub assigned_constants: Vec<String>,
     /// How the listing uses the words that mean different things in different courses.
@@ -42,7 +44,7 @@ impl Scope {
             return id;
         }
         let id = self.names.push(name.into());
-        self.ids.insert(name.into(), id);
+        self.ids.insert(Rc::clone(&self.names[id]), id);
         id
     }
 
@@ -55,7 +57,8 @@ impl Scope {
         self.names.len()
     }
 
-    pub fn into_names(self) -> IndexVec<VarId, String> {
-        self.names
+    /// The variables, of which these are the `parameters`.
+    pub fn finish(self, parameters: Vec<VarId>) -> Variables {
+        Variables { names: self.names, parameters, ..Variables::default() }
     }
 }

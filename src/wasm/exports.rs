@@ -1,6 +1,7 @@
 //! The functions that the wasm package promises to its users.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use js_sys::{Array, Error, JSON, Reflect, TypeError};
@@ -11,17 +12,22 @@ use serde_wasm_bindgen::Serializer;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
+use crate::lesson::registry;
 use crate::limits::{self, Exceeded};
-use crate::report::{
-    self, DiagnosticReport, PathsReport, RegistersReport, Report, Sets, StructureReport,
+use crate::output::program;
+use crate::output::report::{
+    DiagnosticReport, PathsReport, RegistersReport, Report, RunReport, Sets, StructureReport,
 };
 use crate::run::Inputs;
-use crate::solved::Solved;
+use crate::study::{Preset, Words};
 use crate::{Options, Refusal, Study, syntax};
 
 #[wasm_bindgen(typescript_custom_section)]
 const ANALYSIS_ERROR: &str = "/** What is thrown for a program that has errors. */
-export interface AnalysisError extends Error { diagnostics: DiagnosticReport[]; output?: string[] }";
+export interface AnalysisError extends Error { diagnostics: DiagnosticReport[]; output?: string[] }
+
+/** Options, which may start from a preset such as \"dragon\". */
+export type PresetOptions = Options & { preset?: string };";
 
 /// Finds the blocks and edges of a program, and its live variables after every pass.
 ///
@@ -29,27 +35,31 @@ export interface AnalysisError extends Error { diagnostics: DiagnosticReport[]; 
 #[wasm_bindgen(unchecked_return_type = "Report")]
 pub fn analyze(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
 ) -> Result<JsValue, JsValue> {
     with_study(src, options, |study| Ok(to_js(&Report::of(study)?)))
 }
 
-/// Solves one of the analyses besides liveness. By default it is reaching definitions.
+/// Solves a data-flow analysis. By default it is reaching definitions.
 #[wasm_bindgen(unchecked_return_type = "DataflowReport")]
 pub fn dataflow(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "AnalysisName")] analysis: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "string")] analysis: &JsValue,
 ) -> Result<JsValue, JsValue> {
-    let analysis = from_js(analysis)?;
-    with_study(src, options, |study| Ok(to_js(&Sets::of(&Solved::of(study, analysis)?).report()?)))
+    let name: Option<String> = from_js(analysis)?;
+    let topic = registry::pick(registry::analyses(), name.as_deref().unwrap_or("reaching"))
+        .map_err(misuse)?;
+    with_study(src, options, |study| {
+        Ok(to_js(&Sets::of(study, topic, Words::default())?.report()?))
+    })
 }
 
 /// Finds a program's dominators, frontiers, loops, critical edges and block frequencies.
 #[wasm_bindgen(unchecked_return_type = "StructureReport")]
 pub fn structure(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
 ) -> Result<JsValue, JsValue> {
     with_study(src, options, |study| Ok(to_js(&StructureReport::of(study)?)))
 }
@@ -58,7 +68,7 @@ pub fn structure(
 #[wasm_bindgen(unchecked_return_type = "PathsReport")]
 pub fn paths(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "number")] skip: Option<usize>,
 ) -> Result<JsValue, JsValue> {
     with_study(src, options, |study| Ok(to_js(&PathsReport::of(study, skip.unwrap_or(0))?)))
@@ -68,18 +78,43 @@ pub fn paths(
 #[wasm_bindgen(unchecked_return_type = "string")]
 pub fn ssa(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Form")] form: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "SsaForm")] form: &JsValue,
 ) -> Result<JsValue, JsValue> {
     let form = from_js(form)?;
-    with_study(src, options, |study| Ok(report::ssa::text(study, form)?.into()))
+    with_study(src, options, |study| Ok(program::ssa(study, form)?.into()))
+}
+
+/// Applies some passes, and writes the program as text that tacflow reads back. With `trace`,
+/// comments above it give the reason for each step.
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn optimize(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "string[]")] passes: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "boolean")] trace: Option<bool>,
+) -> Result<JsValue, JsValue> {
+    let names = from_js::<Option<Vec<String>>>(passes)?
+        .unwrap_or_else(|| registry::DEFAULT_PASSES.map(String::from).into());
+    let passes: Result<Vec<_>, _> =
+        names.iter().map(|name| registry::pick(registry::passes(), name)).collect();
+    let passes = passes.map_err(misuse)?;
+    with_study(src, options, |study| {
+        Ok(program::optimize(study, &passes, trace.unwrap_or(false))?.into())
+    })
+}
+
+/// Lists the topics, in the order of a course.
+#[wasm_bindgen(unchecked_return_type = "TopicEntry[]")]
+pub fn topics() -> JsValue {
+    to_js(&registry::entries())
 }
 
 /// Finds a program's dead stores and interference, and assigns `k` registers. By default k is 3.
 #[wasm_bindgen(unchecked_return_type = "RegistersReport")]
 pub fn registers(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "number")] k: Option<usize>,
 ) -> Result<JsValue, JsValue> {
     with_study(src, options, |study| Ok(to_js(&RegistersReport::of(study, k.unwrap_or(3))?)))
@@ -96,38 +131,72 @@ struct RunInputs {
     max_steps: Option<u64>,
 }
 
+impl RunInputs {
+    /// The inputs, and the most steps to take.
+    fn read(value: &JsValue) -> Result<(Inputs, u64), JsValue> {
+        let Self { set, arguments, max_steps } = from_js(value)?;
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        let mut inputs = Inputs::default();
+        set.iter().try_for_each(|(name, value)| inputs.set(name, &text(value))).map_err(misuse)?;
+        arguments.iter().try_for_each(|value| inputs.push(&text(value))).map_err(misuse)?;
+        Ok((inputs, max_steps.unwrap_or(u64::MAX).min(limits::RUN_STEPS)))
+    }
+}
+
 /// Runs a program, and returns the lines that it prints. If it stops on an error, that is thrown
 /// as an `AnalysisError` whose `output` has the lines printed until then.
 #[wasm_bindgen(unchecked_return_type = "string[]")]
 pub fn run(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
-    #[wasm_bindgen(unchecked_optional_param_type = "Options")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "RunInputs")] inputs: &JsValue,
 ) -> Result<JsValue, JsValue> {
-    let RunInputs { set, arguments, max_steps } = from_js(inputs)?;
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let mut inputs = Inputs::default();
-    set.iter()
-        .try_for_each(|(name, value)| inputs.set(name, &text(value)))
-        .map_err(|cause| TypeError::new(&cause))?;
-    arguments
-        .iter()
-        .try_for_each(|value| inputs.push(&text(value)))
-        .map_err(|cause| TypeError::new(&cause))?;
-
+    let (inputs, step_limit) = RunInputs::read(inputs)?;
     let output = Array::new();
     let print = |line: String| match u64::from(output.push(&line.into())) {
         ..=limits::SNAPSHOT_MEMBERS => Ok(()),
         _ => Err(Refusal::from(Exceeded::Snapshots)),
     };
-    let step_limit = max_steps.unwrap_or(u64::MAX).min(limits::RUN_STEPS);
     with_study(src, options, |study| {
-        report::run(study, &inputs, step_limit, print).map(|()| output.clone().into())
+        RunReport::printing(study, &inputs, step_limit, print)?
+            .outcome()
+            .map(|()| output.clone().into())
     })
     .or_else(|error| {
         Reflect::set(&error, &"output".into(), &output)?;
         Err(error)
     })
+}
+
+/// Runs a program, and says what it printed and returned, how much it did, and what stopped it.
+#[wasm_bindgen(js_name = runReport, unchecked_return_type = "RunReport")]
+pub fn run_report(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "RunInputs")] inputs: &JsValue,
+) -> Result<JsValue, JsValue> {
+    let (inputs, step_limit) = RunInputs::read(inputs)?;
+    // By way of JSON, an integer that JavaScript cannot hold becomes the nearest that it can.
+    let report = with_study(src, options, |study| {
+        Ok(super::json(&RunReport::of(study, &inputs, step_limit)?).into())
+    })?;
+    JSON::parse(&report.as_string().unwrap_or_default())
+}
+
+/// The options that are given, and those of their preset for the rest.
+fn read_options(value: &JsValue) -> Result<Options, JsValue> {
+    let mut given: serde_json::Map<String, Value> = from_js(value)?;
+    if let Some(name) = given.remove("preset") {
+        let preset = Preset::named(name.as_str().unwrap_or_default()).map_err(misuse)?;
+        for (key, value) in serde_json::json!(preset.options).as_object().into_iter().flatten() {
+            given.entry(key).or_insert(value.clone());
+        }
+    }
+    serde_json::from_value(given.into()).map_err(misuse)
+}
+
+fn misuse(cause: impl Display) -> JsValue {
+    TypeError::new(&format!("{cause}")).into()
 }
 
 /// Analyses `src`, and hands the result to `report`. A refusal from either becomes an exception.
@@ -137,15 +206,16 @@ fn with_study(
     report: impl FnOnce(&Rc<Study>) -> Result<JsValue, Refusal>,
 ) -> Result<JsValue, JsValue> {
     let text = src.as_string().ok_or_else(|| TypeError::new("the program must be a string"))?;
-    let options: Options = from_js(options)?;
+    let options = read_options(options)?;
     let reading = syntax::read(&text, options.language).into();
-    let refusal = match Study::of(&reading, &options).and_then(|study| report(&study.into())) {
+    let refusal = match Study::of(&reading, &options).and_then(|study| report(&study)) {
         Ok(value) => return Ok(value),
         Err(refusal) => refusal,
     };
-    let Refusal::Program(diagnostics) = &refusal else {
-        return Err(TypeError::new(&refusal.to_string()).into());
-    };
+    if let Refusal::Options(cause) = refusal {
+        return Err(misuse(cause));
+    }
+    let diagnostics = refusal.diagnostics();
     let reports: Vec<_> = diagnostics
         .iter()
         .map(|diagnostic| DiagnosticReport::of(diagnostic, &reading.source))

@@ -7,8 +7,9 @@ use proptest::prelude::*;
 use serde_json::json;
 use tacflow::Study;
 use tacflow::dataflow::Side;
+use tacflow::ir::Point;
+use tacflow::lesson::registry;
 use tacflow::run::{Inputs, Machine};
-use tacflow::solved::{AnalysisName, Solved};
 
 use crate::lessons::{Page, written};
 use crate::model::{ARRAY, Op, Program, Value, conventions, programs};
@@ -17,16 +18,13 @@ use crate::support::*;
 
 /// Each constant that is known into a block is the variable's value whenever a run gets there.
 pub fn assert_constants_hold(study: &Rc<Study>, inputs: &Inputs) {
-    let known = sets(study, AnalysisName::Constants, Side::In);
-    let mut machine = Machine::new(&study.reading.functions, &study.function, inputs, 200).unwrap();
-    while let Some(id) = machine.next_statement() {
-        let block = study.cfg.block_of(id);
-        for fact in
-            known[block.index()].iter().filter(|_| study.cfg.blocks[block].leader.statement == id)
-        {
+    let known = sets(study, "constants", Side::In);
+    let mut machine = Machine::new(&study.program.bodies, &study.body, inputs, 200).unwrap();
+    while let Some(Point { block, offset }) = machine.position() {
+        for fact in known[block.index()].iter().filter(|_| offset == 0) {
             let (name, value) = fact.split_once('=').unwrap();
             assert_eq!(
-                machine.describe(study.function.variable(name).unwrap(), 0),
+                machine.describe(study.body.variables.named(name).unwrap(), 0),
                 Some(value.into())
             );
         }
@@ -36,21 +34,10 @@ pub fn assert_constants_hold(study: &Rc<Study>, inputs: &Inputs) {
     }
 }
 
-pub fn sets(study: &Rc<Study>, analysis: AnalysisName, side: Side) -> Vec<BTreeSet<String>> {
-    let solved = Solved::of(study, analysis).unwrap();
-    study
-        .cfg
-        .blocks
-        .indices()
-        .map(|block| {
-            solved
-                .trace
-                .result(block, side)
-                .iter()
-                .map(|fact| solved.facts[fact].name.clone())
-                .collect()
-        })
-        .collect()
+pub fn sets(study: &Rc<Study>, analysis: &str, side: Side) -> Vec<BTreeSet<String>> {
+    let solved = registry::topic(analysis).unwrap().solve(study, Default::default()).unwrap();
+    let set = |block| solved.after(solved.schedule().visits(), block, side);
+    study.body.layout().map(|block| set(block).iter().map(ToString::to_string).collect()).collect()
 }
 
 /// The points that control gets to from `starts`, going through only the statements that `passes`.
@@ -84,10 +71,10 @@ proptest! {
 
     #[test]
     fn each_analysis_meets_its_path_definition(program in programs(), options in conventions()) {
-        let study: Rc<_> = study_with(&program.to_string(), &options).into();
-        let [reaching, available, busy] = [AnalysisName::Reaching, AnalysisName::Available, AnalysisName::Busy].map(|name| sets(&study, name, Side::In));
+        let study: Rc<_> = study_with(&program.to_string(), &options);
+        let [reaching, available, busy] = ["reaching", "available", "busy"].map(|name| sets(&study, name, Side::In));
         let (ops, end) = (&program.0, program.0.len());
-        for (block, point) in study.cfg.blocks.iter().map(|block| block.leader.statement.index()).enumerate() {
+        for (block, point) in study.body.blocks.iter().map(|block| block.statements[0].index()).enumerate() {
             let reaches = |(at, op): (usize, &Op)| {
                 let var = op.writes()?;
                 reach(&program, program.next(at), |other| other.writes() != Some(var)).contains(&point).then(|| format!("{var}@{}", at + 1))
@@ -106,42 +93,41 @@ proptest! {
 
     #[test]
     fn every_constant_is_the_value_in_a_run(program in programs(), options in conventions(), values in values()) {
-        let (study, inputs): (Rc<_>, _) = (study_with(&program.to_string(), &options).into(), given(&values));
-        let known = sets(&study, AnalysisName::Constants, Side::In);
-        prop_assert_eq!(&known, &sets(&study_with(&program.to_string(), &json!({ "leaders": options["leaders"] })).into(), AnalysisName::Constants, Side::In));
+        let (study, inputs): (Rc<_>, _) = (study_with(&program.to_string(), &options), given(&values));
+        let known = sets(&study, "constants", Side::In);
+        prop_assert_eq!(&known, &sets(&study_with(&program.to_string(), &json!({ "leaders": options["leaders"] })), "constants", Side::In));
         assert_constants_hold(&study, &inputs);
     }
 }
 
 #[test]
 fn folding_pointers_calls_and_exceptions_give_the_right_sets() {
-    use AnalysisName::*;
     let cases = [
         (
-            Constants,
+            "constants",
             "a = 2\nif c goto L\nb = a * 3\nd = 1\ngoto M\nL: b = 6\nd = 2\nM: e = b + 1",
             "a=2 b=6 e=7",
         ),
-        (Constants, "p = &x\nx = 1\ny = 2\n*p = 3\nz = y / 0", "y=2"),
+        ("constants", "p = &x\nx = 1\ny = 2\n*p = 3\nz = y / 0", "y=2"),
         (
-            Constants,
+            "constants",
             "A: x.1 = 6\nif c goto C\nB: x.2 = 6\nC: x.3 = phi(A: x.1, B: x.2)\ny = x.3",
             "x.1=6 x.3=6 y=6",
         ),
-        (Available, "@main(a: float, b: float) {\nc: float = fadd a b;\n}", "a+b"),
+        ("available", "@main(a: float, b: float) {\nc: float = fadd a b;\n}", "a+b"),
         (
-            Reaching,
+            "reaching",
             "B1\nd1: i = m\nd2: j = n\nB1 -> B2\nB2\nd3: i = i + 1\nB2 -> B2, EXIT",
             "d2 d3",
         ),
-        (Available, "p = &x\nt = x + 1\nu = m[i]\nv = y + 1\nf()", "y+1"),
-        (Available, "p = &x\nu = *p\nx = 1\nif a + 1 < b goto end", "a+1"),
-        (Reaching, "func f(n):\np = &x\nx = 1\n*p = 2", "n@entry p@2 x@3 x@4"),
-        (Reaching, "import g\nx = 0\ntry:\n x = 1\n x = 2\nexcept E:\n pass", "g@1 x@2 x@4 x@5"),
-        (Reaching, "import g\nx = 0\nfor x in g:\n y = x\npass", "g@1 x@2 x@3 y@4"),
+        ("available", "p = &x\nt = x + 1\nu = m[i]\nv = y + 1\nf()", "y+1"),
+        ("available", "p = &x\nu = *p\nx = 1\nif a + 1 < b goto end", "a+1"),
+        ("reaching", "func f(n):\np = &x\nx = 1\n*p = 2", "n@entry p@2 x@3 x@4"),
+        ("reaching", "import g\nx = 0\ntry:\n x = 1\n x = 2\nexcept E:\n pass", "g@1 x@2 x@4 x@5"),
+        ("reaching", "import g\nx = 0\nfor x in g:\n y = x\npass", "g@1 x@2 x@3 y@4"),
     ];
     for (analysis, text, expected) in cases {
-        let last = sets(&study(text).into(), analysis, Side::Out).pop().unwrap();
+        let last = sets(&study(text), analysis, Side::Out).pop().unwrap();
         assert_eq!(last.into_iter().collect::<Vec<_>>().join(" "), expected, "\n{text}");
     }
 }
@@ -154,8 +140,7 @@ fn each_analysis_has_its_own_why() {
         ("reaching", 1, 2, 1),
         ("available", 2, 0, 0),
         ("busy", 0, 1, 0),
-        // After ⊤, and a `v=*` for each of the six variables.
-        ("constants", 2, 0, 7),
+        ("constants", 2, 0, 3),
     ];
     let answers = asked.map(|(topic, block, offset, member)| {
         let card = Page::open(text, &json!({}), topic, "block")
@@ -167,8 +152,8 @@ fn each_analysis_has_its_own_why() {
 
 #[test]
 fn a_symbolic_offset_is_a_constant_in_an_expression() {
-    let study = study("loadAI r0, @x => r1\naddI r1, four => r2").into();
-    let out = &sets(&study, AnalysisName::Available, Side::Out)[0];
+    let study = study("loadAI r0, @x => r1\naddI r1, four => r2");
+    let out = &sets(&study, "available", Side::Out)[0];
     assert_eq!(Vec::from_iter(out), ["*(r0+@x)", "r0+@x", "r1+@four"]);
 }
 

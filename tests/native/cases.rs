@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use tacflow::report::StructureReport;
+use tacflow::output::report::StructureReport;
 
 use crate::support::*;
 

@@ -3,8 +3,8 @@
 use assert_cmd::Command;
 use proptest::prelude::*;
 use serde_json::json;
-use tacflow::export::Gradebook;
-use tacflow::marking::{Difficulty, exercise};
+use tacflow::output::Gradebook;
+use tacflow::practice::{Difficulty, exercise};
 
 use crate::command::tacflow;
 use crate::model::programs;
@@ -17,7 +17,7 @@ const AWKWARD: &str = "t_1 = %t0 + $x\nif t_1 == \"<b>&amp; \\\\ \\\"}{ | ~\" go
 
 fn marks(program: &str, answers: &str) -> String {
     let files = [("file".into(), Ok(answers.into()))];
-    Gradebook::of(&study(program).into(), Default::default(), files.into_iter()).unwrap().text()
+    Gradebook::of(&study(program), Default::default(), files.into_iter()).unwrap().text()
 }
 
 proptest! {
@@ -27,7 +27,7 @@ proptest! {
     fn what_liveness_prints_gets_full_marks_however_it_is_typed(program in programs()) {
         let study = study(&program.to_string());
         let mut printed = Vec::new();
-        let sets = tacflow::report::Sets::live(&study);
+        let sets = tacflow::output::report::Sets::of(&study, &tacflow::lesson::registry::LIVENESS, Default::default()).unwrap();
         sets.write_trace(&mut printed).and_then(|()| sets.write_result(&mut printed)).unwrap();
         let printed = String::from_utf8(printed).unwrap();
         let sloppy = printed.replace("{}", "∅").replace("=", " = ").replace("a b", "b,a").replace("use", "USE").replace('\n', "\r\n\r\n");

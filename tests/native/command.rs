@@ -69,3 +69,44 @@ fn a_file_that_powershell_wrote_is_read() {
     let utf16: Vec<u8> = "\u{FEFF}y = x\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(tacflow("liveness -", utf16).1, "B0: use={x} def={y} in={x} out={}\npasses: 2\n");
 }
+
+#[test]
+fn a_run_as_json_has_its_output_its_result_and_its_counts() {
+    let run = |text| {
+        let (code, stdout, _) = tacflow("run --format json -", text);
+        (code, serde_json::from_str::<Value>(&stdout).unwrap())
+    };
+    let expected = json!({ "output": "1\n2\n", "returned": 4, "statements": 8, "operations": 5, "error": null });
+    assert_eq!(run("i = 0\nL: i = i + 1\nprint i\nif i < 2 goto L\nexit(i * 2)"), (0, expected));
+    let (code, failed) = run("print 1\nx = 1 / 0");
+    assert_eq!((code, &failed["output"], &failed["error"]["line"]), (1, &json!("1\n"), &json!(2)));
+}
+
+#[test]
+fn a_preset_sets_the_conventions_and_a_flag_overrides_it() {
+    let first = |flags: &str| tacflow(&format!("liveness - {flags}"), "x = x + 1").1;
+    assert!(first("--preset dragon").starts_with("B1: use={x} def={} "));
+    assert!(first("--preset dragon --def anywhere").starts_with("B1: use={x} def={x} "));
+    assert!(first("--preset cooper").starts_with("B0: UEVar={x} VarKill={x} "));
+    assert!(tacflow("cfg - --preset dragon", "nop").1.starts_with("ENTRY:"));
+}
+
+#[test]
+fn what_liveness_prints_under_any_preset_gets_full_marks_under_it() {
+    let path = root().join("www/examples/largest.tac");
+    for preset in tacflow::study::PRESETS.iter().map(|preset| preset.name) {
+        let key = tacflow(&format!("liveness {} --preset {preset}", path.display()), "").1;
+        assert_eq!(
+            tacflow(&format!("check {} - --preset {preset}", path.display()), key).0,
+            0,
+            "{preset}"
+        );
+    }
+}
+
+#[test]
+fn topics_are_listed_by_name_or_in_full() {
+    let listed: Value = serde_json::from_str(&tacflow("topics --format json", "").1).unwrap();
+    assert_eq!(pluck(&listed, "name"), json!(tacflow("topics", "").1.lines().collect::<Vec<_>>()));
+    assert_eq!([&listed[1]["title"], &listed[1]["group"]], ["Live variables", "Data flow"]);
+}

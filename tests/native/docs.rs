@@ -13,7 +13,7 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// The rows under each table heading that is exactly `heading`.
-fn rows(heading: &str) -> Vec<Vec<String>> {
+pub fn rows(heading: &str) -> Vec<Vec<String>> {
     let text: String = pages().iter().map(|page| read(page)).collect();
     let tables = text.split(heading).skip(1);
     let lines =
@@ -31,7 +31,7 @@ fn rows(heading: &str) -> Vec<Vec<String>> {
 }
 
 /// The pieces of code in a cell, where `⏎` stands for a new line.
-fn code(cell: &str) -> impl Iterator<Item = String> {
+pub fn code(cell: &str) -> impl Iterator<Item = String> {
     cell.split('`').skip(1).step_by(2).map(|piece| piece.replace(" ⏎ ", "\n"))
 }
 
@@ -40,25 +40,25 @@ fn statements_read_and_write_what_the_tables_say() {
     for row in rows("| Written | Reads | Writes | Then |") {
         for statement in code(&row[0]) {
             let study = study(&format!("nop\n{statement}\nL:\n7: M:"));
-            let (function, id) = (&study.function, StmtId::new(1));
+            let (body, id) = (&study.body, StmtId::new(1));
             let names = |set: VarSet| {
-                let mut names = function.names(&set);
+                let mut names = body.variables.names_of(&set);
                 names.sort();
                 names.join(" ")
             };
-            let then = match &function.statements[id].flow {
+            let then = match &body.statements[id].flow {
                 Flow::Next => "goes on",
                 Flow::Goto(_) => "jumps",
                 Flow::Branch { otherwise: None, .. } => "jumps or goes on",
                 Flow::Branch { .. } | Flow::AnyOf { .. } => "jumps either way",
-                Flow::Return(_) | Flow::Halt => "leaves",
+                Flow::Return(_) | Flow::Halt(_) => "leaves",
             };
             assert_eq!(
-                [&names(function.reads(id)), &names(function.writes(id)), then],
+                [&names(body.reads(id)), &names(body.writes(id)), then],
                 row[1..4],
                 "{statement}"
             );
-            assert_eq!(function.statements.len(), 4, "{statement}");
+            assert_eq!(body.statements.len(), 4, "{statement}");
         }
     }
 }

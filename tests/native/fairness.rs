@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use serde_json::json;
 use tacflow::Study;
-use tacflow::dataflow::Side;
-use tacflow::export::Gradebook;
-use tacflow::marking::{Difficulty, Key, Slot, exercise};
+use tacflow::dataflow::{self, Problem, Side, Summarised};
+use tacflow::ir::VarSet;
+use tacflow::output::Gradebook;
+use tacflow::practice::{Difficulty, Key, Slot, exercise};
 
 use crate::command::tacflow;
 use crate::support::*;
@@ -19,12 +20,12 @@ struct Class {
 impl Class {
     fn set(seed: u32) -> Self {
         let program = exercise(seed, Difficulty::Medium);
-        Self { study: study(&program).into(), program }
+        Self { study: study(&program), program }
     }
 
     /// A sheet on which `answer` gives each set from the key.
     fn sheet(&self, answer: impl Fn(&Key, Slot) -> Vec<String>) -> String {
-        let key = Key::of(&self.study, Default::default());
+        let key = Key::of(&self.study, Default::default()).unwrap();
         let line = |slot| format!("{} = {{{}}}\n", key.name(slot), answer(&key, slot).join(", "));
         key.scored().map(line).collect()
     }
@@ -38,27 +39,40 @@ impl Class {
 
     /// The work of a student who misses a variable in two use sets, and goes on correctly.
     fn with_two_slips(&self) -> String {
-        let Study { function, cfg, mut liveness, .. } = study(&self.program);
-        for local in liveness.locals.iter_mut().filter(|local| !local.uses.is_empty()).take(2) {
-            local.uses = local.uses.iter().skip(1).collect();
-        }
-        let live =
-            tacflow::dataflow::solve(&liveness, &cfg, Default::default(), &mut Default::default())
-                .unwrap();
+        let (Study { body, cfg, .. }, right) = (&*self.study, self.study.liveness().unwrap());
+        let missed = body.layout().filter_map(|block| {
+            Some((block, right.analysis.local(block).generated.iter().next()?))
+        });
+        let (missed, none) = (missed.take(2).collect::<Vec<_>>(), VarSet::new());
+        let (homes, right) = (body.homes.clone(), Rc::clone(&right));
+        let of_statement = move |id| {
+            let mut effect = right.analysis.of_statement(id);
+            effect.generated.difference_with(
+                &missed.iter().filter(|slip| slip.0 == homes[id]).map(|slip| slip.1).collect(),
+            );
+            effect
+        };
+        let problem = Problem {
+            of_statement: Box::new(of_statement),
+            ..dataflow::liveness(cfg, Default::default(), &none, &none)
+        };
+        let live = problem.solve(cfg, Default::default(), &mut Default::default()).unwrap();
         self.sheet(|key, slot| {
             let set = match slot {
-                Slot::Use(block) => &liveness.locals[block].uses,
+                Slot::Use(block) => &live.analysis.local(block).generated,
                 Slot::Live(_, block, side) => live.result(block, side),
                 _ => return key.answer(slot),
             };
-            function.names(set).into_iter().map(String::from).collect()
+            body.variables.names_of(set).into_iter().map(String::from).collect()
         })
     }
 
     /// Two ways to fill in the in and out sets without working any out.
     fn guesses(&self) -> [String; 2] {
         let everything = self.sheet(|key, slot| match slot {
-            Slot::Live(..) => self.study.function.variables.iter().cloned().collect(),
+            Slot::Live(..) => {
+                self.study.body.variables.names.iter().map(ToString::to_string).collect()
+            }
             _ => key.answer(slot),
         });
         let nothing = self.sheet(|key, slot| match slot {
@@ -93,7 +107,7 @@ fn right_answers_get_full_marks_in_any_form() {
 fn a_sheet_numbered_from_b1_loses_only_the_block_that_it_lacks() {
     let class = Class::set(7);
     let other = Class {
-        study: study_with(&class.program, &json!({ "firstBlock": 1 })).into(),
+        study: study_with(&class.program, &json!({ "firstBlock": 1 })),
         program: String::new(),
     };
     let sheet = other.sheet(Key::answer);

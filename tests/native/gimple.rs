@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
-use std::rc::Rc;
 
 use serde_json::json;
 use tacflow::dataflow::Side;
-use tacflow::report::RegistersReport;
+use tacflow::output::report::RegistersReport;
 use tacflow::run::{Inputs, Machine};
-use tacflow::solved::AnalysisName;
 
 use crate::analyses::sets;
 
@@ -57,7 +55,7 @@ pub fn check_edges(dump: &str) -> usize {
 fn every_edge_is_one_that_gcc_lists() {
     let file = root().join("tests/c/graphs.c");
     assert_eq!(check_edges(&dump(&file, "cfg")), 7);
-    assert_eq!(study(&dump(&file, "gimple")).reading.functions.len(), 7);
+    assert_eq!(study(&dump(&file, "gimple")).program.reading.functions.len(), 7);
 }
 
 #[test]
@@ -74,13 +72,13 @@ fn a_dump_computes_what_the_compiled_program_does() {
     };
     for pass in ["gimple", "cfg"] {
         let study = study(&dump(&file, pass).lines().map(keep_shown).collect::<String>());
-        let (function, inputs) = (&study.function, Inputs::default());
-        let shown = function.variable("shown").unwrap();
-        let mut machine = Machine::new(&study.reading.functions, function, &inputs, 1000).unwrap();
+        let (body, inputs) = (&study.body, Inputs::default());
+        let shown = body.variables.named("shown").unwrap();
+        let mut machine = Machine::new(&study.program.bodies, body, &inputs, 1000).unwrap();
         let mut printed = String::new();
-        while let Some(id) = machine.next_statement() {
+        while let Some(point) = machine.position() {
             machine.step_over().unwrap();
-            if function.writes(id).contains(shown) {
+            if body.writes(body.at(point)).contains(shown) {
                 printed += &(machine.describe(shown, 0).unwrap() + "\n");
             }
         }
@@ -96,7 +94,7 @@ fn constants_fold_as_their_types_say() {
         ("int f() { unsigned char c = 255; c++; return c; }", "c=0"),
     ];
     for (code, constant) in functions {
-        let known = sets(&study(&dump_of(code, "cfg")).into(), AnalysisName::Constants, Side::Out);
+        let known = sets(&study(&dump_of(code, "cfg")), "constants", Side::Out);
         assert!(known[known.len() - 1].contains(constant), "{code}: {known:?}");
     }
 }
@@ -107,11 +105,11 @@ fn what_a_function_does_not_declare_is_global() {
         int f(int a) { static int n; int own; g = 1; own = 1; n = 1; h(); if (a) g = 7; return a; }";
     for pass in ["gimple", "cfg"] {
         let dump = dump_of(code, pass);
-        let study = Rc::new(study(&dump));
+        let study = study(&dump);
         let dead = RegistersReport::of(&study, 2).unwrap().dead_stores;
         let dead = dead.iter().map(|line| dump.lines().nth(line - 1).unwrap().trim());
         assert_eq!(dead.collect::<Vec<_>>(), ["own = 1;"]);
-        assert_eq!(sets(&study, AnalysisName::Constants, Side::Out)[0], ["own=1".into()].into());
+        assert_eq!(sets(&study, "constants", Side::Out)[0], ["own=1".into()].into());
     }
 }
 
@@ -123,11 +121,11 @@ fn a_store_that_something_else_can_see_is_not_dead() {
         "int f() { volatile int v = 1; v = 2; v = 3; return 0; }",
     ];
     for code in functions {
-        let study = Rc::new(study(&dump_of(code, "gimple")));
+        let study = study(&dump_of(code, "gimple"));
         assert!(RegistersReport::of(&study, 2).unwrap().dead_stores.is_empty(), "{code}");
     }
-    let hidden = study(&dump_of(functions[0], "gimple")).function;
-    assert_eq!(hidden.variables.raw[..2], ["g", "g'"]);
+    let hidden = study(&dump_of(functions[0], "gimple"));
+    assert_eq!(hidden.body.variables.names.raw[..2], ["g".into(), "g'".into()]);
 }
 
 #[test]

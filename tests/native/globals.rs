@@ -1,26 +1,24 @@
 //! Variables that functions share.
 
-use std::rc::Rc;
-
 use proptest::prelude::*;
 use serde_json::json;
 use tacflow::dataflow::Side;
-use tacflow::report::RegistersReport;
+use tacflow::output::report::RegistersReport;
 use tacflow::run::Inputs;
-use tacflow::solved::AnalysisName;
-use tacflow::ssa::Form;
+use tacflow::transform::ssa::SsaForm;
 
 use crate::analyses::{assert_constants_hold, sets};
+use crate::behaviour::assert_same_output;
 use crate::model::{Op, Program, programs};
-use crate::running::{assert_same_output, given, in_ssa, run_with, values};
+use crate::running::{given, in_ssa, run_with, values};
 use crate::support::*;
 
 const BUMP: &str =
     "func bump():\nn = n + 1\nprint 1\nreturn\nfunc main():\nn = 0\ncall bump, 0\nprint n";
 
 fn globals(text: &str, function: &str) -> String {
-    let function = study_with(text, &json!({ "function": function })).function;
-    function.names(function.globals()).join(" ")
+    let variables = &study_with(text, &json!({ "function": function })).body.variables;
+    variables.names_of(&variables.globals).join(" ")
 }
 
 /// The program as `main`, where each `print` is a call that prints and changes the global `x`.
@@ -36,9 +34,9 @@ fn with_calls(program: &Program) -> String {
 #[test]
 fn a_name_that_one_function_reads_first_and_another_writes_is_global() {
     assert_eq!(run_with(BUMP, &Inputs::default(), 100), (vec!["1".into(), "1".into()], None));
-    let bump = Rc::new(study_with(BUMP, &json!({ "function": "bump" })));
+    let bump = study_with(BUMP, &json!({ "function": "bump" }));
     assert!(RegistersReport::of(&bump, 2).unwrap().dead_stores.is_empty());
-    assert!(sets(&study(BUMP).into(), AnalysisName::Constants, Side::Out)[0].is_empty());
+    assert!(sets(&study(BUMP), "constants", Side::Out)[0].is_empty());
     assert!(report(BUMP)["diagnostics"].to_string().contains("n is taken to be global"));
 }
 
@@ -62,7 +60,7 @@ fn a_listing_can_say_which_names_are_shared() {
 #[test]
 fn a_version_does_not_take_the_name_of_a_global() {
     let text = "global x.1\nfunc f():\nx.1 = 7\nfunc main():\nx = 1\nf()\nprint x";
-    assert_eq!(run_with(&in_ssa(text, Form::Pruned), &Inputs::default(), 100).0, ["1"]);
+    assert_eq!(run_with(&in_ssa(text, SsaForm::Pruned), &Inputs::default(), 100).0, ["1"]);
 }
 
 proptest! {
@@ -70,17 +68,12 @@ proptest! {
 
     #[test]
     fn no_constant_of_a_global_survives_a_call(program in programs(), values in values()) {
-        assert_constants_hold(&study(&with_calls(&program)).into(), &given(&values));
+        assert_constants_hold(&study(&with_calls(&program)), &given(&values));
     }
 
     #[test]
     fn rewriting_a_program_with_a_global_prints_the_same(program in programs(), values in values()) {
         let (text, inputs) = (with_calls(&program), given(&values));
-        assert_same_output(&text, &inputs, &in_ssa(&text, Form::Pruned), &inputs);
-        let mut lines: Vec<_> = text.lines().map(String::from).collect();
-        for line in RegistersReport::of(&study(&text).into(), 2).unwrap().dead_stores {
-            lines[line - 1] = format!("{}: nop", lines[line - 1].split_once(':').unwrap().0);
-        }
-        assert_same_output(&text, &inputs, &lines.join("\n"), &inputs);
+        assert_same_output(&text, &inputs, &in_ssa(&text, SsaForm::Pruned), &inputs);
     }
 }

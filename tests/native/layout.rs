@@ -1,7 +1,7 @@
 //! The column layout, held to its rules on random graphs.
 
 use proptest::prelude::*;
-use tacflow::layout::{Arrow, Rect, Route, Size, column};
+use tacflow::view::layout::{Arrow, Rect, Route, Size, column};
 
 use crate::support::seeded;
 

@@ -5,34 +5,15 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tacflow::dataflow::Side;
-use tacflow::screen::{Response, Session};
+use tacflow::lesson::registry::{self, TOPICS};
+use tacflow::view::{Response, Session};
 
 use crate::model::{conventions, programs};
 use crate::support::*;
 
-pub const LESSONS: &[&str] = &[
-    "blocks",
-    "liveness",
-    "dominators",
-    "frontiers",
-    "postDominators",
-    "loops",
-    "criticalEdges",
-    "frequencies",
-    "paths",
-    "ssa",
-    "prunedSsa",
-    "operations",
-    "deadStores",
-    "liveRanges",
-    "colouring",
-    "run",
-    "reaching",
-    "available",
-    "busy",
-    "constants",
-    "nextUse",
-];
+pub fn topics() -> Vec<&'static str> {
+    TOPICS.iter().map(|topic| topic.name).collect()
+}
 const GRAINS: [&str; 3] = ["pass", "block", "statement"];
 
 /// A session, and the request that the page would send.
@@ -128,6 +109,8 @@ fn what_the_steps_say() {
         ("array-store", "paths", "block", json!({})),
         ("branch", "prunedSsa", "statement", json!({})),
         ("never-live", "ssa", "block", json!({})),
+        ("lost-copy", "unssa", "block", json!({})),
+        ("swap", "unssa", "statement", json!({})),
         ("array-store", "operations", "block", json!({})),
         ("never-live", "deadStores", "block", json!({})),
         ("straight", "liveRanges", "block", json!({})),
@@ -216,7 +199,7 @@ fn a_step_says_what_folds_and_never_that_a_kill_set_is_empty() {
 fn only_real_facts_can_be_asked_about() {
     let mut page = Page::open("x = 1\nL: y = x\nx = q", &json!({}), "constants", "block");
     let card = page.card(json!({ "block": 1, "offset": 2 }));
-    assert_eq!([0, 1].map(|line| written(&card["lines"][line]["value"])), ["{y=1}", "{x=1}"]);
+    assert_eq!([0, 1].map(|line| written(&card["lines"][line]["value"])), ["{y=1}", "{x q}"]);
 }
 
 #[test]
@@ -246,7 +229,7 @@ fn a_class_is_shown_nothing_that_is_still_to_come() {
 #[test]
 fn every_lesson_asks_its_own_question_and_shows_no_set_in_it() {
     let program = read(&root().join("www/examples/largest.tac"));
-    for topic in LESSONS {
+    for topic in topics() {
         let mut page = Page::open(&program, &json!({}), topic, "block");
         page.request["asking"] = true.into();
         for step in page.play().split_last().unwrap().1 {
@@ -316,7 +299,7 @@ proptest! {
     fn back_retraces_forward_and_stepping_moves_nothing(
         program in programs(),
         options in conventions(),
-        lesson in prop::sample::select(LESSONS),
+        lesson in prop::sample::select(topics()),
         grain in prop::sample::select(&GRAINS[..]),
         entry_and_exit: bool,
     ) {
@@ -325,13 +308,15 @@ proptest! {
         // An endless run has far too many steps to play.
         prop_assume!(page.at(&Value::Null)["player"]["last"].as_u64() < Some(500));
         let steps = page.play();
-        let answer = &steps[steps.len() - 1];
+        let (answer, lesson_rewrites) = (&steps[steps.len() - 1], registry::topic(lesson).unwrap().pass().is_some());
         prop_assert_eq!(answer, &page.at(&Value::Null));
         for pair in steps.windows(2) {
             prop_assert_eq!(&pair[1]["player"]["back"], &pair[0]["player"]["position"]);
             for (kind, place) in [("blocks", "rect"), ("arrows", "points")] {
-                let finally = pluck(&answer["graph"][kind], place);
-                prop_assert!(pair[0]["graph"][kind].as_array().unwrap().iter().all(|item| finally.as_array().unwrap().contains(&item[place])));
+                // An edge that a pass splits is gone in the end.
+let [now, finally] = [&pair[0], answer].map(|step| step["graph"][kind].as_array().unwrap());
+let has_gone = |item: &Value| lesson_rewrites && kind == "arrows" && finally.iter().all(|other| other["link"] != item["link"] || item["link"].is_null());
+prop_assert!(now.iter().all(|item| has_gone(item) || finally.iter().any(|other| other[place] == item[place])));
             }
         }
     }
@@ -340,12 +325,13 @@ proptest! {
     fn each_visit_shows_the_sets_of_the_trace(program in programs(), options in conventions(), by_statement: bool) {
         let study = study_with(&program.to_string(), &options);
         let steps = Page::open(&program.to_string(), &options, "liveness", if by_statement { "statement" } else { "block" }).play();
+        let live = study.liveness().unwrap();
         let number = |step: &Value| step["player"]["position"]["step"].as_u64().unwrap();
         for pair in steps.windows(2).filter(|pair| number(&pair[0]) < number(&pair[1])) {
             let Some(visits) = number(&pair[0]).checked_sub(study.cfg.blocks.len() as u64).filter(|&visits| visits > 0) else { continue };
             for (block, (side, band)) in study.cfg.blocks.indices().flat_map(|block| [(block, (Side::In, "top")), (block, (Side::Out, "bottom"))]) {
-                let (before, now) = (study.live.after(visits - 1, block, side), study.live.after(visits, block, side));
-                let members: Vec<_> = now.iter().map(|var| format!("{}{}", if before.contains(var) { "" } else { "+" }, study.function.variables[var])).collect();
+                let (before, now) = (live.trace.after(visits - 1, block, side), live.trace.after(visits, block, side));
+                let members: Vec<_> = now.iter().map(|var| format!("{}{}", if before.contains(var) { "" } else { "+" }, &study.body.variables[var])).collect();
                 prop_assert_eq!(written(&pair[0]["graph"]["blocks"][block.index()][band]["set"]), format!("{{{}}}", members.join(" ")));
             }
         }

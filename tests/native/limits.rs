@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::json;
-use tacflow::screen::{Response, Session};
+use tacflow::view::{Response, Session};
 
 use crate::command::TACFLOW;
-use crate::lessons::LESSONS;
+use crate::lessons::topics;
 
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 15] = [
+    "optimize --trace --passes split-edges,ssa,dce,unssa",
     "analyze",
     "cfg",
     "cfg --format svg",
@@ -71,7 +72,7 @@ fn survive(program: &str) -> Result<String, String> {
 fn every_lesson_is_shown_in_a_small_screen_or_names_a_limit() {
     let mut session = Session::default();
     session.edit(&io::read_to_string(io::stdin()).unwrap(), Default::default());
-    for (topic, step) in LESSONS.iter().flat_map(|topic| [(topic, 7), (topic, u32::MAX)]) {
+    for (topic, step) in topics().into_iter().flat_map(|topic| [(topic, 7), (topic, u32::MAX)]) {
         let request = json!({
             "syllabus": { "topic": topic }, "position": { "step": step, "part": 0 },
             "viewport": { "x": -500, "y": 0, "width": 1500, "height": 1000 },

@@ -5,9 +5,8 @@ use std::collections::{BTreeSet, VecDeque};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tacflow::Study;
-use tacflow::cfg::BlockId;
-use tacflow::dataflow::{self, Cut, Ending, Point, Side, Why};
-use tacflow::ir::VarSet;
+use tacflow::dataflow::{self, Cut, Ending, Side, Why};
+use tacflow::ir::{BlockId, Point, VarSet};
 use tacflow::limits::{Budget, Exceeded};
 
 use crate::model::{Op, Program, Var, conventions, programs};
@@ -136,7 +135,7 @@ impl<'a> Textbook<'a> {
 }
 
 fn names<'a>(study: &'a Study, set: &VarSet) -> BTreeSet<&'a str> {
-    study.function.names(set).into_iter().collect()
+    study.body.variables.names_of(set).into_iter().collect()
 }
 
 /// The number of edges on a shortest path from `point` to a read, found one length at a time.
@@ -145,8 +144,7 @@ fn shortest(study: &Study, program: &Program, var: &str, point: Point, at_exit: 
     for length in 0.. {
         let mut next = vec![];
         for Point { block, offset } in frontier {
-            let ops =
-                study.cfg.blocks[block].statements().skip(offset).map(|id| program.0[id.index()]);
+            let ops = study.body.each(block).skip(offset).map(|id| program.0[id.index()]);
             match ops.into_iter().find(|op| op.reads().contains(var) || op.writes() == Some(var)) {
                 Some(op) if op.reads().contains(var) => return length,
                 None if at_exit && study.cfg.blocks[block].can_exit() => return length,
@@ -170,37 +168,37 @@ proptest! {
     fn every_visit_matches_the_textbook_solver(program in programs(), options in conventions()) {
         let (study, textbook) = (study_with(&program.to_string(), &options), Textbook::solve(&program, &options));
         prop_assert_eq!(study.cfg.blocks.len(), textbook.blocks.len());
-        prop_assert_eq!(study.live.schedule.visits(), textbook.visits.len() as u64);
+        prop_assert_eq!(study.liveness().unwrap().trace.schedule.visits(), textbook.visits.len() as u64);
         for (visit, (block, sets)) in (0..).zip(&textbook.visits) {
-            let id = study.live.schedule.block(visit);
+            let id = study.liveness().unwrap().trace.schedule.block(visit);
             prop_assert_eq!(id.index(), *block);
             prop_assert_eq!(study.cfg.successors(id).map(BlockId::index).collect::<Vec<_>>(), textbook.successors(*block));
-            prop_assert_eq!(&[Side::In, Side::Out].map(|side| names(&study, &study.live.after(visit + 1, id, side))), sets);
+            prop_assert_eq!(&[Side::In, Side::Out].map(|side| names(&study, &study.liveness().unwrap().trace.after(visit + 1, id, side))), sets);
         }
     }
 
     #[test]
     fn live_means_that_a_path_reaches_a_read(program in programs(), options in conventions()) {
         let study = study_with(&program.to_string(), &options);
-        let Study { function, cfg, liveness, live, .. } = &study;
-        for (block, offset) in cfg.blocks.iter_enumerated().flat_map(|(id, b)| (0..=b.statements().len()).map(move |offset| (id, offset))) {
+        let (Study { body, cfg, .. }, live) = (&*study, study.liveness().unwrap());
+        for (block, offset) in body.layout().flat_map(|id| (0..=body.code(id).len()).map(move |offset| (id, offset))) {
             let point = Point { block, offset };
             let found = match offset {
                 0 => live.result(block, Side::In).clone(),
-                _ => liveness.at(function, cfg, point, live),
+                _ => live.at(point),
             };
-            let statement = cfg.blocks[block].leader.statement.index() + offset;
+            let statement = body.code(block)[0].index() + offset;
             let starts = if offset == 0 { vec![statement] } else { program.next(statement - 1) };
-            for (var, name) in function.variables.iter_enumerated() {
+            for (var, name) in body.variables.names.iter_enumerated() {
                 let at_exit = is_live_at_exit(name, &options);
                 let is_live = starts.iter().any(|&start| program.is_live(name, start, at_exit));
                 prop_assert_eq!(found.contains(var), is_live, "{} at {:?}", name, point);
-                match liveness.why(function, cfg, var, point) {
+                match live.why(var, point) {
                     Why::Live { path, ending } => {
                         prop_assert!(is_live);
                         prop_assert_eq!(path.len(), shortest(&study, &program, name, point, at_exit));
                         let end = path.iter().try_fold(block, |at, &edge| (cfg.edges[edge].from == at).then_some(cfg.edges[edge].to));
-                        prop_assert_eq!(end, Some(match ending { Ending::Read(id) => cfg.block_of(id), Ending::Exit(block) => block }));
+                        prop_assert_eq!(end, Some(match ending { Ending::Read(id) => body.homes[id], Ending::Exit(block) => block }));
                     }
                     Why::Dead { cuts, .. } => {
                         prop_assert!(!is_live);
@@ -233,7 +231,10 @@ fn a_six_statement_loop_takes_the_published_numbers_of_passes() {
     ]);
     for (order, update, passes) in [("backward", "outFirst", 3), ("forward", "inFirst", 7)] {
         let options = json!({ "leaders": "statements", "order": order, "update": update });
-        assert_eq!(study_with(&program.to_string(), &options).live.schedule.passes(), Some(passes));
+        assert_eq!(
+            study_with(&program.to_string(), &options).liveness().unwrap().trace.schedule.passes(),
+            Some(passes)
+        );
         assert_eq!(Textbook::solve(&program, &options).visits.len(), 6 * passes);
     }
 }
@@ -268,11 +269,17 @@ fn a_pass_lists_the_blocks_that_it_changed() {
 fn only_visits_that_can_change_something_are_computed_and_a_budget_bounds_them() {
     // A chain of backward jumps: x moves down one block in each pass.
     let chain: String = (1..1000).map(|n| format!("L{n}: goto L{}\n", n - 1)).collect();
-    let Study { cfg, liveness, options, live, .. } = study(&format!("L0: return x\n{chain}"));
-    assert_eq!(live.schedule.passes(), Some(1001));
+    let live = study(&format!("L0: return x\n{chain}")).liveness().unwrap();
+    assert_eq!(live.trace.schedule.passes(), Some(1001));
 
     let solve = |bytes, visits| {
-        dataflow::solve(&liveness, &cfg, options.strategy(), &mut Budget::new(bytes, visits)).err()
+        dataflow::solve(
+            &live.analysis,
+            &live.cfg,
+            Default::default(),
+            &mut Budget::new(bytes, visits),
+        )
+        .err()
     };
     assert_eq!(solve(1 << 20, 1999), None);
     assert_eq!(solve(1 << 20, 1998), Some(Exceeded::Visits));

@@ -3,6 +3,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod analyses;
+mod behaviour;
 mod cases;
 mod claims;
 mod classroom;
@@ -11,6 +12,7 @@ mod docs;
 mod fairness;
 mod gimple;
 mod globals;
+mod layers;
 mod layout;
 mod lessons;
 #[cfg(target_os = "linux")]
@@ -19,11 +21,14 @@ mod liveness;
 mod memory;
 mod model;
 mod outside;
+mod printing;
 mod python;
 mod reading;
+mod rewriting;
 mod robustness;
 mod running;
 mod sets;
 mod spellings;
 mod structure;
 mod support;
+mod wide;

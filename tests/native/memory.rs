@@ -1,6 +1,6 @@
 //! Objects and offsets in a run, and the values that Bril adds.
 
-use tacflow::ssa::Form;
+use tacflow::transform::ssa::SsaForm;
 
 use crate::running::{in_ssa, inputs, run_with};
 
@@ -31,7 +31,7 @@ fn a_pointer_is_an_object_and_an_offset() {
     ];
     for (text, expected) in programs {
         assert_eq!(
-            [outcome(&text), outcome(&in_ssa(&text, Form::Pruned))],
+            [outcome(&text), outcome(&in_ssa(&text, SsaForm::Pruned))],
             [expected; 2],
             "\n{text}"
         );

@@ -4,12 +4,14 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use tacflow::report::PathsReport;
+use tacflow::output::report::PathsReport;
 
 use tacflow::run::Inputs;
-use tacflow::ssa::Form;
+use tacflow::transform::ssa::SsaForm;
 
 use crate::gimple;
+use crate::printing::assert_text_read_back;
+use crate::rewriting::optimized;
 use crate::running::{in_ssa, run_with};
 use crate::support::*;
 
@@ -61,7 +63,14 @@ fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
         // One that comes without its output must at least print the same in every form.
         let expected =
             std::fs::read_to_string(path.with_extension("out")).unwrap_or_else(|_| printed(&text));
-        for version in [text.clone(), in_ssa(&text, Form::Minimal), in_ssa(&text, Form::Pruned)] {
+        assert_text_read_back(&text);
+        let rewritten = optimized(&text, "split-edges,ssa,dce,unssa");
+        for version in [
+            text.clone(),
+            in_ssa(&text, SsaForm::Minimal),
+            in_ssa(&text, SsaForm::Pruned),
+            rewritten,
+        ] {
             assert_eq!(printed(&version), expected, "{path:?}");
         }
     }
@@ -72,7 +81,12 @@ fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
 fn dumps_of_c_programs_have_the_edges_that_gcc_lists() {
     let programs = read_json(&outside("c/expected.json"));
     let paths = programs.as_object().unwrap().keys().map(|name| outside("c").join(name));
-    let functions: usize = paths.map(|path| gimple::check_edges(&gimple::dump(&path, "cfg"))).sum();
+    let check = |path: PathBuf| {
+        let dump = gimple::dump(&path, "cfg");
+        assert_text_read_back(&dump);
+        gimple::check_edges(&dump)
+    };
+    let functions: usize = paths.map(check).sum();
     assert!(functions > 0);
     println!("{functions} functions");
 }
@@ -92,7 +106,7 @@ fn python_graphs_match_pythonta_where_it_is_right() {
     ] {
         for (key, separate) in [("separate_off", false), ("separate_on", true)] {
             let source = published[name]["source"].as_str().unwrap();
-            let functions = study(source).reading.functions.clone();
+            let functions = study(source).program.reading.functions.clone();
             for (theirs, function) in
                 published[name][key].as_array().unwrap().iter().zip(&functions).skip(1)
             {
@@ -123,10 +137,7 @@ fn python_graphs_match_pythonta_where_it_is_right() {
                 let mut found: Vec<Vec<_>> = paths
                     .iter()
                     .map(|path| {
-                        path.blocks
-                            .iter()
-                            .map(|&id| study.cfg.blocks[id].statements().len())
-                            .collect()
+                        path.blocks.iter().map(|&id| study.body.code(id.into()).len()).collect()
                     })
                     .collect();
                 expected.sort();

@@ -7,13 +7,14 @@ use std::process::Command;
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use tacflow::cfg::{BlockId, Cfg, Dominators};
-use tacflow::dataflow::{self, Dominance, Point, Side, Why};
-use tacflow::report::{PathsReport, RegistersReport};
+use tacflow::cfg::Dominators;
+use tacflow::dataflow::{self, Dominance, Side, Why};
+use tacflow::ir::{BlockId, Point};
+use tacflow::output::report::{PathsReport, RegistersReport};
 use tacflow::syntax::{self, Language};
 use tacflow::{Options, Study};
 
-use crate::lessons::{LESSONS, Page, transcript};
+use crate::lessons::{Page, topics, transcript};
 use crate::support::*;
 
 fn python(arguments: &[&str]) -> String {
@@ -26,7 +27,7 @@ fn python(arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn function(body: &str) -> Study {
+fn function(body: &str) -> Rc<Study> {
     study_with(
         &format!("def f(a, b):\n {}", body.replace('\n', "\n ")),
         &json!({ "function": "f" }),
@@ -43,23 +44,16 @@ fn the_standard_library_builds_and_its_sets_agree_with_a_search() {
             Some(Language::Python),
         );
         assert_eq!(reading.diagnostics, [], "{path:?}");
-        let reading = Rc::new(reading);
-        for function in &reading.functions {
-            let study =
-                Study::of_function(&reading, function.clone(), &Options::default()).unwrap();
-            for var in function.variables.indices().take(8).filter(|_| !study.cfg.blocks.is_empty())
-            {
-                let why = study.liveness.why(
-                    function,
-                    &study.cfg,
-                    var,
-                    Point { block: Cfg::ENTRY, offset: 0 },
-                );
+        let program = Rc::new(tacflow::study::Program::of(&reading.into(), Default::default()));
+        for body in program.bodies.iter().filter(|body| body.first.is_some()) {
+            let live = Study::of_body(&program, body, &Options::default()).liveness().unwrap();
+            for var in body.variables.each().take(8) {
+                let is_live = matches!(live.why(var, Point::top(ENTRY)), Why::Live { .. });
                 assert_eq!(
-                    matches!(why, Why::Live { .. }),
-                    study.live.result(Cfg::ENTRY, Side::In).contains(var),
+                    is_live,
+                    live.result(ENTRY, Side::In).contains(var),
                     "{path:?} {}",
-                    function.name
+                    body.name
                 );
             }
         }
@@ -73,9 +67,9 @@ fn every_move_that_python_makes_is_in_the_graph() {
     let text = read(&root().join("tests/python/traced.py"));
     let traces: Value = serde_json::from_str(&python(&["tests/python/traced.py"])).unwrap();
     for (name, runs) in traces.as_object().unwrap() {
-        let Study { function, cfg, .. } =
-            study_with(&text, &json!({ "function": name, "leaders": "statements" }));
-        let line = |block: BlockId| function.statements[cfg.blocks[block].last].line as u64;
+        let Study { body, cfg, .. } =
+            &*study_with(&text, &json!({ "function": name, "leaders": "statements" }));
+        let line = |block: BlockId| body.listing.statements[body.last(block).unwrap()].line as u64;
         let moves: BTreeSet<_> =
             cfg.edges.iter().map(|edge| (line(edge.from), line(edge.to))).collect();
         for run in runs.as_array().unwrap() {
@@ -93,7 +87,7 @@ fn every_move_that_python_makes_is_in_the_graph() {
                 .filter(|each| !is_bookkeeping(each))
                 .map(|(_, &seen)| seen)
                 .collect();
-            assert_eq!(lines[0], line(Cfg::ENTRY));
+            assert_eq!(lines[0], line(ENTRY));
             for pair in lines.windows(2).filter(|pair| pair[0] != pair[1]) {
                 assert!(
                     moves.contains(&(pair[0], pair[1])),
@@ -152,7 +146,11 @@ fn what_is_live_on_entry_follows_pythons_scoping() {
     for (body, expected) in bodies {
         let study = function(body);
         assert_eq!(
-            study.function.names(study.live.result(Cfg::ENTRY, Side::In)).join(" "),
+            study
+                .body
+                .variables
+                .names_of(study.liveness().unwrap().result(ENTRY, Side::In))
+                .join(" "),
             expected,
             "\n{body}"
         );
@@ -174,14 +172,14 @@ fn no_store_is_called_dead_that_is_not() {
     ];
     for (body, expected) in bodies {
         assert_eq!(
-            RegistersReport::of(&function(body).into(), 2).unwrap().dead_stores,
+            RegistersReport::of(&function(body), 2).unwrap().dead_stores,
             expected,
             "\n{body}"
         );
     }
     let counter =
         "def outer():\n n = 0\n def bump():\n  nonlocal n\n  n = 1\n  return 0\n return bump";
-    let inner = study_with(counter, &json!({ "function": "outer.bump" })).into();
+    let inner = study_with(counter, &json!({ "function": "outer.bump" }));
     assert!(RegistersReport::of(&inner, 2).unwrap().dead_stores.is_empty());
 }
 
@@ -201,7 +199,7 @@ fn a_name_is_called_unset_only_where_it_can_be() {
         ("try:\n r = b(a)\nfinally:\n a = 0\nreturn r", ""),
     ];
     for (body, expected) in bodies {
-        let study = function(body).into();
+        let study = function(body);
         assert_eq!(
             RegistersReport::of(&study, 2).unwrap().read_before_write.join(" "),
             expected,
@@ -214,8 +212,8 @@ fn a_name_is_called_unset_only_where_it_can_be() {
 fn a_path_leaves_a_finally_as_it_came_in_and_is_listed_once() {
     let study = function("try:\n if a:\n  return 1\n b()\nfinally:\n a = 0\nreturn 2");
     let lines = |blocks: &[usize]| {
-        let statements = blocks.iter().flat_map(|&id| study.cfg.blocks[id].statements());
-        statements.map(|id| study.function.statements[id].line).collect::<Vec<_>>()
+        let statements = blocks.iter().flat_map(|&id| study.body.each(id.into()));
+        statements.map(|id| study.body.listing.statements[id].line).collect::<Vec<_>>()
     };
     let paths: Vec<_> =
         PathsReport::of(&study, 0).unwrap().paths.iter().map(|path| lines(&path.blocks)).collect();
@@ -303,11 +301,12 @@ fn the_lessons_work_on_python_or_say_why_not() {
     insta::assert_snapshot!(transcript(
         &Page::open(&text, &json!({}), "liveness", "block").play()[9..17]
     ));
-    let for_listings = ["available", "busy", "constants", "ssa", "prunedSsa", "operations", "run"];
-    for topic in LESSONS.iter().filter(|topic| !for_listings.contains(topic)) {
+    let for_listings =
+        ["available", "busy", "constants", "ssa", "prunedSsa", "unssa", "operations", "run"];
+    for topic in topics().into_iter().filter(|topic| !for_listings.contains(topic)) {
         assert!(Page::open(&text, &json!({}), topic, "statement").play().len() > 1);
     }
-    let refusal = tacflow::report::ssa::text(&study(&text).into(), Default::default()).unwrap_err();
+    let refusal = tacflow::output::program::ssa(&study(&text), Default::default()).unwrap_err();
     assert!(refusal.to_string().starts_with("SSA form is for three-address code and Bril"));
 }
 

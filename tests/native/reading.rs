@@ -2,22 +2,24 @@
 //! Single statements are tested from the tables in `docs/notations.md`.
 
 use serde_json::json;
-use tacflow::syntax::{self, Role};
+use tacflow::syntax::{self};
 
 use crate::support::*;
+use tacflow::dataflow::{Effect, Summarised};
+use tacflow::ir::print::Role;
 
 /// Each block as `name use/def -> successors`, with a star if it can exit.
 fn outline(text: &str, options: &serde_json::Value) -> String {
     let study = study_with(text, options);
     let blocks = study.cfg.blocks.iter_enumerated().map(|(id, block)| {
-        let local = &study.liveness.locals[id];
+        let Effect { generated, killed } = study.liveness().unwrap().analysis.local(id).clone();
         let [uses, defs] =
-            [&local.uses, &local.defs].map(|set| study.function.names(set).join(","));
+            [generated, killed].map(|set| study.body.variables.names_of(&set).join(","));
         let successors: String =
             study.cfg.successors(id).map(|next| format!(">{}", study.name(next))).collect();
         format!(
             "{} {uses}/{defs} {successors}{}",
-            block.name,
+            study.name(id),
             if block.can_exit() { "*" } else { "" }
         )
     });
@@ -185,7 +187,7 @@ fn each_function_has_its_own_variables_labels_and_numbers() {
     );
     assert_eq!(main["variables"], json!(["x", "y", "z"]));
     assert_eq!(report_with(text, &json!({ "function": "f" }))["parameters"], json!(["a", "b"]));
-    let refusal = tacflow::analyze(text, &options(&json!({ "function": "h" }))).unwrap_err();
+    let refusal = tacflow::analyze(text, &options(&json!({ "function": "h" }))).err().unwrap();
     assert_eq!(refusal.to_string(), "there is no function h; this text has: f, main, g");
 }
 
@@ -228,7 +230,7 @@ fn edges_carry_what_holds_along_them() {
         ("if (i ≥ n)", ["i >= n", "i < n"]),
         ("ifFalse t", ["t == 0", "t != 0"]),
         ("if not a = b", ["a != b", "a == b"]),
-        ("if a < b and c", ["a < b and c", "not (a < b and c)"]),
+        ("if a < b and c", ["a < b && c", "not (a < b && c)"]),
         ("if !a == b", ["!a == b", "!a != b"]),
     ];
     for (test, expected) in conditions {

@@ -6,14 +6,18 @@ use std::rc::Rc;
 
 use proptest::prelude::*;
 use serde_json::json;
-use tacflow::cfg::BlockId;
-use tacflow::dataflow::Point;
-use tacflow::report::{self, RegistersReport};
-use tacflow::run::{Inputs, Machine, Value};
-use tacflow::ssa::{self, Form, Input, OperationGraph, Ssa, Violation};
+use tacflow::cfg::Cfg;
+use tacflow::dataflow::{Input, OperationGraph};
+use tacflow::ir::{BlockId, Value, VarSet};
+use tacflow::output::program;
+use tacflow::output::report::{RegistersReport, RunReport};
+use tacflow::run::{Inputs, Machine};
+use tacflow::transform::ssa::{self, SsaForm, Violation};
 use tacflow::{Refusal, Study};
 
+use crate::behaviour::assert_same_output;
 use crate::model::{ARRAY, NAMES, Op, Program, programs};
+use crate::rewriting::optimized;
 use crate::support::*;
 
 const STEPS: u64 = 300;
@@ -21,30 +25,20 @@ const STEPS: u64 = 300;
 /// What is printed, and the error if the run stopped on one.
 pub fn run_with(text: &str, inputs: &Inputs, steps: u64) -> (Vec<String>, Option<String>) {
     let (study, mut lines) = (study(text), Vec::new());
-    let outcome = report::run(&study, inputs, steps, |line| {
+    let outcome = RunReport::printing(&study, inputs, steps, |line| {
         lines.push(line);
         Ok::<(), Refusal>(())
     });
-    (
-        lines,
-        outcome.err().map(|refusal| match refusal {
-            Refusal::Program(errors) => format!(
-                "line {}: {}",
-                study.reading.source.line_of(errors[0].span.start()),
-                errors[0].message
-            ),
-            other => panic!("{other}"),
-        }),
-    )
+    let error =
+        outcome.unwrap().error.map(|error| format!("line {}: {}", error.line, error.message));
+    (lines, error)
 }
 
 /// The text in SSA form, which is checked to be that.
-pub fn in_ssa(text: &str, form: Form) -> String {
-    let printed = report::ssa::text(&study(text).into(), form).unwrap();
-    for function in &study(&printed).reading.functions {
-        let Study { function, cfg, .. } =
-            study_with(&printed, &json!({ "function": function.name }));
-        assert_eq!(ssa::verify(&function, &cfg), Ok(()), "\n{text}\n{printed}");
+pub fn in_ssa(text: &str, form: SsaForm) -> String {
+    let printed = program::ssa(&study(text), form).unwrap();
+    for body in &study(&printed).program.bodies {
+        assert_eq!(ssa::verify(&Cfg::of(body)), Ok(()), "\n{text}\n{printed}");
     }
     printed
 }
@@ -74,16 +68,6 @@ pub fn given(values: &[(&str, String)]) -> Inputs {
     inputs(&values.iter().map(|(name, value)| (*name, value.as_str())).collect::<Vec<_>>())
 }
 
-/// A run that was cut short has printed the start of what the other prints.
-pub fn assert_same_output(original: &str, before: &Inputs, changed: &str, after: &Inputs) {
-    let ((expected, cut), (found, error)) =
-        (run_with(original, before, STEPS), run_with(changed, after, 20 * STEPS));
-    match cut {
-        None => assert_eq!((&found, error), (&expected, None), "\n{original}\n{changed}"),
-        Some(_) => assert!(found.starts_with(&expected), "\n{original}\n{changed}"),
-    }
-}
-
 /// So that the returned value is compared too.
 fn printing(program: &Program) -> String {
     program
@@ -103,8 +87,8 @@ proptest! {
     fn ssa_prints_the_same(program in programs(), values in values(), with_pointer: bool) {
         let pointer = if with_pointer { "p = &a\n*p = *p + 1\n" } else { "" };
         let (text, inputs) = (format!("{pointer}{}", printing(&program)), given(&values));
-        let [minimal, pruned] = [Form::Minimal, Form::Pruned].map(|form| in_ssa(&text, form));
-        for version in [&minimal, &pruned, &in_ssa(&pruned, Form::Minimal)] {
+        let [minimal, pruned] = [SsaForm::Minimal, SsaForm::Pruned].map(|form| in_ssa(&text, form));
+        for version in [&minimal, &pruned, &in_ssa(&pruned, SsaForm::Minimal)] {
             assert_same_output(&text, &inputs, version, &inputs);
         }
         // What is live on entry is the same, and a phi that pruning keeps has a live variable.
@@ -114,12 +98,12 @@ proptest! {
 
     #[test]
     fn phis_go_exactly_where_two_versions_meet(program in programs()) {
-        let Study { function, cfg, .. } = study(&program.to_string());
-        let ssa = Ssa::of(&function, &cfg, None, &mut Default::default()).unwrap();
-        for (var, join) in function.variables.indices().flat_map(|var| cfg.blocks.indices().map(move |join| (var, join))) {
+        let study = study(&program.to_string());
+        let (body, cfg, after) = (&study.body, &study.cfg, study.in_ssa(SsaForm::Minimal, &VarSet::new()).unwrap().rewrite.log.after);
+        for (var, join) in body.variables.each().flat_map(|var| cfg.blocks.indices().map(move |join| (var, join))) {
             // The writes and phis that reach the top of `join`, with none for the entry.
-            let has_phi = |block: BlockId| ssa.phis[block].iter().any(|phi: &ssa::Phi| phi.var == var);
-            let defines = |block| has_phi(block) || cfg.blocks[block].statements().any(|id| function.writes(id).contains(var));
+            let has_phi = |block: BlockId| after.entering(block, None).any(|(_, version, _)| after.variables.unversioned(version) == &body.variables[var]);
+            let defines = |block| has_phi(block) || body.each(block).any(|id| body.writes(id).contains(var));
             let (mut reaching, mut seen, mut stack) = (BTreeSet::new(), BTreeSet::new(), vec![join]);
             while let Some(block) = stack.pop() {
                 reaching.extend((block == 0).then_some(None));
@@ -127,25 +111,26 @@ proptest! {
                     if defines(source) { reaching.insert(Some(source)); } else { stack.push(source) }
                 }
             }
-            let others = reaching.iter().filter(|&&source| source != Some(join) || !has_phi(join) || cfg.blocks[join].statements().any(|id| function.writes(id).contains(var)));
+            let others = reaching.iter().filter(|&&source| source != Some(join) || !has_phi(join) || body.each(join).any(|id| body.writes(id).contains(var)));
             prop_assert_eq!(has_phi(join), others.count() > 1);
         }
     }
 
     #[test]
-    fn removing_dead_stores_prints_the_same_and_leaves_none(program in programs(), values in values()) {
-        let study = study_with(&program.to_string(), &json!({ "liveOut": [] })).into();
+    fn the_dead_stores_that_are_reported_are_those_that_go_and_none_is_left(program in programs()) {
+        let study = study_with(&program.to_string(), &json!({ "liveOut": [] }));
         let mut cleaned = program.clone();
         for line in RegistersReport::of(&study, 1).unwrap().dead_stores {
             cleaned.0[line - 1] = Op::Goto(line);
         }
-        assert_same_output(&printing(&program), &given(&values), &printing(&cleaned), &given(&values));
+        let assignments = |text: &str| text.matches(" = ").count();
+        prop_assert_eq!(assignments(&optimized(&format!("print 1\n{program}"), "dce")), assignments(&cleaned.to_string()));
         prop_assert!(cleaned.0.iter().enumerate().all(|(at, op)| op.writes().is_none_or(|var| cleaned.is_live(var, at + 1, false))));
     }
 
     #[test]
     fn renaming_variables_to_their_registers_prints_the_same(program in programs(), values in values(), k in 1..6_usize) {
-        let study: Rc<Study> = study(&program.to_string()).into();
+        let study: Rc<Study> = study(&program.to_string());
         let report = RegistersReport::of(&study, k).unwrap();
         let home = |name: &str| report.assignment.get(name).map_or(name.into(), |register| format!("R{register}"));
         let words = printing(&program).split_inclusive(|c: char| !c.is_alphanumeric()).map(|piece| {
@@ -159,12 +144,12 @@ proptest! {
         assert_same_output(&printing(&program), &given(&values), &words, &in_registers);
         prop_assert!(report.assignment.values().all(|&register| register < k));
 
-        let names = &study.function.variables;
+        let names = &study.body.variables.names;
         let clashes = |a: &str, b: &str| {
             program.is_live(a, 0, false) && program.is_live(b, 0, false)
                 || program.0.iter().enumerate().any(|(at, op)| op.writes() == Some(a) && program.is_live(b, at + 1, false))
         };
-        let pairs = names.iter().enumerate().flat_map(|(at, a)| names.iter().skip(at + 1).map(move |b| [a.as_str(), b.as_str()]));
+        let pairs = names.iter().enumerate().flat_map(|(at, a)| names.iter().skip(at + 1).map(move |b| [&**a, &**b]));
         prop_assert_eq!(&report.interference, &pairs.filter(|[a, b]| clashes(a, b) || clashes(b, a)).collect::<Vec<_>>());
         // A variable spills only if its neighbours hold every register.
         for spilled in &report.spilled {
@@ -176,13 +161,11 @@ proptest! {
     #[test]
     fn overwriting_every_dead_variable_at_every_point_changes_nothing(program in programs(), values in values()) {
         let (text, inputs) = (printing(&program), given(&values));
-        let Study { reading, function, cfg, liveness, live, .. } = &study(&text);
-        let mut machine = Machine::new(&reading.functions, function, &inputs, STEPS).unwrap();
-        while let Some(id) = machine.next_statement() {
-            let block = cfg.block_of(id);
-            let point = Point { block, offset: (id - cfg.blocks[block].leader.statement).index() };
-            let live = liveness.at(function, cfg, point, live);
-            function.variables.indices().filter(|&var| !live.contains(var)).for_each(|var| machine.set_variable(var, Value::Text("junk")).unwrap());
+        let study = study(&text);
+        let mut machine = Machine::new(&study.program.bodies, &study.body, &inputs, STEPS).unwrap();
+        while let Some(point) = machine.position() {
+            let live = study.liveness().unwrap().at(point);
+            study.body.variables.each().filter(|&var| !live.contains(var)).for_each(|var| machine.set_variable(var, Value::Text("junk")).unwrap());
             if machine.step_over().is_err() {
                 break;
             }
@@ -226,7 +209,7 @@ fn programs_compute_what_they_should() {
     ];
     let inputs = inputs(&[("n", "5"), ("xs", "[3, 4]"), ("r", "1, 10"), ("s", "7")]);
     for (text, expected) in programs {
-        for version in [text.into(), in_ssa(text, Form::Minimal)] {
+        for version in [text.into(), in_ssa(text, SsaForm::Minimal)] {
             let (lines, error) = run_with(&version, &inputs, 1000);
             assert_eq!((lines.join(" ").as_str(), error), (expected, None), "\n{version}");
         }
@@ -280,7 +263,7 @@ fn a_phi_operand_is_live_out_of_its_own_predecessor_only() {
 
 #[test]
 fn the_verifier_finds_both_kinds_of_violation() {
-    let verdict = |text| ssa::verify(&study(text).function, &study(text).cfg);
+    let verdict = |text| ssa::verify(&study(text).cfg);
     assert_eq!(verdict("x = 1\nx = 2"), Err(Violation::SecondWrite(1.into(), 0.into())));
     assert_eq!(
         verdict("if c goto L\nx = 1\nL: print x"),
@@ -294,10 +277,10 @@ fn the_verifier_finds_both_kinds_of_violation() {
 
 #[test]
 fn operations_wait_for_operands_memory_and_output() {
-    let Study { function, cfg, .. } =
-        study("x = a * b + c\nm[0] = 1\ny = m[i]\nprint 1\nm[1] = 2\nprint x");
-    let ssa = Ssa::of(&function, &cfg, None, &mut Default::default()).unwrap();
-    let graph = OperationGraph::of(&function, &ssa, &cfg.blocks[0]);
+    let graph = OperationGraph::of(
+        &study("x = a * b + c\nm[0] = 1\ny = m[i]\nprint 1\nm[1] = 2\nprint x").body,
+        0.into(),
+    );
     let waits: Vec<Vec<_>> = graph
         .operations
         .iter()
@@ -321,15 +304,16 @@ fn operations_wait_for_operands_memory_and_output() {
 
 #[test]
 fn free_waits_for_the_loads_before_it() {
-    let Study { function, cfg, .. } = study("@main(p: ptr<int>) {\nv: int = load p;\nfree p;\n}");
-    let ssa = Ssa::of(&function, &cfg, None, &mut Default::default()).unwrap();
-    let graph = OperationGraph::of(&function, &ssa, &cfg.blocks[0]);
+    let graph = OperationGraph::of(
+        &study("@main(p: ptr<int>) {\nv: int = load p;\nfree p;\n}").body,
+        0.into(),
+    );
     assert!(graph.operations[1].inputs.contains(&Input::After(0)));
 }
 
 #[test]
 fn a_dead_store_that_may_fail_is_named() {
-    let study = study("z = 0\nx = 1 / z\ny = z / 2\nprint 7").into();
+    let study = study("z = 0\nx = 1 / z\ny = z / 2\nprint 7");
     let found = RegistersReport::of(&study, 2).unwrap();
     assert_eq!((found.dead_stores, found.may_fail), (vec![1, 2, 3], vec![2]));
 }
@@ -337,7 +321,7 @@ fn a_dead_store_that_may_fail_is_named() {
 #[test]
 fn dead_stores_spare_effects_and_the_results_of_a_fragment() {
     let found = |text: &str, options| {
-        let study = study_with(text, &options).into();
+        let study = study_with(text, &options);
         serde_json::to_value(RegistersReport::of(&study, 2).unwrap()).unwrap()
     };
     assert_eq!(
@@ -358,7 +342,9 @@ fn dead_stores_spare_effects_and_the_results_of_a_fragment() {
 
 #[test]
 fn the_variable_that_the_loop_does_not_touch_is_the_one_to_spill() {
-    let study = study("cold = 1\nhot = 0\ni = 9\nL: hot = hot + i\ni = i - 1\nif i goto L\nprint cold, cold + hot").into();
+    let study = study(
+        "cold = 1\nhot = 0\ni = 9\nL: hot = hot + i\ni = i - 1\nif i goto L\nprint cold, cold + hot",
+    );
     let report = RegistersReport::of(&study, 2).unwrap();
     assert_eq!(
         (report.spilled, report.assignment),

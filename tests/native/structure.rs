@@ -5,15 +5,14 @@ use std::collections::BTreeSet;
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 use proptest::prelude::*;
-use serde_json::{Value, json};
-use tacflow::cfg::{self, BlockId, Cfg, EdgeId, Frequencies, Path, PathEnd, PathSearch};
+use serde_json::json;
+use tacflow::cfg::{self, Cfg, EdgeId, Frequencies, Path, PathEnd, PathSearch};
 use tacflow::dataflow::{self, Dominance, Side};
-use tacflow::report::{PathsReport, StructureReport};
-use tacflow::shape::Shape;
+use tacflow::ir::BlockId;
+use tacflow::output::report::{PathsReport, StructureReport};
 
 use crate::lessons::{Page, written};
 use crate::model::programs;
-use crate::spellings::styles;
 use crate::support::*;
 
 type Blocks = BTreeSet<BlockId>;
@@ -68,11 +67,11 @@ fn reach_avoiding(cfg: &Cfg, start: BlockId, avoided: BlockId) -> Blocks {
 }
 
 fn dominates(cfg: &Cfg, a: BlockId, b: BlockId) -> bool {
-    cfg.blocks[b].reachable && !reach_avoiding(cfg, Cfg::ENTRY, a).contains(&b)
+    cfg.blocks[b].reachable && !reach_avoiding(cfg, ENTRY, a).contains(&b)
 }
 
 fn all_paths(cfg: &Cfg, edges: &mut Vec<EdgeId>, paths: &mut Vec<Path>) {
-    let blocks = cfg.blocks_along(Cfg::ENTRY, edges);
+    let blocks = cfg.blocks_along(ENTRY, edges);
     let last = &cfg.blocks[blocks[blocks.len() - 1]];
     let onward: Vec<_> =
         last.outgoing.iter().filter(|&&edge| !blocks.contains(&cfg.edges[edge].to)).collect();
@@ -89,56 +88,13 @@ fn all_paths(cfg: &Cfg, edges: &mut Vec<EdgeId>, paths: &mut Vec<Path>) {
     }
 }
 
-/// `text` after the Critical edges topic has split them.
-fn split(text: &str) -> String {
-    let offer =
-        Page::open(text, &json!({}), "criticalEdges", "block").at(&Value::Null)["offer"].take();
-    let mut utf16: Vec<u16> = text.encode_utf16().collect();
-    for edit in offer[1].as_array().into_iter().flatten().rev() {
-        let [from, to] = ["from", "to"].map(|end| edit[end].as_u64().unwrap() as usize);
-        utf16.splice(from..to, written(&edit["insert"]).encode_utf16());
-    }
-    String::from_utf16(&utf16).unwrap()
-}
-
-/// Where each block with a statement of the user's leads, past the blocks that splitting adds.
-fn skeleton(text: &str) -> Vec<BTreeSet<Option<usize>>> {
-    let study = study(text);
-    let first =
-        |block: BlockId| &study.function.statements[study.cfg.blocks[block].leader.statement];
-    let is_new = |block| {
-        let name = first(block).tags.label.as_deref().or(first(block).tags.number.as_deref());
-        name.is_some_and(|name| name.contains("split"))
-            || ["return", "ret"].contains(&&*first(block).text)
-    };
-    let own: Vec<_> = study.cfg.blocks.indices().filter(|&block| !is_new(block)).collect();
-    let landing = |next| if is_new(next) { study.cfg.successors(next).next() } else { Some(next) };
-    let ways = |&block: &BlockId| {
-        let exit = study.cfg.blocks[block].can_exit().then_some(None);
-        study
-            .cfg
-            .successors(block)
-            .map(|next| own.iter().position(|&other| Some(other) == landing(next)))
-            .chain(exit)
-            .collect()
-    };
-    own.iter().map(ways).collect()
-}
-
-fn check_split(text: &str) {
-    let after = split(text);
-    let cfg = study(&after).cfg;
-    assert!(!cfg.edges.indices().any(|edge| cfg.is_critical(edge)), "\n{text}\n{after}");
-    assert_eq!(skeleton(&after), skeleton(text), "\n{text}\n{after}");
-}
-
 proptest! {
     #![proptest_config(seeded(800))]
 
     #[test]
     fn dominators_and_frontiers_meet_their_definitions(text in listings()) {
         let study = study(&text);
-        let (cfg, Shape { dominators, post, frontiers, .. }) = (&study.cfg, Shape::of(&study).unwrap());
+        let (cfg, dominators, post, frontiers) = (&study.cfg, study.dominators(), study.post_dominators(), study.frontiers().unwrap());
         let sets = dataflow::solve(&Dominance(cfg), cfg, Default::default(), &mut Default::default()).unwrap();
         let exits = |blocks: Blocks| blocks.iter().any(|&block| cfg.blocks[block].can_exit());
         for (a, b) in cfg.blocks.indices().flat_map(|a| cfg.blocks.indices().map(move |b| (a, b))) {
@@ -146,7 +102,7 @@ proptest! {
             prop_assert_eq!(dominators.dominates(a, b), expected);
             prop_assert_eq!(dominators.set(b).contains(a), expected);
             prop_assert_eq!(cfg.blocks[b].reachable && sets.result(b, Side::Out).contains(a), expected);
-            prop_assert_eq!(cfg::path_avoiding(cfg, Cfg::ENTRY, a, |block| block == b).is_some(), cfg.blocks[b].reachable && !expected);
+            prop_assert_eq!(cfg::path_avoiding(cfg, ENTRY, a, |block| block == b).is_some(), cfg.blocks[b].reachable && !expected);
             prop_assert_eq!(post.dominates(a, b), exits(reach(cfg, b, |_| true)) && !exits(reach_avoiding(cfg, b, a)));
             prop_assert_eq!(frontiers[a].contains(b), cfg.predecessors(b).any(|p| dominates(cfg, a, p)) && (a == b || !expected));
         }
@@ -164,7 +120,7 @@ proptest! {
     #[test]
     fn loops_meet_their_definitions(text in listings()) {
         let study = study(&text);
-        let (cfg, loops) = (&study.cfg, Shape::of(&study).unwrap().loops);
+        let (cfg, loops) = (&study.cfg, study.loops());
         let is_back = |edge: EdgeId| dominates(cfg, cfg.edges[edge].to, cfg.edges[edge].from);
         let reachable = || cfg.blocks.indices().filter(|&block| cfg.blocks[block].reachable);
         let natural = |header: BlockId| -> Blocks {
@@ -187,7 +143,7 @@ proptest! {
     #[test]
     fn flow_is_conserved_unless_it_is_capped(text in listings()) {
         let study = study(&text);
-        let (cfg, frequencies) = (&study.cfg, Shape::of(&study).unwrap().frequencies);
+        let (cfg, frequencies) = (&study.cfg, study.frequencies().unwrap());
         let mut inflow = vec![0.0; cfg.blocks.len()];
         inflow[0] = 1.0;
         for (block, prediction) in frequencies.predictions.iter_enumerated() {
@@ -202,36 +158,20 @@ proptest! {
             prop_assert!(is_conserved || frequencies.capped.iter().any(|&capped| capped), "{:?}", block);
         }
         let mut order = cfg::suggested_order(cfg, &frequencies);
-        prop_assert_eq!(order[0], Cfg::ENTRY);
+        prop_assert_eq!(order[0], ENTRY);
         order.sort();
         prop_assert!(order.into_iter().eq(cfg.blocks.indices()));
     }
 
     #[test]
     fn the_lazy_search_finds_every_path(text in listings()) {
-        let cfg = study(&text).cfg;
+        let cfg = &study(&text).cfg;
         let mut expected = Vec::new();
-        all_paths(&cfg, &mut Vec::new(), &mut expected);
-        let mut search = PathSearch::new(&cfg);
+        all_paths(cfg, &mut Vec::new(), &mut expected);
+        let mut search = PathSearch::new(cfg);
         prop_assert_eq!(std::iter::from_fn(|| search.next_path()).collect::<Vec<_>>(), expected);
     }
 
-    #[test]
-    fn splitting_leaves_no_critical_edge_and_the_same_ways(program in programs(), style in styles(), picture in drawn()) {
-        check_split(&style.spell(&program));
-        // The same program with its line numbers lost.
-        check_split(&program.to_string().lines().map(|line| format!("{}\n", line.split_once(": ").unwrap().1)).collect::<String>());
-        let cfg = study(&split(&picture)).cfg;
-        prop_assert!(!cfg.edges.indices().any(|edge| cfg.is_critical(edge)));
-        prop_assert!(cfg.blocks.iter().any(|block| block.name == "B0"));
-    }
-}
-
-#[test]
-fn edges_are_split_in_bril_and_between_semicolons() {
-    check_split("@main(c: bool) {\n.a:\n  br c .a .b; # again\n.b:\n  print c;\n}");
-    check_split("int f (int c) { A: if (c) goto A; else goto B; B: return c; }");
-    check_split("L1: x = 1\nL2: if x goto L2\nL3: if x goto L1");
 }
 
 #[test]
@@ -285,8 +225,7 @@ fn a_card_shows_a_path_that_avoids_a_block() {
 
 #[test]
 fn a_loop_branch_takes_no_other_heuristic_and_zero_is_zero_however_it_is_written() {
-    let second =
-        |text: &str| Shape::of(&study(text)).unwrap().frequencies.of_block[BlockId::new(1)];
+    let second = |text: &str| study(text).frequencies().unwrap().of_block[BlockId::new(1)];
     for last in ["return i", "print i"] {
         assert!(
             (second(&format!("nop\nL: i = i + 1\nif i < n goto L\n{last}")) - 1.0 / 0.12).abs()

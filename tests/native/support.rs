@@ -2,12 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tacflow::report::{DiagnosticReport, Report};
+use tacflow::ir::{BlockId, Body, StmtId, VarSet};
+use tacflow::output::report::{DiagnosticReport, Report};
 use tacflow::{Options, Refusal, Study, syntax};
+
+/// Every function starts here, unless a pass has added a block above it.
+pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
 /// The same cases on every run. `PROPTEST_RNG_SEED` picks others.
 pub fn seeded(cases: u32) -> Config {
@@ -43,12 +48,12 @@ pub fn options(json: &Value) -> Options {
     Options::deserialize(json).unwrap()
 }
 
-pub fn study_with(text: &str, json: &Value) -> Study {
+pub fn study_with(text: &str, json: &Value) -> Rc<Study> {
     tacflow::analyze(text, &options(json))
         .unwrap_or_else(|refusal| panic!("{refusal:?} in:\n{text}"))
 }
 
-pub fn study(text: &str) -> Study {
+pub fn study(text: &str) -> Rc<Study> {
     study_with(text, &json!({}))
 }
 
@@ -108,4 +113,30 @@ pub fn essence(report: &Value) -> Value {
         "names": names.to_string(), "reachable": reachable, "exits": exits, "use": uses, "def": defs,
         "edges": edges, "in": pluck(passes, "in"), "out": pluck(passes, "out"),
     })
+}
+
+/// Short ways to ask for one of a statement's effects.
+pub trait Touches {
+    fn named_reads(&self, id: StmtId) -> VarSet;
+    fn reads(&self, id: StmtId) -> VarSet;
+    fn writes(&self, id: StmtId) -> VarSet;
+    fn possible_writes(&self, id: StmtId) -> VarSet;
+}
+
+impl Touches for Body {
+    fn named_reads(&self, id: StmtId) -> VarSet {
+        self.effects(id).named
+    }
+
+    fn reads(&self, id: StmtId) -> VarSet {
+        self.effects(id).reads
+    }
+
+    fn writes(&self, id: StmtId) -> VarSet {
+        self.effects(id).writes
+    }
+
+    fn possible_writes(&self, id: StmtId) -> VarSet {
+        self.effects(id).may_write
+    }
 }

@@ -30,16 +30,6 @@ test("loops are nested regions, and an irreducible cycle is named as such", asyn
   await expect(page.locator(".tag")).toHaveText(["entry", "entry"]);
 });
 
-test("one click splits the critical edges in the source, undoably", async ({ app }) => {
-  await app.click("Loops", "Dominators", "Critical edges");
-  await expect(app.title).toHaveText("1 critical edge");
-  await app.click("Split it in the source");
-  await expect(app.title).toHaveText("0 critical edges");
-  await expect(app.editor).toContainText("split1: goto skip");
-  await app.click("Undo");
-  await expect(app.title).toHaveText("1 critical edge");
-});
-
 test("a path lights up with its conditions, and very many are truncated", async ({ app, page }) => {
   await app.click("Paths");
   await expect(app.title).toHaveText("3 paths: 1 exit, 2 loop");

@@ -13,6 +13,7 @@ pub const CRATE: &[&str] = &["src", "Cargo.toml", "Cargo.lock"];
 /// What the page is made from, besides the wasm.
 pub const PAGE: &[&str] = &[
     "www/src",
+    "www/catalogue.js",
     "www/examples",
     "www/index.html",
     "www/package-lock.json",

@@ -1,9 +1,8 @@
 //! What each [`Builtin`] does.
 
-use super::Machine;
-use crate::ir::{BinaryOp, Builtin};
+use crate::ir::{BinaryOp, Builtin, Value};
 use crate::run::memory::Kind;
-use crate::run::{Cause, Value};
+use crate::run::{Cause, Machine};
 
 impl<'a> Machine<'a> {
     pub(super) fn builtin(
@@ -51,7 +50,7 @@ impl<'a> Machine<'a> {
                 let value = self.handed_over.get(&(self.frames.len(), name.to_string()));
                 *value.ok_or_else(|| Cause::Unset(format!("the shadow variable {name}")))?
             }
-            _ => return Err(Cause::NotModelled(format!("{} of {}", builtin.name(), operands[0]))),
+            _ => return Err(Cause::not_modelled(format!("{} of {}", builtin.name(), operands[0]))),
         })
     }
 }

@@ -1,11 +1,10 @@
 //! Calls and returns. Calls are frames on a stack of our own, so the depth of a program's recursion
 //! is not that of the interpreter's.
 
-use super::Machine;
-use crate::ir::{Action, Arguments, Builtin, StmtId};
+use crate::ir::{Action, Arguments, BlockId, Builtin, Point, Target, Value};
 use crate::limits;
 use crate::run::memory::Kind;
-use crate::run::{Cause, Value};
+use crate::run::{Cause, Machine};
 
 /// A call in progress.
 #[derive(Clone, Copy)]
@@ -13,9 +12,10 @@ pub struct Frame {
     pub routine: usize,
     pub first_slot: usize,
     pub first_argument: usize,
-    /// The statement to run, unless the call is over, and the one before it.
-    pub at: Option<StmtId>,
-    pub previous: Option<StmtId>,
+    /// The point before the statement to run, unless the call is over.
+    pub at: Option<Point>,
+    /// The block that control came from.
+    pub previous: Option<BlockId>,
     /// How many of that statement's terms have been evaluated.
     pub term: usize,
 }
@@ -24,7 +24,7 @@ impl<'a> Machine<'a> {
     /// Calls the text's own function of that name, or else the builtin.
     pub(super) fn call(&mut self, name: &str, arguments: Arguments) -> Result<(), Cause> {
         if let Some(&routine) = self.by_name.get(name) {
-            let wanted = self.routines[routine].function.parameters.len();
+            let wanted = self.routines[routine].body.variables.parameters.len();
             let values = self.take_arguments(name, arguments, wanted)?;
             return self.open(routine, &values);
         }
@@ -42,9 +42,12 @@ impl<'a> Machine<'a> {
         wanted: usize,
     ) -> Result<Vec<Value<'a>>, Cause> {
         let values = match arguments {
-            Arguments::Listed(count) => self.pop_several(count)?,
+            Arguments::Listed(count) => self.pop_several(count as usize)?,
             Arguments::Pushed { count, reversed } => {
-                let first = self.arguments.len().saturating_sub(count.unwrap_or(wanted));
+                let first = self
+                    .arguments
+                    .len()
+                    .saturating_sub(count.map_or(wanted, |count| count as usize));
                 let first = first.max(self.frame().first_argument);
                 let mut values = self.arguments.split_off(first);
                 self.memory.release(values.len());
@@ -64,32 +67,32 @@ impl<'a> Machine<'a> {
         if self.frames.len() > limits::CALL_DEPTH {
             return Err(Cause::CallDepth);
         }
-        let function = self.routines[routine].function;
+        let body = self.routines[routine].body;
         let frame = Frame {
             routine,
             first_slot: self.slots.len(),
             first_argument: self.arguments.len(),
-            at: Some(StmtId::new(0)),
+            at: None,
             previous: None,
             term: 0,
         };
-        self.memory.hold(function.variables.len())?;
-        self.slots.resize(frame.first_slot + function.variables.len(), Default::default());
+        self.memory.hold(body.variables.count())?;
+        self.slots.resize(frame.first_slot + body.variables.count(), Default::default());
         for &(var, home) in &self.routines[routine].globals {
             self.slots[frame.first_slot + var.index()] = home.into();
         }
-        for var in function.in_memory().minus(function.globals()).iter() {
+        for var in self.routines[routine].addressed.iter() {
             self.slots[frame.first_slot + var.index()] = self.memory.create(Kind::Variable)?.into();
         }
         for (var, given) in self.routines[routine].given.clone() {
             let value = self.memory.admit(given)?;
             self.assign_parameter(frame, var, value)?;
         }
-        for (&var, &value) in function.parameters.iter().zip(arguments) {
+        for (&var, &value) in body.variables.parameters.iter().zip(arguments) {
             self.assign_parameter(frame, var, value)?;
         }
         self.frames.push(frame);
-        if function.statements.is_empty() { self.close(None) } else { Ok(()) }
+        self.go(None, body.first.map_or(Target::Exit, Target::At))
     }
 
     pub(super) fn close(&mut self, result: Option<Value<'a>>) -> Result<(), Cause> {
@@ -98,11 +101,11 @@ impl<'a> Machine<'a> {
             (self.frames[0], self.result) = (Frame { at: None, term: 0, ..frame }, result);
             return Ok(());
         }
-        let function = self.routines[frame.routine].function;
-        for var in function.in_memory().minus(function.globals()).iter() {
+        let body = self.routines[frame.routine].body;
+        for var in self.routines[frame.routine].addressed.iter() {
             self.memory.destroy(self.home(frame, var));
         }
-        self.memory.release(function.variables.len() + self.arguments.len() - frame.first_argument);
+        self.memory.release(body.variables.count() + self.arguments.len() - frame.first_argument);
         self.slots.truncate(frame.first_slot);
         self.arguments.truncate(frame.first_argument);
         self.frames.pop();
@@ -111,12 +114,12 @@ impl<'a> Machine<'a> {
 
         let caller = *self.frame();
         let routine = &self.routines[caller.routine];
-        let is_dropped = caller.at.is_some_and(|id| {
-            matches!(routine.function.statements[id].action, Action::Evaluate(_))
+        let is_dropped = caller.at.map(|point| routine.body.at(point)).is_some_and(|id| {
+            matches!(routine.body.statements[id].action, Action::Evaluate(_))
                 && caller.term == routine.terms[id].len()
         });
         let result = result.or(is_dropped.then_some(Value::Null));
-        self.operands.push(Ok(result.ok_or_else(|| Cause::NoResult(function.name.clone()))?));
+        self.operands.push(Ok(result.ok_or_else(|| Cause::NoResult(body.name.clone()))?));
         Ok(())
     }
 }

@@ -14,11 +14,12 @@ use self::operands::Operand;
 use self::routine::Routine;
 use self::variables::Slot;
 use super::memory::Memory;
-use super::{Cause, Inputs, Value};
-use crate::ir::{
-    Action, Expr, Flow, Function, Place, Span, Statement, StmtId, Target, Term, VarId,
-};
 
+use super::{Cause, Inputs};
+use crate::ir::{
+    Action, BlockId, Body, Builtin, Expr, Flow, Place, Point, Span, StmtId, Target, Term, UnaryOp,
+    Value, VarId,
+};
 use crate::limits;
 
 /// Printing so many elements of an array counts as one more step.
@@ -27,12 +28,21 @@ const ELEMENTS_PER_STEP: usize = 16;
 /// A run that could not go on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stopped {
-    /// The statement at which it stopped.
+    /// The text of the statement at which it stopped, which is empty if a pass made that.
     pub span: Span,
-    /// That statement's line.
+    /// That statement's line, or else 0.
     pub line: usize,
     /// Why.
     pub cause: Cause,
+}
+
+/// How much a run has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// The statements that it has finished. A label is none.
+    pub statements: u64,
+    /// The arithmetic, comparison and logic operators that it has evaluated.
+    pub operations: u64,
 }
 
 /// A run in progress.
@@ -57,15 +67,17 @@ pub struct Machine<'a> {
     step_limit: u64,
     /// The lines printed and not yet taken away.
     pub output: Vec<String>,
-    /// What the outermost call returned.
+    /// How much it has done.
+    pub tally: Tally,
+    /// What the outermost call returned, or the status with which the program stopped.
     pub result: Option<Value<'a>>,
 }
 
 impl<'a> Machine<'a> {
-    /// A run of `entry`, which must be one of `functions` and have a statement.
+    /// A run of `entry`, which must be one of `functions`.
     pub fn new(
-        functions: &'a [Rc<Function>],
-        entry: &'a Function,
+        functions: &'a [Rc<Body>],
+        entry: &'a Body,
         inputs: &'a Inputs,
         step_limit: u64,
     ) -> Result<Self, Stopped> {
@@ -84,17 +96,18 @@ impl<'a> Machine<'a> {
             operands: Vec::new(),
             arguments: Vec::new(),
             taken: HashMap::new(),
-            positional_taken: entry.parameters.len().min(inputs.positional.len()),
+            positional_taken: entry.variables.parameters.len().min(inputs.positional.len()),
             steps_left: step_limit,
             step_limit,
             output: Vec::new(),
+            tally: Tally::default(),
             result: None,
         };
-        machine.start(entry).map_err(|cause| stopped(&entry.statements[0], cause))?;
+        machine.start(entry).map_err(|cause| stopped(entry, StmtId::new(0), cause))?;
         Ok(machine)
     }
 
-    fn start(&mut self, entry: &Function) -> Result<(), Cause> {
+    fn start(&mut self, entry: &Body) -> Result<(), Cause> {
         self.link(entry)?;
         let given = &self.inputs.positional[..self.positional_taken];
         let arguments: Result<Vec<_>, _> =
@@ -102,8 +115,8 @@ impl<'a> Machine<'a> {
         self.open(self.by_name[entry.name.as_str()], &arguments?)
     }
 
-    /// The statement that the outermost call runs next, unless the run is over.
-    pub fn next_statement(&self) -> Option<StmtId> {
+    /// The point before the statement that the outermost call runs next, unless the run is over.
+    pub fn position(&self) -> Option<Point> {
         self.frames[0].at
     }
 
@@ -135,9 +148,10 @@ impl<'a> Machine<'a> {
     /// Runs the innermost call to the end of a statement, or to the start of a further call.
     pub fn step(&mut self) -> Result<(), Stopped> {
         let frame = *self.frame();
-        let Some(id) = frame.at else { return Ok(()) };
-        let statement = &self.routines[frame.routine].function.statements[id];
-        self.advance(frame, id, statement).map_err(|cause| stopped(statement, cause))
+        let (Some(point), body) = (frame.at, self.routines[frame.routine].body) else {
+            return Ok(());
+        };
+        self.advance(frame, point).map_err(|cause| stopped(body, body.at(point), cause))
     }
 
     fn frame(&mut self) -> &mut Frame {
@@ -150,7 +164,10 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn advance(&mut self, frame: Frame, id: StmtId, statement: &'a Statement) -> Result<(), Cause> {
+    fn advance(&mut self, frame: Frame, point: Point) -> Result<(), Cause> {
+        let body = self.routines[frame.routine].body;
+        let (id, block) = (body.at(point), point.block);
+        let statement = &body.statements[id];
         if frame.term == 0 {
             self.spend(1)?;
         }
@@ -162,16 +179,22 @@ impl<'a> Machine<'a> {
             }
             let value = self.evaluate(frame, due)?;
             self.operands.push(value);
+            self.tally.operations += u64::from(is_operation(due.term));
         }
         // The value that the flow tests or returns is on top of those of the action.
-        let tested = matches!(statement.flow, Flow::Branch { .. } | Flow::Return(Some(_)))
-            .then(|| self.pop())
-            .transpose()?;
-        self.act(frame, id, &statement.action)?;
-        let next = Some(id + 1)
-            .filter(|&next| next < self.routines[frame.routine].terms.len())
-            .map_or(Target::Exit, Target::Statement);
+        let tested = statement.flow.value().map(|_| self.pop()).transpose()?;
+        if point.offset == 0 {
+            self.enter_phis(frame, block)?;
+        }
+        self.act(frame, &statement.action)?;
+        self.tally.statements +=
+            u64::from(!statement.is_blank() && statement.action != Action::Arrows);
+        let next = body.blocks[block].next;
         let target = match &statement.flow {
+            Flow::Next if point.next() != body.bottom(block) => {
+                *self.frame() = Frame { at: Some(point.next()), term: 0, ..frame };
+                return Ok(());
+            }
             Flow::Next => next,
             Flow::Goto(target) => *target,
             Flow::Branch { jump_on, target, .. }
@@ -182,31 +205,49 @@ impl<'a> Machine<'a> {
             Flow::Branch { otherwise, .. } => otherwise.unwrap_or(next),
             Flow::AnyOf { targets, or_next: false } if targets.len() == 1 => targets[0],
             Flow::AnyOf { .. } => {
-                return Err(Cause::NotModelled(
-                    "a choice of successors that has no condition".into(),
-                ));
+                return Err(Cause::not_modelled("a choice of successors that has no condition"));
             }
             Flow::Return(_) => return self.close(tested),
-            Flow::Halt => {
+            Flow::Halt(_) => {
                 self.frames.truncate(1);
-                return self.close(None);
+                return self.close(tested);
             }
         };
-        let Target::Statement(target) = target else { return self.close(None) };
-        *self.frame() = Frame { at: Some(target), previous: Some(id), term: 0, ..frame };
-        Ok(())
+        self.go(Some(block), target)
     }
 
-    fn act(&mut self, frame: Frame, id: StmtId, action: &'a Action) -> Result<(), Cause> {
+    /// Moves the innermost call `from` a block `to` another, and on past any that are empty.
+    fn go(&mut self, mut from: Option<BlockId>, mut to: Target) -> Result<(), Cause> {
+        let frame = *self.frame();
+        let body = self.routines[frame.routine].body;
+        while let Target::At(block) = to {
+            if !body.code(block).is_empty() {
+                *self.frame() =
+                    Frame { at: Some(Point::top(block)), previous: from, term: 0, ..frame };
+                return Ok(());
+            }
+            self.spend(1)?;
+            (from, to) = (Some(block), body.blocks[block].next);
+        }
+        self.close(None)
+    }
+
+    fn act(&mut self, frame: Frame, action: &'a Action) -> Result<(), Cause> {
         match action {
-            Action::Label | Action::Arrows | Action::Nothing | Action::Phi(..) => {
-                self.enter_phis(frame, id)?
+            Action::Label
+            | Action::Arrows
+            | Action::Removed
+            | Action::Nothing
+            | Action::Phi(..) => {}
+            Action::Assign(Place::Var(var), _) => {
+                let operand = self.pop_operand().map_err(|source| self.blamed_for(frame, source));
+                self.copy(frame, *var, operand)?;
             }
             Action::Assign(place, _) => {
                 let value = self.pop_to_copy()?;
                 self.store(frame, place, value)?;
             }
-            Action::Effects(_) => return Err(Cause::NotModelled("this language".into())),
+            Action::Summary(_) => return Err(Cause::not_modelled("this language")),
             Action::Evaluate(_) => drop(self.pop()?),
             Action::Argument(_) => {
                 self.memory.hold(1)?;
@@ -215,7 +256,7 @@ impl<'a> Machine<'a> {
             }
             Action::Print(values, on_one_line) => self.print(values, *on_one_line)?,
             Action::Read(places) => {
-                for place in places {
+                for place in places.iter() {
                     let value = self.read(frame, place)?;
                     self.store(frame, place, value)?;
                 }
@@ -243,35 +284,28 @@ impl<'a> Machine<'a> {
     }
 
     /// At the top of a block, all its phis take their operands at once. An unset one stays unset.
-    fn enter_phis(&mut self, frame: Frame, id: StmtId) -> Result<(), Cause> {
-        let function = self.routines[frame.routine].function;
-        let value = |operand: Option<&'a Term>| match operand? {
-            Term::Var(var) => self.value_of(frame, *var),
-            Term::Constant(constant) => Some(constant.into()),
-            _ => None,
-        };
-        let values: Vec<_> = function
-            .phis(id, frame.previous)
-            .map(|(_, var, operand)| (var, value(operand)))
-            .collect();
-        for (var, value) in values {
-            match &mut self.slots[frame.first_slot + var.index()] {
-                Slot::Value(held) => *held = value,
-                Slot::InMemory(home) => {
-                    self.memory.store(*home, value.unwrap_or(Value::Undefined))?
-                }
+    fn enter_phis(&mut self, frame: Frame, block: BlockId) -> Result<(), Cause> {
+        let operand = |(_, var, term): (_, VarId, Option<&'a Term>)| match term {
+            Some(&Term::Var(source)) => {
+                (var, self.value_of(frame, source).ok_or(self.blamed_for(frame, source)))
             }
-        }
-        Ok(())
+            Some(Term::Constant(constant)) => (var, Ok(constant.into())),
+            _ => (var, Err(var)),
+        };
+        let taken: Vec<_> = self.routines[frame.routine]
+            .body
+            .entering(block, frame.previous)
+            .map(operand)
+            .collect();
+        taken.into_iter().try_for_each(|(var, operand)| self.copy(frame, var, operand))
     }
 
     fn read(&mut self, frame: Frame, place: &Place) -> Result<Value<'a>, Cause> {
-        let name = match place {
-            Place::Var(var) => self.routines[frame.routine].function.variables[*var].as_str(),
-            Place::Memory(_) => "this read",
-        };
-        // In SSA form, `read n.1` takes the inputs for n.
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let variables = &self.routines[frame.routine].body.variables;
+        // A version of n takes the inputs for n.
+        let [name, stem] = place
+            .var()
+            .map_or(["this read"; 2], |var| [&variables[var], variables.unversioned(var)]);
         let (given, taken) =
             match self.inputs.named.get_key_value(name).or(self.inputs.named.get_key_value(stem)) {
                 Some((name, given)) => (given, self.taken.entry(name).or_default()),
@@ -282,6 +316,17 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn stopped(statement: &Statement, cause: Cause) -> Stopped {
-    Stopped { span: statement.span, line: statement.line, cause }
+/// Whether a term is an arithmetic, comparison or logic operator.
+fn is_operation(term: &Term) -> bool {
+    matches!(
+        term,
+        Term::Binary(_)
+            | Term::Unary(UnaryOp::Negate | UnaryOp::Not | UnaryOp::BitNot)
+            | Term::Builtin(Builtin::Compare)
+    )
+}
+
+fn stopped(body: &Body, id: StmtId, cause: Cause) -> Stopped {
+    let (span, line) = body.origin(id).map(|listed| (listed.span, listed.line)).unwrap_or_default();
+    Stopped { span, line, cause }
 }

@@ -1,20 +1,29 @@
 //! Computing values on the stack of operands, and loading and storing them.
 
-use super::Machine;
 use super::calls::Frame;
 use super::routine::Due;
-use crate::ir::{Access, Place, Term, VarId};
-use crate::run::memory::Kind;
-use crate::run::{Cause, Pointer, Value};
+use crate::ir::{Access, Form, Place, Pointer, Term, Value, VarId};
+use crate::run::memory::{Kind, at_address};
+use crate::run::{Cause, Machine};
 
 /// A value, or the variable that turned out to have none. That is an error only once it is used.
 pub type Operand<'a> = Result<Value<'a>, VarId>;
 
 impl<'a> Machine<'a> {
-    /// Takes an operand that is only to be copied.
+    pub(super) fn pop_operand(&mut self) -> Operand<'a> {
+        self.operands.pop().expect("every operator has its operands")
+    }
+
+    /// Takes an operand that must be set, but may come from `undef`.
     pub(super) fn pop_to_copy(&mut self) -> Result<Value<'a>, Cause> {
-        let operand = self.operands.pop().expect("every operator has its operands");
-        operand.map_err(|var| Cause::Unset(self.name(var)))
+        self.pop_operand().map_err(|var| {
+            let frame = *self.frame();
+            let variables = &self.routines[frame.routine].body.variables;
+            match self.blamed_for(frame, var) {
+                source if source == var => Cause::Unset(variables[var].into()),
+                source => Cause::CopyOfUnset(variables[var].into(), variables[source].into()),
+            }
+        })
     }
 
     pub(super) fn pop(&mut self) -> Result<Value<'a>, Cause> {
@@ -30,11 +39,6 @@ impl<'a> Machine<'a> {
         Ok(values)
     }
 
-    fn name(&mut self, var: VarId) -> String {
-        let routine = self.frame().routine;
-        self.routines[routine].function.variables[var].clone()
-    }
-
     pub(super) fn evaluate(&mut self, frame: Frame, due: Due<'a>) -> Result<Operand<'a>, Cause> {
         Ok(Ok(match due.term {
             &Term::Var(var) => match self.value_of(frame, var) {
@@ -48,14 +52,7 @@ impl<'a> Machine<'a> {
             },
             &Term::AddressOf(var) if due.makes_array => self.array_at(self.home(frame, var))?,
             &Term::AddressOf(var) => Value::Pointer(self.home(frame, var)),
-            Term::Constant(constant) => constant.into(),
-            &Term::Unary(op) => self.pop()?.unary(op)?,
-            &Term::Convert(to, _) => self.pop()?.convert(to)?,
-            &Term::Binary(op) => {
-                // Of two that are unset, the left is reported.
-                let (right, left) = (self.pop(), self.pop());
-                left?.binary(op, right?)?
-            }
+
             Term::Load(access) => {
                 let place = self.place(access)?;
                 if due.makes_array { self.array_at(place)? } else { self.memory.load(place)? }
@@ -64,20 +61,21 @@ impl<'a> Machine<'a> {
                 let operands = self.pop_several(builtin.arity())?;
                 self.builtin(builtin, &operands)?
             }
-            Term::Call(name, _) | Term::Symbol(name) | Term::Opaque(name, _) => {
-                return Err(Cause::NotModelled(name.to_string()));
-            }
+            term => match term.compute(|| self.pop())? {
+                Some(value) => value,
+                None => return Err(Cause::not_modelled(name_of(term))),
+            },
         }))
     }
 
     /// Takes the operands of a load or a store.
     fn place(&mut self, access: &Access) -> Result<Pointer, Cause> {
         match access {
-            Access::Field(_) => Err(Cause::NotModelled("fields".into())),
+            Access::Field(_) => Err(Cause::not_modelled("fields")),
             Access::Pointer | Access::Memory(_) => match self.pop()? {
                 Value::Pointer(place) => Ok(place),
-                Value::Integer(address) => Ok(Pointer::at_address(address)),
-                other => Err(Cause::NotModelled(format!("the memory at {other}"))),
+                Value::Integer(address) => Ok(at_address(address)),
+                other => Err(Cause::not_modelled(format!("the memory at {other}"))),
             },
             Access::Index => {
                 let (index, array) = (self.pop(), self.pop());
@@ -96,7 +94,8 @@ impl<'a> Machine<'a> {
         {
             start = inside;
         }
-        let index = index.integer().ok_or_else(|| Cause::NotModelled(format!("the index {index}")));
+        let index =
+            index.integer().ok_or_else(|| Cause::not_modelled(format!("the index {index}")));
         Ok(start.plus(index?))
     }
 
@@ -125,5 +124,19 @@ impl<'a> Machine<'a> {
                 self.memory.store(place, value)
             }
         }
+    }
+}
+
+/// What to call an operation that has no value.
+fn name_of(term: &Term) -> String {
+    match term {
+        Term::Opaque(opaque) => match opaque.form {
+            Form::Cast => format!("the cast to {}", opaque.name),
+            Form::FieldAddress => "fields".into(),
+            Form::New(_) => format!("new {}", opaque.name),
+            _ => opaque.name.to_string(),
+        },
+        Term::Symbol(name) => name.to_string(),
+        _ => "this operation".into(),
     }
 }

@@ -2,12 +2,13 @@
 
 use index_vec::IndexVec;
 
-use crate::ir::{Access, Expr, Function, Place, Statement, StmtId, Term, VarId, VarSet};
-use crate::run::Pointer;
+use crate::ir::{Body, Expr, Place, Pointer, Statement, StmtId, Term, VarId, VarSet, Variables};
 use crate::run::inputs::Given;
 
 pub struct Routine<'a> {
-    pub function: &'a Function,
+    pub body: &'a Body,
+    /// Its own variables that a pointer can reach.
+    pub addressed: VarSet,
     /// What each statement evaluates.
     pub terms: IndexVec<StmtId, Vec<Due<'a>>>,
     /// Where each of its globals is.
@@ -27,31 +28,18 @@ pub struct Due<'a> {
 }
 
 impl<'a> Routine<'a> {
-    /// `function`, with no globals and no inputs yet.
-    pub fn of(function: &'a Function) -> Self {
-        let arrays = arrays(function);
-        let terms = function.statements.iter().map(|statement| due(statement, &arrays)).collect();
-        Self { function, terms, globals: Vec::new(), given: Vec::new() }
-    }
-}
-
-/// The variables that are arrays themselves: they are indexed, and never given a value as a whole.
-fn arrays(function: &Function) -> VarSet {
-    if function.address_taken().is_empty() {
-        return VarSet::new();
-    }
-    let mut given: VarSet = function.parameters.iter().copied().collect();
-    let mut indexed = VarSet::new();
-    for (id, statement) in function.statements.iter_enumerated() {
-        given.union_with(&function.writes(id));
-        let terms: Vec<_> = statement.terms().cloned().collect();
-        for at in (0..terms.len()).filter(|&at| terms[at] == Term::Load(Access::Index)) {
-            if let [.., Term::Var(var)] = terms[..Expr::start_of_last(&terms[..at])] {
-                indexed.insert(var);
-            }
+    /// `body`, with no globals and no inputs yet.
+    pub fn of(body: &'a Body) -> Self {
+        let Variables { arrays, address_taken, globals, .. } = &*body.variables;
+        let terms = body.statements.iter().map(|statement| due(statement, arrays)).collect();
+        Self {
+            body,
+            addressed: address_taken.minus(globals),
+            terms,
+            globals: Vec::new(),
+            given: Vec::new(),
         }
     }
-    indexed.minus(&given)
 }
 
 fn due<'a>(statement: &'a Statement, arrays: &VarSet) -> Vec<Due<'a>> {

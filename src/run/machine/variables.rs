@@ -3,18 +3,20 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use super::Machine;
 use super::calls::Frame;
-use crate::ir::{Function, UnaryOp, VarId};
+use super::operands::Operand;
+use crate::ir::{Body, Pointer, UnaryOp, Value, VarId};
 use crate::run::inputs::Given;
-use crate::run::memory::Kind;
-use crate::run::{Cause, Pointer, Value};
+use crate::run::memory::{Kind, at_address};
+use crate::run::{Cause, Machine};
 
 /// One variable of one call.
 #[derive(Clone, Copy)]
 pub enum Slot<'a> {
     Value(Option<Value<'a>>),
     InMemory(Pointer),
+    /// It is not set, since it is a copy of this variable, which was not.
+    CopyOf(VarId),
 }
 
 impl Default for Slot<'_> {
@@ -32,16 +34,20 @@ impl From<Pointer> for Slot<'_> {
 impl<'a> Machine<'a> {
     /// Gives each global its place, and each input its variable. An input is for the function that
     /// the run starts in, unless that has no variable of its name.
-    pub(super) fn link(&mut self, entry: &Function) -> Result<(), Cause> {
+    pub(super) fn link(&mut self, entry: &Body) -> Result<(), Cause> {
         let mut homes = HashMap::new();
         let given = |name: &str| self.inputs.named.get(name)?.first();
-        let is_for_others: HashMap<_, _> =
-            self.inputs.named.keys().map(|name| (name, entry.variable(name).is_none())).collect();
+        let is_for_others: HashMap<_, _> = self
+            .inputs
+            .named
+            .keys()
+            .map(|name| (name.as_str(), entry.variables.named(name).is_none()))
+            .collect();
         for (index, routine) in self.routines.iter_mut().enumerate() {
-            let function = routine.function;
-            for (var, name) in function.variables.iter_enumerated() {
-                if function.globals().contains(var) {
-                    let key = (name, function.statics.contains(var).then_some(index));
+            let body = routine.body;
+            for (var, name) in body.variables.names.iter_enumerated() {
+                if body.variables.globals.contains(var) {
+                    let key = (name, body.variables.statics.contains(var).then_some(index));
                     if let Entry::Vacant(entry) = homes.entry(key) {
                         let home = self.memory.create(Kind::Variable)?;
                         if let Some(given) = given(name) {
@@ -52,7 +58,7 @@ impl<'a> Machine<'a> {
                     }
                     routine.globals.push((var, homes[&key]));
                 } else if let Some(given) = given(name)
-                    && (function.name == entry.name || is_for_others[name])
+                    && (body.name == entry.name || is_for_others[&**name])
                 {
                     routine.given.push((var, given));
                 }
@@ -63,7 +69,7 @@ impl<'a> Machine<'a> {
         if let Some(Given::Array(elements)) =
             due.filter_map(|due| due.term.memory_name()).find_map(given)
         {
-            self.memory.fill(Pointer::at_address(0), elements)?;
+            self.memory.fill(at_address(0), elements)?;
         }
         Ok(())
     }
@@ -72,7 +78,33 @@ impl<'a> Machine<'a> {
         match self.slots[frame.first_slot + var.index()] {
             Slot::Value(value) => value,
             Slot::InMemory(home) => self.memory.get(home).ok()?,
+            Slot::CopyOf(_) => None,
         }
+    }
+
+    /// The variable because of which `var` is not set: itself, or what it is a copy of.
+    pub(super) fn blamed_for(&self, frame: Frame, var: VarId) -> VarId {
+        if let Slot::CopyOf(source) = self.slots[frame.first_slot + var.index()] {
+            source
+        } else {
+            var
+        }
+    }
+
+    /// Copies an operand, which need not be set: that is an error only once the copy is used. So a
+    /// phi can become copies, although its variable is set on only some paths.
+    pub(super) fn copy(
+        &mut self,
+        frame: Frame,
+        var: VarId,
+        operand: Operand<'a>,
+    ) -> Result<(), Cause> {
+        match (operand, &mut self.slots[frame.first_slot + var.index()]) {
+            (Ok(value), _) => return self.assign(frame, var, value),
+            (Err(_), Slot::InMemory(home)) => self.memory.unset(*home),
+            (Err(source), slot) => *slot = Slot::CopyOf(source),
+        }
+        Ok(())
     }
 
     pub(super) fn assign(
@@ -82,8 +114,8 @@ impl<'a> Machine<'a> {
         value: Value<'a>,
     ) -> Result<(), Cause> {
         match &mut self.slots[frame.first_slot + var.index()] {
-            Slot::Value(held) => *held = Some(value),
             Slot::InMemory(home) => self.memory.store(*home, value)?,
+            slot => *slot = Slot::Value(Some(value)),
         }
         Ok(())
     }
@@ -95,7 +127,7 @@ impl<'a> Machine<'a> {
         var: VarId,
         value: Value<'a>,
     ) -> Result<(), Cause> {
-        let is_float = self.routines[frame.routine].function.floats.contains(var);
+        let is_float = self.routines[frame.routine].body.variables.floats.contains(var);
         self.assign(frame, var, if is_float { value.unary(UnaryOp::ToFloat)? } else { value })
     }
 
@@ -103,7 +135,7 @@ impl<'a> Machine<'a> {
     pub(super) fn home(&self, frame: Frame, var: VarId) -> Pointer {
         match self.slots[frame.first_slot + var.index()] {
             Slot::InMemory(home) => home,
-            Slot::Value(_) => unreachable!("a variable whose address is taken is in memory"),
+            _ => unreachable!("a variable whose address is taken is in memory"),
         }
     }
 }

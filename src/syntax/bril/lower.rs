@@ -1,19 +1,17 @@
 //! What Bril's instructions mean. An opcode that is not listed here still reads its arguments,
 //! writes its destination, and may jump to its labels.
 
-use index_vec::IndexVec;
-
 use super::{Instruction, Item, Name, Routine};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::{
-    Access, Action, Arguments, Builtin, Condition, Constant, Expr, Flow, Function, Place,
-    Statement, StmtId, Tags, Target, Term, UnaryOp,
+    Access, Action, Builtin, Constant, Expr, Flow, Listed, Listing, Place, Statement, StmtId, Tags,
+    Target, Term, UnaryOp, Variables,
 };
 use crate::syntax::labels::Labels;
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Source, phis};
 
-pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Function {
+pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Listing {
     let mut scope = Scope::default();
     let parameters: Vec<_> =
         routine.parameters.iter().map(|(name, _)| scope.variable(&name.text)).collect();
@@ -36,9 +34,9 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
         end = source.text().ceil_char_boundary(span.end() + 1);
     }
 
-    let (mut statements, mut written_phis) = (IndexVec::new(), Vec::new());
+    let (mut statements, mut written_phis) = (Vec::new(), Vec::new());
     for item in routine.items {
-        let (mut tags, mut target_spans) = (Tags::default(), Box::default());
+        let mut tags = Tags::default();
         let (action, flow, text, span) = match item {
             Item::Label(Name { text, span }) => {
                 tags.label = Some(format!(".{text}").into());
@@ -54,7 +52,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
                         (Some(format!(".{}", label.text)), Term::Var(scope.variable(&name.text)))
                     };
                     written_phis.push((
-                        statements.next_idx(),
+                        StmtId::new(statements.len()),
                         instruction
                             .labels
                             .iter()
@@ -63,10 +61,9 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
                             .collect(),
                     ));
                 }
-                target_spans = flow.targets().map(|name| name.span).collect();
-                let flow = flow.resolve(|Name { text, span }| {
+                let flow = flow.map(|Name { text, span }| {
                     let label = format!(".{text}");
-                    labels.get(&label).map(Target::Statement).unwrap_or_else(|| {
+                    labels.get(&label).map(Target::At).unwrap_or_else(|| {
                         diagnostics.push(labels.missing(&label, *span, end));
                         Target::Exit
                     })
@@ -75,20 +72,18 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
             }
         };
         let line = source.line_of(span.start());
-        statements.push(Statement {
-            action,
-            flow,
+        statements.push(Listed {
+            code: Statement { action, flow },
             tags,
             text: text.into(),
             span,
-            target_spans,
             line,
         });
     }
-    phis::connect(&mut statements, written_phis, diagnostics);
-    let mut function = Function::new(routine.name.text, parameters, scope.into_names(), statements);
-    function.floats = floats;
-    function
+    let variables = Variables { floats, ..scope.finish(parameters) };
+    let mut listing = Listing::new(routine.name.text, variables, statements);
+    phis::connect(&mut listing, written_phis, diagnostics);
+    listing
 }
 
 fn meaning<'a>(
@@ -103,10 +98,7 @@ fn meaning<'a>(
     let flow = match (opcode.as_str(), destination, &arguments[..], &labels[..]) {
         ("jmp", None, [], [target]) => Flow::Goto(target),
         ("br", None, [test], [target, otherwise]) => {
-            let name = &names[0].text;
-            let (when_true, when_false) = (name.as_str().into(), format!("not {name}").into());
-            let condition = Box::new(Condition { test: test.clone(), when_true, when_false });
-            Flow::Branch { condition, jump_on: true, target, otherwise: Some(otherwise) }
+            Flow::Branch { test: test.clone(), jump_on: true, target, otherwise: Some(otherwise) }
         }
         ("ret", None, [] | [_], []) => Flow::Return(arguments.first().cloned()),
         ("jmp", ..) => return Err("jmp takes one label: jmp .done".into()),
@@ -142,7 +134,7 @@ fn action(
     let name_of = |name: &Name| Term::Constant(Constant::Text(name.text.as_str().into())).into();
     let value = match (opcode.as_str(), arguments.len(), &functions[..], &destination) {
         ("nop", 0, [], None) => return Ok(Action::Nothing),
-        ("print", _, [], None) => return Ok(Action::Print(arguments, true)),
+        ("print", _, [], None) => return Ok(Action::Print(arguments.into(), true)),
         ("store", 2, [], None) => {
             let value = arguments.remove(1);
             return Ok(Action::Assign(
@@ -164,21 +156,15 @@ fn action(
         ("id", 1, [], _) => arguments.remove(0),
         ("not", 1, [], _) => Expr::apply(Term::Unary(UnaryOp::Not), arguments),
         ("load", 1, [], _) => Expr::apply(Term::Load(Access::Pointer), arguments),
-        ("call", count, [callee], _) => Expr::apply(
-            Term::Call(callee.text.as_str().into(), Arguments::Listed(count)),
-            arguments,
-        ),
+        ("call", count, [callee], _) => Expr::apply(Term::call(&callee.text, count), arguments),
         (_, count, ..) if let Some(op) = binary(opcode) => match count {
             2 => Expr::apply(Term::Binary(op), arguments),
             _ => return Err(format!("{opcode} takes two variables")),
         },
-        (_, count, ..)
-            if let Some(builtin) =
-                Builtin::named(opcode).filter(|found| found.arity() == count) =>
-        {
-            Expr::apply(Term::Builtin(builtin), arguments)
+        (_, count, ..) => {
+            let name = opcode.replace(|c: char| !c.is_alphanumeric(), "_");
+            Expr::apply(Term::operation(&name, count), arguments)
         }
-        (_, count, ..) => Expr::apply(Term::Opaque(opcode.as_str().into(), count), arguments),
     };
     Ok(match destination {
         Some(place) => Action::Assign(place, value),

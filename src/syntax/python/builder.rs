@@ -9,11 +9,12 @@ use ruff_text_size::TextRange;
 use rustc_hash::FxHashSet;
 
 use super::Module;
+use super::condition::Condition;
 use super::mentions::{Kind, Mention, Mentions};
 use super::scopes::Names;
 use crate::ir::{
-    Action, Condition, Effects, Errand, Flow, Function, Passage, Statement, StmtId, Tags, Target,
-    VarId, VarSet,
+    Action, Errand, Flow, Landing, Listed, Listing, Passage, Statement, StmtId, Summary, Tags,
+    Target, Unwinding, VarId, VarSet, Variables,
 };
 use crate::syntax::scope::Scope;
 use crate::syntax::{Diagnostic, Role};
@@ -71,9 +72,9 @@ pub enum Surrounding {
 }
 
 pub struct Draft {
-    statement: Statement,
-    pub effects: Effects,
-    ways: Vec<(End, Target)>,
+    statement: Listed,
+    pub summary: Summary,
+    ways: Vec<(End, Landing)>,
     /// What it tests, if it is a test.
     pub condition: Option<Condition>,
     /// Where it goes, if it is a `break`, a `continue` or a `return`.
@@ -111,7 +112,7 @@ impl<'m, 'a> Builder<'m, 'a> {
         names: &'m Names<'a>,
     ) {
         let slot = module.parsed.functions.len();
-        module.parsed.functions.push(Function::default());
+        module.parsed.functions.push(Listing::default());
         let prefix = if names.is_module { String::new() } else { format!("{name}.") };
         let (drafts, open, contexts, scope) = Default::default();
         let has_parameters = parameters.is_some_and(|parameters| !parameters.is_empty());
@@ -136,16 +137,9 @@ impl<'m, 'a> Builder<'m, 'a> {
         let open = std::mem::take(&mut builder.open);
         builder.connect(open, Target::Exit);
         let Self { module, drafts, scope, .. } = builder;
-        let variables = scope.into_names();
-        let (statements, captured) = finish(drafts, &variables.indices().collect());
-        let mut function = Function::new(name, parameters, variables, statements);
-        function.captured = captured;
-        for var in
-            names.shared.iter().filter_map(|name| function.variable(name)).collect::<Vec<_>>()
-        {
-            function.share(var, false);
-        }
-        module.parsed.functions[slot] = function;
+        let globals = names.shared.iter().filter_map(|name| scope.get(name)).collect();
+        module.parsed.functions[slot] =
+            finish(name, Variables { globals, ..scope.finish(parameters) }, drafts);
     }
 
     fn variable(&mut self, name: &str, range: TextRange) -> VarId {
@@ -162,10 +156,10 @@ impl<'m, 'a> Builder<'m, 'a> {
         };
         mentions.found.sort_by_key(|mention| mention.range.start());
         let may_raise = mentions.runs_code;
-        let mut effects = Effects { acts: mentions.calls, may_raise, ..Effects::default() };
+        let mut summary = Summary { acts: mentions.calls, may_raise, ..Summary::default() };
         let mut captures: [VarSet; 2] = Default::default();
         if mentions.has_super && self.has_parameters {
-            effects.reads.insert(VarId::new(0));
+            summary.reads.insert(VarId::new(0));
         }
         for &Mention { name, range, kind } in &mentions.found {
             if !self.names.variables.contains(name)
@@ -175,16 +169,16 @@ impl<'m, 'a> Builder<'m, 'a> {
             }
             let var = self.variable(name, range);
             if mentions.deleted.contains(&name) {
-                effects.unbinds.insert(var);
+                summary.unbinds.insert(var);
             }
             // Code outside this function can reach a shared variable at any time.
             if self.names.shared.contains(name) {
                 captures.iter_mut().for_each(|set| set.insert(var));
             }
             match kind {
-                Kind::Read => effects.reads.insert(var),
-                Kind::Write => effects.writes.insert(var),
-                Kind::MayWrite => effects.may_write.insert(var),
+                Kind::Read => summary.reads.insert(var),
+                Kind::Write => summary.writes.insert(var),
+                Kind::MayWrite => summary.may_write.insert(var),
                 Kind::Capture => captures[0].insert(var),
                 Kind::CaptureToWrite | Kind::CaptureGlobal => {
                     captures.iter_mut().for_each(|set| set.insert(var))
@@ -197,19 +191,11 @@ impl<'m, 'a> Builder<'m, 'a> {
         let (text, line) =
             (self.module.text(span).into(), self.module.source.line_of(span.start()));
         let tags = Tags { leads: self.leads.take(), ..Tags::default() };
-        let statement = Statement {
-            action: Action::Nothing,
-            flow: Flow::Next,
-            tags,
-            text,
-            span,
-            target_spans: Box::new([]),
-            line,
-        };
+        let statement = Listed { code: Action::Nothing.into(), tags, text, span, line };
         let (runs_code, reads_all) = (mentions.runs_code, mentions.reads_all);
         let id = self.drafts.push(Draft {
             statement,
-            effects,
+            summary,
             ways: Vec::new(),
             condition: None,
             leap: None,
@@ -228,7 +214,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             .for_each(|(all, new)| all.union_with(new));
 
         let open = std::mem::take(&mut self.open);
-        self.connect(open, Target::Statement(id));
+        self.connect(open, Target::At(id));
         self.leap(Errand::Raise, vec![When::Exception.leaving(id)]);
         id
     }
@@ -244,9 +230,9 @@ impl<'m, 'a> Builder<'m, 'a> {
         self.drafts[id].runs_code = true;
     }
 
-    pub fn connect(&mut self, ends: Ends, target: Target) {
+    pub fn connect(&mut self, ends: Ends, target: Landing) {
         for end in ends {
-            if let (true, Target::Statement(next)) = (end.runs_code, target) {
+            if let (true, Target::At(next)) = (end.runs_code, target) {
                 self.runs_code(next);
             }
             self.drafts[end.from].ways.push((end, target));
@@ -260,7 +246,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             context.kind.leave(&mut ends);
             match (context.kind, errand) {
                 (Surrounding::Loop(test), Errand::Continue) => {
-                    return self.connect(ends, Target::Statement(test));
+                    return self.connect(ends, Target::At(test));
                 }
                 (Surrounding::Suppress, Errand::Raise) => context.ends.extend_from_slice(&ends),
                 (Surrounding::Loop(_), Errand::Break) | (Surrounding::Catch, Errand::Raise) => {
@@ -306,41 +292,38 @@ impl Surrounding {
     }
 }
 
-/// The statements, and the variables that closures can still reach once the function is left.
-fn finish(drafts: IndexVec<StmtId, Draft>, all: &VarSet) -> (IndexVec<StmtId, Statement>, VarSet) {
+fn finish(name: String, mut variables: Variables, drafts: IndexVec<StmtId, Draft>) -> Listing {
     let [mut readable, mut writable]: [VarSet; 2] = Default::default();
-    let count = drafts.len();
+    let (count, all, mut unwinding) =
+        (drafts.len(), variables.each().collect::<VarSet>(), Vec::new());
     let statement = |(id, mut draft): (StmtId, Draft)| {
         readable.union_with(&draft.captures[0]);
         writable.union_with(&draft.captures[1]);
-        let flow = flow(
-            &mut draft,
-            if id + 1 == count { Target::Exit } else { Target::Statement(id + 1) },
-        );
-        let Draft { statement, mut effects, ways, runs_code, reads_all, .. } = draft;
+        let flow =
+            flow(&mut draft, if id + 1 == count { Target::Exit } else { Target::At(id + 1) });
+        let Draft { statement, mut summary, ways, runs_code, reads_all, .. } = draft;
         if runs_code || reads_all {
-            effects.may_read = if reads_all { all.clone() } else { readable.clone() };
-            effects.may_write.union_with(&writable);
+            summary.may_read = if reads_all { all.clone() } else { readable.clone() };
+            summary.may_write.union_with(&writable);
         }
         // An exception that nothing here catches is not drawn: any statement could raise one.
-        let handlers = ways.iter().filter_map(|(end, target)| {
-            if let (When::Exception, Target::Statement(handler)) = (end.when, *target) {
-                Some(handler)
-            } else {
-                None
-            }
-        });
-        effects.handlers = handlers.collect();
-        effects.handlers.sort();
-        effects.handlers.dedup();
-        effects.passages = passages(ways);
-        Statement { action: Action::Effects(Box::new(effects)), flow, ..statement }
+        let raised = ways.iter().filter(|(end, _)| end.when == When::Exception);
+        let mut handlers: Vec<_> = raised.filter_map(|(_, target)| target.inside()).collect();
+        handlers.sort();
+        handlers.dedup();
+        let passages = passages(ways);
+        if !handlers.is_empty() || !passages.is_empty() {
+            unwinding.push((id, Unwinding { handlers, passages }));
+        }
+        Listed { code: Statement { action: Action::Summary(summary.into()), flow }, ..statement }
     };
-    (drafts.into_iter_enumerated().map(statement).collect(), readable)
+    let statements = drafts.into_iter_enumerated().map(statement).collect();
+    variables.captured = readable;
+    Listing { name, variables: variables.into(), statements, phis: Vec::new(), unwinding }
 }
 
 /// Why control takes each way, unless that makes no difference to any.
-fn passages(ways: Vec<(End, Target)>) -> Vec<Passage> {
+fn passages(ways: Vec<(End, Landing)>) -> Vec<Passage<StmtId>> {
     let is_plain =
         |end: &End| end.resumes.is_empty() && end.starts.is_none() && end.unbinds.is_empty();
     if ways.iter().all(|(end, _)| is_plain(end)) {
@@ -356,7 +339,7 @@ fn passages(ways: Vec<(End, Target)>) -> Vec<Passage> {
     ways.into_iter().map(passage).collect()
 }
 
-fn flow(draft: &mut Draft, next: Target) -> Flow {
+fn flow(draft: &mut Draft, next: Landing) -> Flow<Landing> {
     let targets = |wanted: &[When]| {
         let mut targets: Vec<_> = draft
             .ways
@@ -375,18 +358,18 @@ fn flow(draft: &mut Draft, next: Target) -> Flow {
     );
     if let (&[yes], &[no], Some(condition)) = (&on_true[..], &on_false[..], draft.condition.take())
     {
-        let condition = Box::new(condition);
+        draft.summary.outcomes = condition.outcomes;
         let (jump_on, target, other) = if yes == next { (false, no, yes) } else { (true, yes, no) };
         return Flow::Branch {
-            condition,
+            test: condition.test,
             jump_on,
             target,
             otherwise: (other != next).then_some(other),
         };
     }
     // Without a true edge of its own, what a test binds is certain only if it cannot be false.
-    let binds = std::mem::take(&mut draft.effects.binds);
-    if on_false.is_empty() { &mut draft.effects.writes } else { &mut draft.effects.may_write }
+    let binds = std::mem::take(&mut draft.summary.binds);
+    if on_false.is_empty() { &mut draft.summary.writes } else { &mut draft.summary.may_write }
         .union_with(&binds);
     match all[..] {
         [Target::Exit] if draft.leap == Some(Errand::Return) => Flow::Return(None),

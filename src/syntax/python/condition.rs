@@ -2,15 +2,17 @@
 
 use ruff_python_ast::{self as ast, CmpOp, Expr};
 
-use crate::ir::{self, BinaryOp, Condition, Constant, Term, UnaryOp};
+use crate::ir::{self, BinaryOp, Constant, Term, UnaryOp};
+
+pub struct Condition {
+    pub test: ir::Expr,
+    /// What holds when it is false, and when it is true.
+    pub outcomes: [Box<str>; 2],
+}
 
 /// A test of which only the two outcomes are known.
 pub fn either(when_true: impl Into<Box<str>>, when_false: impl Into<Box<str>>) -> Condition {
-    Condition {
-        test: ir::Expr::default(),
-        when_true: when_true.into(),
-        when_false: when_false.into(),
-    }
+    Condition { test: ir::Expr::default(), outcomes: [when_false.into(), when_true.into()] }
 }
 
 /// The test of an `if`, a `while` or an `assert`, which is written `text`.
@@ -52,7 +54,7 @@ fn outline(expr: &Expr) -> ir::Expr {
 }
 
 fn unknown() -> ir::Expr {
-    Term::Opaque("...".into(), 0).into()
+    Term::unknown().into()
 }
 
 fn comparison(op: CmpOp) -> Option<BinaryOp> {

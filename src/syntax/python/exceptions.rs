@@ -105,7 +105,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// The body of the `except` clause that `test` is.
     fn handle(&mut self, test: StmtId, body: &'a [Stmt]) {
-        let name = self.drafts[test].effects.binds.iter().next();
+        let name = self.drafts[test].summary.binds.iter().next();
         match name {
             Some(name) => {
                 drop(self.inside(Surrounding::Handler(name), |this| this.statements(body)))

@@ -8,8 +8,9 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::builder::{Builder, End, Ends, Surrounding, When};
 use super::condition;
+use super::condition::Condition;
 use super::mentions::{Kind, Mentions};
-use crate::ir::{Condition, Errand, StmtId, Target};
+use crate::ir::{Errand, StmtId, Target};
 
 pub const AFTER_COMPOUND: &str = "ways meet here after a compound statement";
 
@@ -50,7 +51,7 @@ impl<'a> Builder<'_, 'a> {
                     Errand::Return
                 };
                 self.drafts[id].leap = Some(leap);
-                self.drafts[id].effects.acts |=
+                self.drafts[id].summary.acts |=
                     matches!(statement, Stmt::Return(ast::StmtReturn { value: Some(_), .. }));
                 self.leap(leap, vec![When::Always.leaving(id)]);
                 self.leads = Some("it comes right after a jump");
@@ -84,8 +85,8 @@ impl<'a> Builder<'_, 'a> {
                 let id = self.simple(statement.range(), mentions);
                 // A global or a class attribute among the targets is no variable, but is still
                 // written.
-                let effects = &mut self.drafts[id].effects;
-                effects.only_writes = is_plain && effects.writes.len() == targets;
+                let summary = &mut self.drafts[id].summary;
+                summary.only_writes = is_plain && summary.writes.len() == targets;
             }
         }
     }
@@ -126,7 +127,7 @@ impl<'a> Builder<'_, 'a> {
         outcomes: Condition,
     ) -> StmtId {
         let id = self.add(range, mentions);
-        self.drafts[id].effects.binds = take(&mut self.drafts[id].effects.writes);
+        self.drafts[id].summary.binds = take(&mut self.drafts[id].summary.writes);
         self.branch(id, outcomes);
         id
     }
@@ -159,7 +160,7 @@ impl<'a> Builder<'_, 'a> {
         self.leads = Some("it starts a loop's body");
         let breaks = self.inside(Surrounding::Loop(test), |this| this.statements(body));
         let again = take(&mut self.open);
-        self.connect(again, Target::Statement(test));
+        self.connect(again, Target::At(test));
         self.join(if can_end { vec![fails(test)] } else { Ends::new() });
         self.statements(otherwise);
         self.join(breaks);

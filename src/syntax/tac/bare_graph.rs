@@ -5,11 +5,14 @@
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::lexer::{self, Semicolon};
-use super::token::{Kind, Token, Tokens, bracket_length, mark, split_at_commas};
-use super::{add_marks, prose, skip_title};
-use crate::ir::{Action, Flow, Function, Span, Statement, StmtId, Tags, Target};
+use crate::ir::{Action, Flow, Listed, Listing, Span, Statement, StmtId, Tags, Target, Variables};
 use crate::limits;
+use crate::syntax::tac::lines::marks::{add_marks, skip_title};
+use crate::syntax::tac::lines::prose;
+use crate::syntax::tac::tokens::lexer::{self, Semicolon};
+use crate::syntax::tac::tokens::token::{
+    Kind, Token, Tokens, bracket_length, mark, split_at_commas,
+};
 use crate::syntax::{Diagnostic, Parsed, Role, Source};
 
 /// The parts of `->` and `-->`.
@@ -205,33 +208,28 @@ impl Graph {
         [entry].into_iter().chain(others).collect()
     }
 
-    fn into_function(self, source: &Source) -> Function {
+    fn into_function(self, source: &Source) -> Listing {
         let blocks = self.blocks();
         let mut places = index_vec![Target::Exit; self.nodes.len()];
         for (place, &node) in blocks.iter().enumerate() {
-            places[node] = Target::Statement(place.into());
+            places[node] = Target::At(place.into());
         }
         let statement = |&node: &StmtId| {
             let (name, span, successors) = &self.nodes[node];
-            let (targets, names): (_, Vec<_>) = match successors.is_empty() {
+            let (targets, names): (Vec<_>, Vec<_>) = match successors.is_empty() {
                 true => (vec![Target::Exit], vec!["EXIT"]),
                 false => successors.iter().map(|&to| (places[to], &*self.nodes[to].0)).unzip(),
             };
-            Statement {
-                action: Action::Arrows,
-                flow: Flow::AnyOf { targets, or_next: false },
+            let flow = Flow::AnyOf { targets: targets.into(), or_next: false };
+            Listed {
+                code: Statement { action: Action::Arrows, flow },
                 tags: Tags { heading: Some(name.as_str().into()), ..Tags::default() },
                 text: format!("{name} -> {}", names.join(", ")).into(),
                 span: Span::at(span.start()),
-                target_spans: Box::default(),
+
                 line: source.line_of(span.start()),
             }
         };
-        Function::new(
-            "main".into(),
-            Vec::new(),
-            IndexVec::new(),
-            blocks.iter().map(statement).collect(),
-        )
+        Listing::new("main".into(), Variables::default(), blocks.iter().map(statement).collect())
     }
 }

@@ -1,7 +1,8 @@
 //! Leaders, edges and paths.
 
-use tacflow::cfg::{BlockId, Cfg, Departure, EdgeKind, Leaders};
-use tacflow::ir::{Action, Flow, StmtId, Target};
+use crate::support::ENTRY;
+use tacflow::cfg::{Departure, EdgeKind, Leaders};
+use tacflow::ir::{Action, BlockId, Flow, StmtId, Target};
 use tacflow::lesson::{Narration, Tone};
 
 use super::Check;
@@ -10,23 +11,23 @@ use super::scene::{Ids, Said, ids};
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
     ("A block starts at the first statement, at every label or jump target, and after every jump or return.",
-        |s| s.leaders_are(|id| s.always_leads(id) || s.function.statements[id].tags.label.is_some())),
+        |s| s.leaders_are(|id| s.always_leads(id) || s.body.listing.statements[id].tags.label.is_some())),
     ("A block starts at the first statement, at every jump target, and after every jump or return.",
         |s| s.leaders_are(|id| s.always_leads(id))),
-    ("One also starts {}.", |s| s.function.statements.indices().any(|id| s.leads_for(id, s.words(0)))),
+    ("One also starts {}.", |s| s.body.statements.indices().any(|id| s.leads_for(id, s.words(0)))),
     ("Every statement is a node of its own.",
-        |s| s.cfg.blocks.len() == s.function.statements.len() || s.others("But a label").count() == 1),
+        |s| s.cfg.blocks.len() == s.body.statements.len() || s.others("But a label").count() == 1),
     ("But a label on its own starts the node of the statement after it, and phis and arrows join the statement above them.",
-        |s| s.function.statements.indices().all(|id| s.is_leader(id) || s.joins(id))),
+        |s| s.body.statements.indices().all(|id| s.is_leader(id) || s.joins(id))),
     ("{} is a leader: {}.", |s| s.is_leader(s.id(0))),
     ("it is the first statement", |s| s.leader() == 0),
-    ("it is under the heading {}", |s| s.function.statements[s.leader()].tags.heading.as_deref() == Some(s.words(0))),
+    ("it is under the heading {}", |s| s.body.listing.statements[s.leader()].tags.heading.as_deref() == Some(s.words(0))),
     ("{} jumps to it", |s| s.jumps(s.id(0), s.leader())),
-    ("it has the label {}", |s| s.function.statements[s.leader()].tags.label.as_deref() == Some(s.words(0))),
-    ("it comes right after a {}", |s| match s.function.statements[s.leader() - 1].flow {
+    ("it has the label {}", |s| s.body.listing.statements[s.leader()].tags.label.as_deref() == Some(s.words(0))),
+    ("it comes right after a {}", |s| match s.body.statements[s.leader() - 1].flow {
         Flow::Next => false,
         Flow::Return(_) => s.words(0) == "return",
-        Flow::Halt => s.words(0) == "halt",
+        Flow::Halt(_) => s.words(0) == "halt",
         _ => s.words(0) == "jump",
     }),
     ("every statement is a node of its own", |s| s.study.options.leaders == Leaders::Statements),
@@ -34,13 +35,13 @@ pub const CHECKS: &[Check] = &[
     ("{} is not a leader: a label, a phi or a line of arrows is not a node by itself.",
         |s| !s.is_leader(s.id(0)) && s.joins(s.id(0))),
     ("{} is not a leader: nothing jumps to its label, {}, and it follows no jump.",
-        |s| !s.is_leader(s.id(0)) && !s.always_leads(s.id(0)) && s.statement(0).tags.label.as_deref() == Some(s.words(1))),
+        |s| !s.is_leader(s.id(0)) && !s.always_leads(s.id(0)) && s.body.listing.statements[s.id(0)].tags.label.as_deref() == Some(s.words(1))),
     ("{} is not a leader: nothing jumps to it, and it follows no jump.", |s| !s.is_leader(s.id(0)) && !s.always_leads(s.id(0))),
-    ("It starts {}.", |s| s.cfg.blocks[s.block(0)].leader.statement == s.leader()),
-    ("{} is this statement alone.", |s| s.cfg.blocks[s.block(0)].statements().eq([s.leader()])),
-    ("{} runs from here to {}.", |s| s.cfg.blocks[s.block(0)].range() == (s.leader()..s.id(1) + 1)),
+    ("It starts {}.", |s| s.body.code(s.block(0))[0] == s.leader()),
+    ("{} is this statement alone.", |s| s.body.each(s.block(0)).eq([s.leader()])),
+    ("{} runs from here to {}.", |s| (s.body.code(s.block(0))[0], s.body.last(s.block(0))) == (s.leader(), Some(s.id(1)))),
     ("Each block runs from its leader up to the next. They are at {}.",
-        |s| s.ids(0) == ids(s.function.statements.indices().filter(|&id| s.is_leader(id)))),
+        |s| s.ids(0) == ids(s.body.statements.indices().filter(|&id| s.is_leader(id)))),
     ("With ENTRY and EXIT counted there are {} nodes and {} edges.", |s| {
         let ways: usize = s.cfg.blocks.iter().map(|block| block.outgoing.len() + block.exits.len()).sum();
         (s.number(0), s.number(1)) == (s.cfg.blocks.len() + 2, ways + 1)
@@ -52,21 +53,21 @@ pub const CHECKS: &[Check] = &[
     ("Any statement of {} may raise an exception, and control then goes to {}.", |s| s.goes_by(EdgeKind::Exception)),
     ("{} lists {} as a successor", |s| s.statement(0).action == Action::Arrows && s.may_go_on()),
     ("{} may go on to {}", |s| s.may_go_on()),
-    ("{} jumps to {}, the leader of {}", |s| s.jumps(s.id(0), s.id(1)) && s.cfg.blocks[s.block(2)].leader.statement == s.id(1)),
+    ("{} jumps to {}, the leader of {}", |s| s.jumps(s.id(0), s.id(1)) && s.body.code(s.block(2))[0] == s.id(1)),
     ("{} is not a jump, so control falls through to {}", |s| s.statement(0).flow == Flow::Next && s.is_next(s.id(0), s.block(1))),
     ("{} does not jump, and control falls through to {}", |s| s.statement(0).flow.falls_through() && s.is_next(s.id(0), s.block(1))),
     ("{} returns", |s| matches!(s.statement(0).flow, Flow::Return(_))),
-    ("{} makes a call, and control does not come back", |s| s.statement(0).flow == Flow::Halt && s.statement(0).calls()),
-    ("{} stops the program", |s| s.statement(0).flow == Flow::Halt),
+    ("{} makes a call, and control does not come back", |s| matches!(s.statement(0).flow, Flow::Halt(_)) && s.statement(0).calls()),
+    ("{} stops the program", |s| matches!(s.statement(0).flow, Flow::Halt(_))),
     ("{} may leave the function", |s| s.statement(0).flow.targets().any(|&to| to == Target::Exit)),
     ("{} jumps out of the function", |s| s.statement(0).flow.targets().any(|&to| to == Target::Exit)),
     ("{} goes on, and there is nothing after it",
-        |s| s.statement(0).flow.falls_through() && s.id(0) == s.function.statements.last_idx()),
+        |s| s.statement(0).flow.falls_through() && s.id(0) == s.body.statements.last_idx()),
     ("When {}, {}.", |s| {
         let falls = ["falls through", "goes on"].iter().any(|words| s.words(1).contains(words));
         let block = &s.cfg.blocks[s.current()];
         let mut ways = block.outgoing.iter().map(|&edge| &s.cfg.edges[edge].departure).chain(&block.exits);
-        ways.any(|way| holds(way, s.words(0)) && (way.kind == EdgeKind::Fallthrough) == falls)
+        ways.any(|way| s.holds(way, s.words(0)) && (way.kind == EdgeKind::Fallthrough) == falls)
     }),
 
     ("{} falls through to {}.", |s| s.goes_by(EdgeKind::Fallthrough)),
@@ -77,12 +78,12 @@ pub const CHECKS: &[Check] = &[
     ("{} leaves the function.", |s| s.can_exit() && s.successors().is_empty()),
     ("{} can go to {}, or leave the function.", |s| s.can_exit() && s.ids(1) == s.successors()),
     ("{} leads to {}.", |s| !s.can_exit() && s.ids(1) == s.successors()),
-    ("{} is the entry.", |s| s.block(0) == Cfg::ENTRY && s.predecessors().is_empty()),
-    ("{} is the entry, and is also reached from {}.", |s| s.block(0) == Cfg::ENTRY && s.ids(1) == s.predecessors()),
-    ("Nothing leads to {}.", |s| s.block(0) != Cfg::ENTRY && s.predecessors().is_empty()),
+    ("{} is the entry.", |s| s.block(0) == ENTRY && s.predecessors().is_empty()),
+    ("{} is the entry, and is also reached from {}.", |s| s.block(0) == ENTRY && s.ids(1) == s.predecessors()),
+    ("Nothing leads to {}.", |s| s.block(0) != ENTRY && s.predecessors().is_empty()),
     ("{} is reached from {}.", |s| s.ids(1) == s.predecessors()),
 
-    ("{} leads to {} when {}.", |s| s.edges(s.block(0), s.block(1)).any(|edge| edge.departure.condition() == Some(s.words(2)))),
+    ("{} leads to {} when {}.", |s| s.edges(s.block(0), s.block(1)).any(|edge| s.study.condition(&edge.departure).as_deref() == Some(s.words(2)))),
     ("{} can go on to {}.", |s| s.successors().contains(&s.number(1))),
     ("That is not yet on the path, so it goes on the stack.",
         |s| s.stack(s.narration()).iter().position(|&block| block == s.current()) == Some(s.stack(s.narration()).len() - 1)),
@@ -92,7 +93,7 @@ pub const CHECKS: &[Check] = &[
     ("{} can go nowhere that is not already on the path, so the stack is a path.",
         |s| s.open_ways(s.block(0)).all(|next| s.stack(s.narration()).contains(&next))),
     ("{} has nothing left to try, so it comes off the stack.", |s| s.has_tried_all(&[s.stack(s.narration()), vec![s.block(0)]].concat())),
-    ("The entry has nothing left to try, so the search is over.", |s| s.has_tried_all(&[Cfg::ENTRY])),
+    ("The entry has nothing left to try, so the search is over.", |s| s.has_tried_all(&[ENTRY])),
     ("No path that exits takes {}, so a test of each would still miss {that branch|those branches}.", |s| {
         let mut search = tacflow::cfg::PathSearch::new(s.cfg);
         let exiting = std::iter::from_fn(|| search.next_path()).filter(|path| path.end == tacflow::cfg::PathEnd::Exit);
@@ -100,11 +101,10 @@ pub const CHECKS: &[Check] = &[
     }),
 ];
 
-pub fn holds(way: &Departure, condition: &str) -> bool {
-    way.guard.as_ref().is_some_and(|guard| &*guard.holds == condition)
-}
-
 impl Said<'_> {
+    pub fn holds(&self, way: &Departure, condition: &str) -> bool {
+        way.guard.as_ref().is_some_and(|guard| self.study.holds(guard) == condition)
+    }
     fn leader(&self) -> StmtId {
         self.others("is a leader").next().unwrap().id(0)
     }
@@ -114,22 +114,26 @@ impl Said<'_> {
     }
 
     fn jumps(&self, from: StmtId, to: StmtId) -> bool {
-        self.function.statements[from].flow.targets().any(|&target| target == Target::Statement(to))
+        self.body.listing.statements[from]
+            .code
+            .flow
+            .targets()
+            .any(|&target| target == Target::At(to))
     }
 
     fn always_leads(&self, id: StmtId) -> bool {
         id == 0
-            || self.function.statements[id - 1].flow != Flow::Next
-            || self.function.statements.indices().any(|from| self.jumps(from, id))
+            || self.body.statements[id - 1].flow != Flow::Next
+            || self.body.statements.indices().any(|from| self.jumps(from, id))
     }
 
     fn leads_for(&self, id: StmtId, place: &str) -> bool {
-        let statement = &self.function.statements[id];
+        let statement = &self.body.listing.statements[id];
         match place {
             "under every heading" => statement.tags.heading.is_some(),
             "at every test" => {
                 self.study.options.separate_conditions
-                    && matches!(statement.flow, Flow::Branch { .. })
+                    && matches!(statement.code.flow, Flow::Branch { .. })
             }
             _ => statement.tags.leads.is_some(),
         }
@@ -138,11 +142,11 @@ impl Said<'_> {
     /// Whether the leaders are those that `rule` gives, and the further rules of this paragraph.
     fn leaders_are(&self, rule: impl Fn(StmtId) -> bool) -> bool {
         let also = |id| self.others("One also starts").any(|s| s.leads_for(id, s.words(0)));
-        self.function.statements.indices().all(|id| self.is_leader(id) == (rule(id) || also(id)))
+        self.body.statements.indices().all(|id| self.is_leader(id) == (rule(id) || also(id)))
     }
 
     fn joins(&self, id: StmtId) -> bool {
-        let statements = &self.function.statements;
+        let statements = &self.body.statements;
         matches!(statements[id].action, Action::Phi(..) | Action::Arrows)
             || statements[id - 1].action == Action::Label
     }
@@ -152,11 +156,11 @@ impl Said<'_> {
     }
 
     fn may_go_on(&self) -> bool {
-        self.edges(self.cfg.block_of(self.id(0)), self.block(1)).count() > 0
+        self.edges(self.body.homes[self.id(0)], self.block(1)).count() > 0
     }
 
     fn is_next(&self, id: StmtId, block: BlockId) -> bool {
-        self.cfg.blocks[block].leader.statement == id + 1
+        self.body.code(block)[0] == id + 1
     }
 
     fn can_exit(&self) -> bool {
@@ -173,7 +177,7 @@ impl Said<'_> {
 
     fn stack(&self, step: &Narration) -> Vec<BlockId> {
         let lit = step.spotlight.edges.iter().filter(|edge| edge.1 == Tone::Evidence);
-        self.cfg.blocks_along(Cfg::ENTRY, &lit.map(|edge| edge.0).collect::<Vec<_>>())
+        self.cfg.blocks_along(ENTRY, &lit.map(|edge| edge.0).collect::<Vec<_>>())
     }
 
     /// The successors that any path may take. Those of a `finally` depend on how it was entered.

@@ -1,22 +1,23 @@
 //! Why a member is or is not in a set: the paths that the cards cite.
 
-use tacflow::cfg::{BlockId, Cfg, Edge};
-use tacflow::dataflow::{Point, Side};
-use tacflow::ir::{Action, StmtId, Term, VarId};
-use tacflow::lesson::Topic;
+use crate::support::ENTRY;
+use tacflow::cfg::Edge;
+use tacflow::dataflow::Analysis;
+use tacflow::dataflow::Side;
+use tacflow::ir::{Action, BlockId, Point, StmtId, Term, VarId};
 
 use super::Check;
-use super::passes::TOP;
 use super::scene::{Ids, Said, closure, ids, members};
+use crate::support::Touches;
 
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
-    ("{} reads {}", |s| s.function.named_reads(s.id(0)).contains(s.var(1)) || s.is_phi_operand()),
+    ("{} reads {}", |s| s.body.named_reads(s.id(0)).contains(s.var(1)) || s.is_phi_operand()),
     ("{} may read {} through {}", |s| s.reads_through(s.id(0), s.var(1), s.words(2))),
     ("{} leaves the function, and other code can still read {}",
-        |s| s.cfg.blocks[s.block(0)].can_exit() && [s.function.globals(), &s.function.captured].iter().any(|set| set.contains(s.var(1)))),
+        |s| s.cfg.blocks[s.block(0)].can_exit() && s.body.variables.globals.plus(&s.body.variables.captured).contains(s.var(1))),
     ("{} leaves the function, where {} is set to be live",
-        |s| s.cfg.blocks[s.block(0)].can_exit() && s.study.options.live_out.is_some() && s.study.liveness.at_exit.contains(s.var(1))),
+        |s| s.cfg.blocks[s.block(0)].can_exit() && s.study.options.live_out.is_some() && s.study.at_exit.contains(s.var(1))),
     ("{}, and nothing on the way {} it.", |s| s.is_clear_to_read(&[s.point().block], s.words(1))),
     ("{}: {}, and nothing on the way {} it.", |s| s.path(0).is_some_and(|path| s.is_clear_to_read(&path, s.words(2)))),
     ("No path from here reads {} before it is written again, at {}.", |s| s.dies(s.list(1), &[])),
@@ -26,9 +27,9 @@ pub const CHECKS: &[Check] = &[
 
     ("{}: {}.", |s| s.path(0).is_some()),
     ("the function's entry makes {}, and nothing on the way overwrites it",
-        |s| members(&s.solved().rules.boundary()).contains(&s.number(0)) && s.holds_here() && s.is_clear_from(None, |id| s.kills(id))),
+        |s| members(&s.solved().solution.analysis.boundary()).contains(&s.number(0)) && s.holds_here() && s.is_clear_from(None, |id| s.kills(id))),
     ("{} makes {}, and nothing on the way overwrites it",
-        |s| s.solved().facts[s.number(1)].statement == Some(s.id(0)) && s.holds_here() && s.is_clear_from(Some(s.id(0)), |id| s.kills(id))),
+        |s| s.solved().names[s.number(1)].statement == Some(s.id(0)) && s.holds_here() && s.is_clear_from(Some(s.id(0)), |id| s.kills(id))),
     ("there is nothing between here and the function's {} that {} {}",
         |s| (s.words(0) == "entry") == s.is_forward() && !s.holds_here() && s.is_clear_from(None, |id| s.generates(id))),
     ("{} {} {}, and nothing between there and here {} it",
@@ -36,17 +37,16 @@ pub const CHECKS: &[Check] = &[
     ("That path cannot run, since {} is unreachable, but the equations count it like any other.",
         |s| !s.is_reached(s.block(0)) && s.cited_path()[0] == s.block(0)),
     ("No path brings {} here: going back, the search stops at {}.", |s| {
-        let stops = |id: StmtId| s.kills(id) || s.function.statements[id].effects().is_some_and(|effects| !effects.binds.is_empty());
-        !s.holds_here() && s.all(1, |id: StmtId| id == s.function.statements.next_idx() || stops(id))
+        let stops = |id: StmtId| s.kills(id) || s.body.statements[id].summary().is_some_and(|effects| !effects.binds.is_empty());
+        !s.holds_here() && s.all(1, |id: StmtId| id == s.body.statements.next_idx() || stops(id))
     }),
     ("Every path between here and the function's {} {} {}, with no change between there and here: at {}.",
         |s| s.holds_here() && s.all(3, |id| s.generates(id)) && s.ids(3) == s.nearest(|id| s.generates(id) || s.kills(id))),
-    ("No path leads between here and the function's {}, so nothing decides it.", |s| !s.nearest(|_| false).contains(&s.function.statements.len())),
+    ("No path leads between here and the function's {}, so nothing decides it.", |s| !s.nearest(|_| false).contains(&s.body.statements.len())),
 
-    ("No path from the entry reaches {}, so its sets stay ⊤.", |s| !s.is_reached(s.block(0)) && s.finally(s.block(0), Side::Out).contains(&TOP)),
-    ("{} sets {}", |s| s.touches(s.id(0)) && s.known_at(s.after(s.id(0))).contains(&s.number(1))),
+    ("{} sets {}", |s| s.touches(s.id(0)) && s.named_in(1, &s.known_at(s.after(s.id(0)))).is_some()),
     ("Every path from the entry sets {}, with no change between there and here: at {}.",
-        |s| s.holds_here() && s.all(1, |id| s.known_at(s.after(id)).contains(&s.number(0))) && s.ids(1) == s.last_writes()),
+        |s| s.named_in(0, &s.known_at(s.point())).is_some() && s.all(1, |id| s.named_in(0, &s.known_at(s.after(id))).is_some()) && s.ids(1) == s.last_writes()),
     ("The paths to here bring {} different values: {}.", |s| {
         let values: Ids = s.last_writes().iter().map(|&id| s.constant(s.var(0), &s.known_at(s.after(id.into()))).unwrap()).collect();
         values.len() > 1 && s.others("{} sets {}").all(|set| s.last_writes().contains(&set.number(0)))
@@ -54,10 +54,10 @@ pub const CHECKS: &[Check] = &[
     ("nothing between the entry and here writes {}, which may be anything on entry", |s| s.is_clear_from(None, |id| s.touches(id))),
     ("{}, and nothing between there and here writes {}",
         |s| s.phi_ahead().is_some() || s.is_clear_from(Some(s.clause().id(0)), |id| s.touches(id))),
-    ("{} may write {}", |s| s.function.possible_writes(s.id(0)).contains(s.var(1))),
+    ("{} may write {}", |s| s.body.possible_writes(s.id(0)).contains(s.var(1))),
     ("the phi at {} gets no one constant for {} from all its edges", |s| matches!(s.statement(0).action, Action::Phi(..)) && s.leaves_unknown()),
     ("{} computes {} from {}, which {is|are} not constant there", |s| s.is_held_up(s.id(0), 2, &s.known_at(s.before(s.id(0))))),
-    ("{} gives {} a value that cannot be worked out without running it", |s| s.function.writes(s.id(0)).contains(s.var(1)) && s.leaves_unknown()),
+    ("{} gives {} a value that cannot be worked out without running it", |s| s.body.writes(s.id(0)).contains(s.var(1)) && s.leaves_unknown()),
 ];
 
 impl Said<'_> {
@@ -75,7 +75,7 @@ impl Said<'_> {
                 Some(&next) if self.edges(block, next).any(Edge::is_exception) => 0,
                 Some(_) => usize::MAX,
             };
-            self.cfg.blocks[block].statements().take(taken).skip(skipped)
+            self.body.each(block).take(taken).skip(skipped)
         });
         let is_ordered = path.len() > 1 || start.offset <= end.offset;
         (is_ordered && path[0] == start.block && path[path.len() - 1] == end.block)
@@ -94,8 +94,8 @@ impl Said<'_> {
             false => self.before(read.id(0)),
         };
         let writes = |id| {
-            self.function.writes(id).contains(var)
-                || verb == "writes" && self.function.possible_writes(id).contains(var)
+            self.body.writes(id).contains(var)
+                || verb == "writes" && self.body.possible_writes(id).contains(var)
         };
         self.live_at(self.point()).contains(var)
             && self.between(self.point(), path, end).is_some_and(|way| !way.into_iter().any(writes))
@@ -105,17 +105,14 @@ impl Said<'_> {
     fn dies(&self, writes: &[usize], exits: &[usize]) -> bool {
         let var = self.var(0);
         let is_write = |id: StmtId| {
-            let binds =
-                self.function.statements[id].effects().is_some_and(|it| it.binds.contains(var));
-            binds || self.function.writes(id).contains(var)
+            let binds = self.body.statements[id].summary().is_some_and(|it| it.binds.contains(var));
+            binds || self.body.writes(id).contains(var)
         };
         let onward = self.reach(self.point().block, None);
         let is_onward = |block| onward.contains(&block);
         let can_end = onward.iter().any(|&block| self.cfg.blocks[block].can_exit());
         !self.live_at(self.point()).contains(var)
-            && writes
-                .iter()
-                .all(|&id| is_write(id.into()) && is_onward(self.cfg.block_of(id.into())))
+            && writes.iter().all(|&id| is_write(id.into()) && is_onward(self.body.homes[id]))
             && exits
                 .iter()
                 .all(|&block| self.cfg.blocks[block].can_exit() && is_onward(block.into()))
@@ -127,25 +124,26 @@ impl Said<'_> {
     }
 
     fn generates(&self, id: StmtId) -> bool {
-        members(&self.solved().rules.effect(id).generated).contains(&self.fact())
+        members(&self.solved().solution.analysis.of_statement(id).generated).contains(&self.fact())
     }
 
     fn kills(&self, id: StmtId) -> bool {
         !self.generates(id)
-            && members(&self.solved().rules.effect(id).killed).contains(&self.fact())
+            && members(&self.solved().solution.analysis.of_statement(id).killed)
+                .contains(&self.fact())
     }
 
     fn asked(&self) -> VarId {
-        self.solved().facts[self.fact()].var.unwrap()
+        self.fact().into()
     }
 
     fn touches(&self, id: StmtId) -> bool {
-        self.function.writes(id).contains(self.asked())
-            || self.function.possible_writes(id).contains(self.asked())
+        self.body.writes(id).contains(self.asked())
+            || self.body.possible_writes(id).contains(self.asked())
     }
 
     fn known_at(&self, Point { block, offset }: Point) -> Ids {
-        let statements: Vec<_> = self.cfg.blocks[block].statements().collect();
+        let statements: Vec<_> = self.body.each(block).collect();
         let passed = if self.is_forward() { &statements[..offset] } else { &statements[offset..] };
         self.carry(passed, self.finally(block, self.meeting_side()))
     }
@@ -169,7 +167,7 @@ impl Said<'_> {
         let last = path[path.len() - 1];
         let way = match (self.is_forward(), far) {
             (true, Some(id)) => self.between(self.after(id), &path, self.point()),
-            (true, None) => self.between(self.point_at(Cfg::ENTRY, Side::In), &path, self.point()),
+            (true, None) => self.between(self.point_at(ENTRY, Side::In), &path, self.point()),
             (false, Some(id)) => self.between(self.point(), &path, self.before(id)),
             (false, None) if !self.cfg.blocks[last].can_exit() => None,
             (false, None) => self.between(self.point(), &path, self.point_at(last, Side::Out)),
@@ -179,24 +177,23 @@ impl Said<'_> {
 
     /// The statements that `stop` paths from here, against the flow. One past the last is the boundary.
     fn nearest(&self, stops: impl Fn(StmtId) -> bool) -> Ids {
-        let boundary = self.function.statements.next_idx();
-        let counts = |block: &BlockId| self.topic != Topic::Constants || self.is_reached(*block);
+        let boundary = self.body.statements.next_idx();
+        let counts = |block: &BlockId| self.topic.name != "constants" || self.is_reached(*block);
         let beyond = |Point { block, offset }: Point| -> Vec<StmtId> {
-            let this = &self.cfg.blocks[block];
+            let (this, code) = (&self.cfg.blocks[block], self.body.code(block));
             match self.is_forward() {
-                true if offset > 0 => vec![this.leader.statement + offset - 1],
-                false if offset < this.statements().len() => vec![this.leader.statement + offset],
+                true if offset > 0 => vec![code[offset - 1]],
+                false if offset < code.len() => vec![code[offset]],
                 true => {
                     let lasts = self
                         .cfg
                         .predecessors(block)
                         .filter(counts)
-                        .map(|from| self.cfg.blocks[from].last);
-                    lasts.chain((block == Cfg::ENTRY).then_some(boundary)).collect()
+                        .map(|from| self.body.last(from).unwrap());
+                    lasts.chain((block == ENTRY).then_some(boundary)).collect()
                 }
                 false => {
-                    let firsts =
-                        self.cfg.successors(block).map(|to| self.cfg.blocks[to].leader.statement);
+                    let firsts = self.cfg.successors(block).map(|to| self.body.code(to)[0]);
                     firsts.chain(this.can_exit().then_some(boundary)).collect()
                 }
             }
@@ -211,8 +208,8 @@ impl Said<'_> {
 
     /// A phi for the variable further down this block, whose value the edges have already brought.
     fn phi_ahead(&self) -> Option<StmtId> {
-        let is_own = |&id: &StmtId| matches!(self.function.statements[id].action, Action::Phi(var, _) if var == self.asked());
-        self.cfg.blocks[self.point().block].statements().skip(self.point().offset).find(is_own)
+        let is_own = |&id: &StmtId| matches!(self.body.statements[id].action, Action::Phi(var, _) if var == self.asked());
+        self.body.each(self.point().block).skip(self.point().offset).find(is_own)
     }
 
     fn last_writes(&self) -> Ids {

@@ -6,13 +6,16 @@
 mod back_end;
 mod blocks;
 mod cards;
+mod dead_stores;
 mod marking;
 mod passes;
 mod programs;
 mod scene;
 mod sets;
+mod ssa;
 mod structure;
 mod tour;
+mod values;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -47,6 +50,8 @@ static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
         cards::CHECKS,
         structure::CHECKS,
         back_end::CHECKS,
+        ssa::CHECKS,
+        dead_stores::CHECKS,
         marking::CHECKS,
     ];
     groups.concat().into_iter().collect()

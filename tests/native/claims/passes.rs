@@ -1,12 +1,14 @@
 //! The passes of any analysis: what each visit read, and what it changed.
 
-use tacflow::cfg::{BlockId, EdgeId};
-use tacflow::dataflow::{self, Analysis, Direction, Order, Schedule, Side, Stop, Update};
-use tacflow::ir::{BitSet, Function, StmtId};
+use tacflow::cfg::EdgeId;
+use tacflow::dataflow::{self, Analysis, Direction, Effect, Order, Schedule, Side, Stop, Update};
+use tacflow::ir::{BitSet, BlockId, Body, StmtId};
 
 use super::Check;
 use super::scene::{Ids, Said, members};
 use super::tour::Answer;
+use super::values::TOP;
+use crate::support::Touches;
 
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
@@ -40,24 +42,22 @@ pub const CHECKS: &[Check] = &[
         let (block, side) = s.set(1);
         s.block(0) == s.current() && s.read(s.previous(), block, side) != s.read(s.visits() - 1, block, side)
     }),
-    ("so {} gains {} from {} only now", |s| s.ids(1).is_subset(&s.gained()) && s.brings(s.previous(), 2).is_disjoint(&s.ids(1)) && s.ids(1).is_subset(&s.brings(s.visits() - 1, 2))),
+    ("so {} gains {} from {} only now", |s| s.named_in(1, &s.gained()).is_some_and(|new| s.brings(s.previous(), 2).is_disjoint(&new) && new.is_subset(&s.brings(s.visits() - 1, 2)))),
     ("so {} loses {}, which {} no longer brings", |s| {
-        let no_longer = |&(edge, source): &(EdgeId, BlockId)| source == s.block(2) && s.arrives(s.visits() - 1, edge).is_disjoint(&s.ids(1));
-        s.ids(1).is_subset(&s.lost()) && s.sources().iter().any(no_longer)
+        let Some(lost) = s.named_in(1, &s.lost()) else { return false };
+        s.sources().iter().any(|&(edge, source)| source == s.block(2) && s.arrives(s.visits() - 1, edge).is_disjoint(&lost))
     }),
     ("so {} is no longer ⊤", |s| s.lost().contains(&TOP)),
     ("but that makes no difference to {}", |s| s.gained().is_empty() && s.lost().is_empty()),
     ("{} stays as it was.", |s| s.gained().is_empty() && s.lost().is_empty()),
-    ("{} gains {}.", |s| s.ids(1) == s.gained()),
-    ("{} loses {}.", |s| s.ids(1) == s.lost()),
+    ("{} gains {}.", |s| s.names_all(1, &s.gained())),
+    ("{} loses {}.", |s| s.names_all(1, &s.lost())),
     ("An exception may come before any write, so all of {} is live too.",
         |s| s.cfg.handlers(s.current()).any(|handler| handler == s.block(0))
             && s.read(s.visits() - 1, s.block(0), Side::In).is_subset(&s.after_visits(s.visits(), s.current(), Side::In))),
     ("At this step {} has {}, but a later visit takes it out.", |s| s.is_in_now_and_finally() == (true, false)),
     ("At this step {} lacks {}, but a later visit adds it.", |s| s.is_in_now_and_finally() == (false, true)),
 ];
-
-pub const TOP: usize = dataflow::Constants::UNREACHED.raw() as usize;
 
 pub fn bits<I: index_vec::Idx>(set: &Ids) -> BitSet<I> {
     set.iter().map(|&id| I::from_usize(id)).collect()
@@ -66,24 +66,28 @@ pub fn bits<I: index_vec::Idx>(set: &Ids) -> BitSet<I> {
 impl<'a> Said<'a> {
     pub fn is_forward(&self) -> bool {
         match self.answer {
-            Answer::Facts(solved) => solved.rules.direction() == Direction::Forward,
-            other => matches!(other, Answer::Dominators(_)),
+            Answer::Facts(facts) => facts.solution.analysis.direction() == Direction::Forward,
+            other => matches!(other, Answer::Dominators(_) | Answer::Constants(..)),
         }
     }
 
     fn schedule(&self) -> &'a Schedule {
         match self.answer {
-            Answer::Facts(solved) => &solved.trace.schedule,
+            Answer::Facts(facts) => &facts.solution.trace.schedule,
+            Answer::Constants(solution, _) => &solution.trace.schedule,
             Answer::Dominators(trace) => &trace.schedule,
-            _ => &self.study.live.schedule,
+            _ => &self.live.trace.schedule,
         }
     }
 
     pub fn after_visits(&self, visits: u64, block: BlockId, side: Side) -> Ids {
         match self.answer {
-            Answer::Facts(solved) => members(&solved.trace.after(visits, block, side)),
+            Answer::Facts(facts) => members(&facts.solution.trace.after(visits, block, side)),
+            Answer::Constants(solution, values) => {
+                values.set(&solution.trace.after(visits, block, side))
+            }
             Answer::Dominators(trace) => members(&trace.after(visits, block, Side::Out)),
-            _ => members(&self.study.live.after(visits, block, side)),
+            _ => members(&self.live.trace.after(visits, block, side)),
         }
     }
 
@@ -93,7 +97,7 @@ impl<'a> Said<'a> {
 
     /// How many visits are done, with the one on show. The local sets come before the first.
     pub fn visits(&self) -> u64 {
-        let locals = if self.topic.is_data_flow() { self.cfg.blocks.len() as u64 } else { 0 };
+        let locals = if self.topic.is_analysis() { self.cfg.blocks.len() as u64 } else { 0 };
         self.done.saturating_sub(locals)
     }
 
@@ -158,12 +162,13 @@ impl<'a> Said<'a> {
     }
 
     pub fn across(&self, edge: EdgeId, set: &Ids) -> Ids {
-        let Answer::Facts(solved) = self.answer else {
-            return members(&self.study.liveness.cross(edge, &bits(set)));
-        };
-        let mut facts = bits(set);
-        solved.rules.along(edge, &facts).inspect(|effect| effect.apply(&mut facts));
-        members(&facts)
+        match self.answer {
+            Answer::Facts(facts) => members(&facts.solution.analysis.cross(edge, &bits(set))),
+            Answer::Constants(solution, values) => {
+                values.set(&solution.analysis.cross(edge, &values.known(set)))
+            }
+            _ => members(&self.live.analysis.cross(edge, &bits(set))),
+        }
     }
 
     fn arrives(&self, visit: u64, id: EdgeId) -> Ids {
@@ -197,23 +202,24 @@ impl<'a> Said<'a> {
     }
 
     fn is_in_now_and_finally(&self) -> (bool, bool) {
-        let ((block, side), member) = (self.set(0), &self.number(1));
-        let now = self.after_visits(self.visits(), block, side);
-        (now.contains(member), self.finally(block, side).contains(member))
+        let (block, side) = self.set(0);
+        let has = |set| self.named_in(1, &set).is_some();
+        (has(self.after_visits(self.visits(), block, side)), has(self.finally(block, side)))
     }
 
     /// Carries a set through some statements, one at a time, in the direction that facts flow.
     pub fn carry(&self, statements: &[StmtId], set: Ids) -> Ids {
         let through = |set: Ids, &id: &StmtId| match self.answer {
-            Answer::Facts(solved) => {
-                let mut facts = bits(&set);
-                solved.rules.carry(id..id + 1, &solved.rules.effect(id), &mut facts);
-                members(&facts)
+            Answer::Facts(facts) => {
+                let Effect { generated, killed } = facts.solution.analysis.of_statement(id);
+                &(&set - &members(&killed)) | &members(&generated)
             }
-            _ => {
-                &(&set - &self.any_of(&[id], Function::writes))
-                    | &self.any_of(&[id], Function::reads)
+            Answer::Constants(solution, values) => {
+                let mut known = values.known(&set);
+                solution.analysis.transfer(id, &mut known);
+                values.set(&known)
             }
+            _ => &(&set - &self.any_of(&[id], Body::writes)) | &self.any_of(&[id], Body::reads),
         };
         match self.is_forward() {
             true => statements.iter().fold(set, through),

@@ -2,9 +2,12 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use tacflow::ssa::Form;
+
+use tacflow::study::PRESETS;
+use tacflow::transform::ssa::SsaForm;
 
 use crate::model::{NAMES, programs};
+use crate::rewriting::{shuffles, with_copies_folded};
 use crate::running::in_ssa;
 use crate::structure::drawn;
 use crate::support::*;
@@ -36,11 +39,12 @@ pub fn listings() -> impl Strategy<Value = String> {
             format!("global g\n{}\n", lines.join("\n"))
         });
     prop_oneof![
-        3 => programs().prop_map(|program| program.to_string()),
-        3 => richer,
-        1 => programs().prop_map(|program| in_ssa(&program.to_string(), Form::Pruned)),
-        1 => drawn(),
-    ]
+            3 => programs().prop_map(|program| program.to_string()),
+            3 => richer,
+            1 => programs().prop_map(|program| in_ssa(&program.to_string(), SsaForm::Pruned)),
+            1 => shuffles().prop_map(|text| with_copies_folded(&text)),
+    1 => drawn(),
+        ]
 }
 
 /// A random Python function, `f`. Its body is in a loop, so that `break` may come anywhere.
@@ -88,16 +92,13 @@ pub fn python() -> impl Strategy<Value = String> {
     })
 }
 
-/// The conventions of the page's presets, and the orders that none of them has.
-pub fn presets() -> [Value; 6] {
-    [
-        json!({}),
-        json!({ "leaders": "targets", "firstBlock": 1, "def": "beforeUse", "stop": "inChange" }),
-        json!({ "leaders": "statements", "firstBlock": 1, "order": "forward", "update": "inFirst" }),
-        json!({ "order": "forward" }),
-        json!({ "leaders": "targets", "firstBlock": 1, "order": "postorder", "liveOut": "all" }),
+/// The conventions of each preset, and the orders that none of them has.
+pub fn presets() -> impl Iterator<Item = Value> {
+    let others = [
+        json!({ "leaders": "targets", "order": "postorder", "liveOut": "all" }),
         json!({ "order": "worklist" }),
-    ]
+    ];
+    PRESETS.iter().map(|preset| json!(preset.options)).chain(others)
 }
 
 /// The page's examples and some odd programs, each with the options that it needs.

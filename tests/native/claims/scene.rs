@@ -1,18 +1,20 @@
 //! Where a sentence was said, and what is so there.
 
+use crate::support::ENTRY;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use index_vec::Idx;
 use tacflow::Study;
-use tacflow::cfg::{BlockId, Cfg, Edge, EdgeId};
-use tacflow::dataflow::{Point, Side};
-use tacflow::ir::{BitSet, Function, Statement, StmtId, VarId, VarSet};
+use tacflow::cfg::{Cfg, Edge, EdgeId};
+use tacflow::dataflow::{Liveness, Side};
+use tacflow::ir::{BitSet, BlockId, Body, Point, Statement, StmtId, VarId, VarSet};
 use tacflow::lesson::{Claim, Narration, Prose, Selection, Topic};
-use tacflow::marking::{Answers, Key, Slot};
+use tacflow::practice::{Answers, Key, Slot};
 
 use super::tour::Answer;
+use crate::support::Touches;
 
 pub type Ids = BTreeSet<usize>;
 
@@ -42,8 +44,9 @@ pub fn closure<T: Copy + Ord, N: IntoIterator<Item = T>>(
 pub struct Scene<'a> {
     pub study: &'a Rc<Study>,
     pub cfg: &'a Cfg,
-    pub function: &'a Function,
-    pub topic: Topic,
+    pub body: &'a Body,
+    pub live: &'a Liveness,
+    pub topic: &'a Topic,
     pub answer: &'a Answer,
     /// How many steps are done, and the part of the last that is on show.
     pub done: u64,
@@ -100,7 +103,7 @@ impl<'a> Said<'a> {
     }
 
     pub fn statement(&self, noun: usize) -> &'a Statement {
-        &self.function.statements[self.id(noun)]
+        &self.body.statements[self.id(noun)]
     }
 
     pub fn all<I: Idx>(&self, noun: usize, holds: impl Fn(I) -> bool) -> bool {
@@ -150,7 +153,7 @@ impl<'a> Scene<'a> {
     /// What "it" is: the statement that is lit, or else all those of the block.
     pub fn subject(&self) -> Vec<StmtId> {
         match &self.narration().spotlight.statements[..] {
-            [] => self.cfg.blocks[self.current()].statements().collect(),
+            [] => self.body.each(self.current()).collect(),
             lit => lit.into(),
         }
     }
@@ -169,17 +172,15 @@ impl<'a> Scene<'a> {
     }
 
     pub fn point_at(&self, block: BlockId, side: Side) -> Point {
-        let length = self.cfg.blocks[block].statements().len();
-        Point { block, offset: if side == Side::In { 0 } else { length } }
+        side.of(self.body, block)
     }
 
     pub fn before(&self, id: StmtId) -> Point {
-        let block = self.cfg.block_of(id);
-        Point { block, offset: (id - self.cfg.blocks[block].leader.statement).index() }
+        self.body.before(id)
     }
 
     pub fn after(&self, id: StmtId) -> Point {
-        Point { offset: self.before(id).offset + 1, ..self.before(id) }
+        self.before(id).next()
     }
 
     pub fn edges(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = &'a Edge> + use<'a> {
@@ -201,40 +202,40 @@ impl<'a> Scene<'a> {
     }
 
     pub fn is_reached(&self, block: BlockId) -> bool {
-        self.reach(Cfg::ENTRY, None).contains(&block)
+        self.reach(ENTRY, None).contains(&block)
     }
 
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
-        self.is_reached(b) && !self.reach(Cfg::ENTRY, Some(a)).contains(&b)
+        self.is_reached(b) && !self.reach(ENTRY, Some(a)).contains(&b)
     }
 
     /// What `of` gives for any of some statements, less what the sets leave out.
-    pub fn any_of(&self, statements: &[StmtId], of: fn(&Function, StmtId) -> VarSet) -> Ids {
-        let all = VarSet::union_of(statements.iter().map(|&id| of(self.function, id)));
-        members(&all.minus(&self.study.liveness.ignored))
+    pub fn any_of(&self, statements: &[StmtId], of: fn(&Body, StmtId) -> VarSet) -> Ids {
+        let all = VarSet::union_of(statements.iter().map(|&id| of(self.body, id)));
+        members(&all.minus(&self.study.ignored))
     }
 
     /// What `reads` gives for some statements before any of them writes it.
-    pub fn exposed(&self, statements: &[StmtId], reads: fn(&Function, StmtId) -> VarSet) -> Ids {
+    pub fn exposed(&self, statements: &[StmtId], reads: fn(&Body, StmtId) -> VarSet) -> Ids {
         let first = |at: usize| {
             &self.any_of(&statements[at..=at], reads)
-                - &self.any_of(&statements[..at], Function::writes)
+                - &self.any_of(&statements[..at], Body::writes)
         };
         (0..statements.len()).flat_map(first).collect()
     }
 
     pub fn live_at(&self, point: Point) -> VarSet {
-        self.study.liveness.at(self.function, self.cfg, point, &self.study.live)
+        self.live.at(point)
     }
 
     /// Whether `id` may read `var` without naming it, in the way that `how` says.
     pub fn reads_through(&self, id: StmtId, var: VarId, how: &str) -> bool {
-        let statement = &self.function.statements[id];
+        let statement = &self.body.statements[id];
         let has_means = match how {
             "a call" => statement.calls(),
-            "a pointer" => self.function.address_taken().contains(var),
-            _ => statement.effects().is_some(),
+            "a pointer" => self.body.variables.address_taken.contains(var),
+            _ => statement.summary().is_some(),
         };
-        has_means && self.function.reads(id).minus(&self.function.named_reads(id)).contains(var)
+        has_means && self.body.reads(id).minus(&self.body.named_reads(id)).contains(var)
     }
 }

@@ -1,47 +1,47 @@
 //! What a block or a statement does to a set.
 
-use tacflow::dataflow::{Constants, Def, Side};
-use tacflow::ir::{Action, Function, Place, StmtId, VarId};
-use tacflow::lesson::Topic;
-use tacflow::solved::Solved;
+use tacflow::dataflow::Summarised;
+use tacflow::dataflow::{Def, Facts, Flat, Side};
+use tacflow::ir::{Action, Body, Place, StmtId, VarId};
 
 use super::Check;
-use super::passes::TOP;
-use super::scene::{Ids, Said, ids, members};
+use super::scene::{Ids, Said, members};
 use super::tour::Answer;
+use super::values::{TOP, variable};
+use crate::support::Touches;
 
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
     ("Every set starts empty, and {} {is|are} live at exit.",
-        |s| s.ids(0) == members(&s.study.liveness.at_exit) && s.blocks_where(|block| !s.after_visits(0, block, Side::In).is_empty()).is_empty()),
+        |s| s.ids(0) == members(&s.study.at_exit.minus(&s.study.ignored)) && s.blocks_where(|block| !s.after_visits(0, block, Side::In).is_empty()).is_empty()),
     ("{} holds what a block reads before writing it, and {} what it writes {}.",
         |s| (s.words(2) == "anywhere") == (s.study.options.def == Def::Anywhere)),
     ("{} reads {} before any write of its own, and writes {}.",
-        |s| s.is_subject(s.number(0)) && s.ids(1) == s.exposed(&s.subject(), Function::named_reads) && s.ids(2) == s.writes()),
+        |s| s.is_subject(s.number(0)) && s.ids(1) == s.exposed(&s.subject(), Body::named_reads) && s.ids(2) == s.writes()),
     ("{} names no value from outside itself, and writes {}.",
-        |s| s.is_subject(s.number(0)) && s.exposed(&s.subject(), Function::named_reads).is_empty() && s.ids(1) == s.writes()),
+        |s| s.is_subject(s.number(0)) && s.exposed(&s.subject(), Body::named_reads).is_empty() && s.ids(1) == s.writes()),
     ("It may read {} without naming {it|them}, which counts for {}.",
-        |s| s.ids(0).is_subset(&s.uses()) && s.ids(0).is_disjoint(&s.exposed(&s.subject(), Function::named_reads))),
+        |s| s.ids(0).is_subset(&s.uses()) && s.ids(0).is_disjoint(&s.exposed(&s.subject(), Body::named_reads))),
     ("It reads {} only after writing {it|them}, which does not count for {}.",
-        |s| s.ids(0).is_disjoint(&s.uses()) && s.ids(0).is_subset(&(&s.writes() & &s.any_of(&s.subject(), Function::named_reads)))),
+        |s| s.ids(0).is_disjoint(&s.uses()) && s.ids(0).is_subset(&(&s.writes() & &s.any_of(&s.subject(), Body::named_reads)))),
     ("{} {is|are} read first, and so not in {}.", |s| s.ids(0).is_subset(&s.uses()) && s.ids(0).is_disjoint(&s.defs())),
     ("{} {is|are} read first and then written, and so in both.", |s| s.ids(0) == &s.uses() & &s.defs()),
     ("{} {is|are} written only along its true edge, and so not in {}.", |s| {
-        let last = &s.function.statements[s.cfg.blocks[s.current()].last];
-        s.ids(0).is_subset(&members(&last.effects().unwrap().binds)) && s.ids(0).is_disjoint(&s.defs())
+        let last = &s.body.statements[s.body.last(s.current()).unwrap()];
+        s.ids(0).is_subset(&members(&last.summary().unwrap().binds)) && s.ids(0).is_disjoint(&s.defs())
     }),
     ("{} reads {} and writes {}.",
-        |s| s.id(0) == s.lit() && s.ids(1) == s.any_of(&[s.lit()], Function::named_reads) && s.ids(2) == s.writes()),
+        |s| s.id(0) == s.lit() && s.ids(1) == s.any_of(&[s.lit()], Body::named_reads) && s.ids(2) == s.writes()),
     ("It may read {} through {}.", |s| s.all(0, |var| s.reads_through(s.lit(), var, s.words(1)))),
     ("The block has already written {}, so that read does not count for {}.", |s| {
-        let above: Vec<_> = s.cfg.blocks[s.current()].statements().filter(|&id| id < s.lit()).collect();
-        s.ids(0).is_subset(&s.any_of(&above, Function::writes)) && s.ids(0).is_disjoint(&s.uses())
+        let above: Vec<_> = s.body.each(s.current()).filter(|&id| id < s.lit()).collect();
+        s.ids(0).is_subset(&s.any_of(&above, Body::writes)) && s.ids(0).is_disjoint(&s.uses())
     }),
-    ("{} needs {}.", |s| s.is_subject(s.number(0)) && s.ids(1) == s.exposed(&s.subject(), Function::reads)),
+    ("{} needs {}.", |s| s.is_subject(s.number(0)) && s.ids(1) == s.exposed(&s.subject(), Body::reads)),
     ("It writes {} before any read, so {that is|those are} not live above it.",
-        |s| s.ids(0).is_subset(&(&s.writes() - &s.exposed(&s.subject(), Function::reads))) && s.ids(0).is_disjoint(&s.passing()[1])),
+        |s| s.ids(0).is_subset(&(&s.writes() - &s.exposed(&s.subject(), Body::reads))) && s.ids(0).is_disjoint(&s.passing()[1])),
     ("It leaves {} alone, so {that stays|those stay} live.",
-        |s| s.survives() && s.ids(0).is_disjoint(&s.any_of(&s.subject(), Function::possible_writes))),
+        |s| s.survives() && s.ids(0).is_disjoint(&s.any_of(&s.subject(), Body::possible_writes))),
     ("It is not certain to write {}, so {that stays|those stay} live.", |s| s.survives()),
 
     ("{} generates nothing and kills nothing.", |s| s.is_subject(s.number(0)) && s.generated().is_empty() && s.killed().is_empty()),
@@ -51,29 +51,28 @@ pub const CHECKS: &[Check] = &[
     ("No path has reached {} yet.", |s| s.is_subject(s.number(0)) && s.passing()[0].contains(&TOP)),
     ("{} folds to {}", |s| {
         let Action::Assign(Place::Var(var), _) = s.statement(0).action else { return false };
-        s.constant(var, &s.carry(&[s.id(0)], s.arriving_at(s.id(0)))) == Some(s.number(1))
+        s.var(1) == var && s.named_in(1, &s.carry(&[s.id(0)], s.arriving_at(s.id(0)))).is_some()
     }),
     ("{} does not fold, since {} {is|are} not constant there.", |s| s.is_held_up(s.id(0), 1, &s.arriving_at(s.id(0)))),
 ];
 
 impl<'a> Said<'a> {
     fn writes(&self) -> Ids {
-        self.any_of(&self.subject(), Function::writes)
+        self.any_of(&self.subject(), Body::writes)
     }
 
     fn uses(&self) -> Ids {
-        members(&self.study.liveness.locals[self.current()].uses)
+        members(&self.live.analysis.local(self.current()).generated)
     }
 
     fn defs(&self) -> Ids {
-        members(&self.study.liveness.locals[self.current()].defs)
+        members(&self.live.analysis.local(self.current()).killed)
     }
 
     /// What gets to statement `id` in this visit.
     fn arriving_at(&self, id: StmtId) -> Ids {
         let is_passed = |other: &StmtId| if self.is_forward() { *other < id } else { *other > id };
-        let passed: Vec<_> =
-            self.cfg.blocks[self.current()].statements().filter(is_passed).collect();
+        let passed: Vec<_> = self.body.each(self.current()).filter(is_passed).collect();
         self.carry(&passed, self.read(self.visits() - 1, self.current(), self.meeting_side()))
     }
 
@@ -93,7 +92,7 @@ impl<'a> Said<'a> {
             && self.passing().iter().all(|set| self.ids(0).is_subset(set))
     }
 
-    pub fn solved(&self) -> &'a Solved {
+    pub fn solved(&self) -> &'a Facts {
         let Answer::Facts(solved) = self.answer else { panic!("this topic has no facts") };
         solved
     }
@@ -103,9 +102,15 @@ impl<'a> Said<'a> {
         if !self.is_forward() {
             subject.reverse();
         }
-        subject.into_iter().fold(Ids::new(), |set, id| {
-            let effect = self.solved().rules.effect(id);
-            &(&set - &members(&effect.killed)) | &members(&effect.generated)
+        subject.into_iter().fold(Ids::new(), |set, id| match self.answer {
+            Answer::Constants(..) => {
+                let written = self.body.writes(id).plus(&self.body.possible_writes(id));
+                let kept = set.into_iter().filter(|&fact| {
+                    !written.contains(variable(fact)) || self.body.statements[id].is_phi()
+                });
+                kept.chain(self.carry(&[id], Ids::new())).collect()
+            }
+            _ => self.carry(&[id], set),
         })
     }
 
@@ -114,14 +119,15 @@ impl<'a> Said<'a> {
         if self.visits() > 0 {
             return &self.passing()[0] - &self.passing()[1];
         }
-        if self.topic == Topic::Constants {
+        if let Answer::Constants(_, values) = self.answer {
             let mut subject = self.subject();
-            subject.retain(|&id| !matches!(self.function.statements[id].action, Action::Phi(..)));
-            let written = &self.any_of(&subject, Function::writes)
-                | &self.any_of(&subject, Function::possible_writes);
-            return ids(written.into_iter().map(|var| Constants::any(var.into())));
+            subject.retain(|&id| !matches!(self.body.statements[id].action, Action::Phi(..)));
+            let written = &self.any_of(&subject, Body::writes)
+                | &self.any_of(&subject, Body::possible_writes);
+            return written.into_iter().map(|var| values.number(var.into(), &Flat::Any)).collect();
         }
-        let effects = self.subject().into_iter().map(|id| self.solved().rules.effect(id));
+        let effects =
+            self.subject().into_iter().map(|id| self.solved().solution.analysis.of_statement(id));
         let killed = effects.flat_map(|effect| members(&effect.killed)).collect();
         if self.is_forward() { &killed - &self.generated() } else { killed }
     }
@@ -129,18 +135,18 @@ impl<'a> Said<'a> {
     /// Whether the subject does what a verb says to the facts that follow it.
     fn does(&self, verb: usize) -> bool {
         let generates = ["makes", "computes", "sets"].contains(&self.words(verb));
-        self.ids(verb + 1) == if generates { self.generated() } else { self.killed() }
+        self.names_all(verb + 1, &if generates { self.generated() } else { self.killed() })
     }
 
     pub fn constant(&self, var: VarId, facts: &Ids) -> Option<usize> {
-        facts.iter().copied().find(|&fact| self.solved().facts[fact].var == Some(var))
+        facts.iter().copied().find(|&fact| fact != TOP && variable(fact) == var)
     }
 
     /// Whether `id` reads the variables of a noun, none has a constant, and nor has its result.
     pub fn is_held_up(&self, id: StmtId, noun: usize, arriving: &Ids) -> bool {
         let leaving = self.carry(&[id], arriving.clone());
         let is_unknown = |var| self.constant(var, arriving).is_none();
-        self.all(noun, |var| self.function.named_reads(id).contains(var) && is_unknown(var))
-            && self.function.writes(id).iter().all(|var| self.constant(var, &leaving).is_none())
+        self.all(noun, |var| self.body.named_reads(id).contains(var) && is_unknown(var))
+            && self.body.writes(id).iter().all(|var| self.constant(var, &leaving).is_none())
     }
 }

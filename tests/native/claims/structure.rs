@@ -1,6 +1,8 @@
 //! Dominators, loops, critical edges and frequencies.
 
-use tacflow::cfg::{BlockId, Cfg, Edge, EdgeId, Frequencies, Heuristic, Prediction};
+use crate::support::ENTRY;
+use tacflow::cfg::{Edge, EdgeId, Frequencies, Heuristic, Prediction};
+use tacflow::ir::BlockId;
 use tacflow::lesson::Tone;
 
 use super::Check;
@@ -11,14 +13,14 @@ use super::tour::Answer;
 pub const CHECKS: &[Check] = &[
     ("{} is unreachable, and so has no dominators.", |s| !s.is_reached(s.block(0))),
     ("{} is unreachable, so it has no dominators, and does not count as anyone's predecessor.", |s| !s.is_reached(s.block(0))),
-    ("{} is the entry: a path can start here, so only it dominates itself.", |s| s.block(0) == Cfg::ENTRY),
-    ("{} is reached only from {}, so it has the same dominators, and itself.", |s| s.block(0) != Cfg::ENTRY && s.ids(1) == s.reached_from()),
+    ("{} is the entry: a path can start here, so only it dominates itself.", |s| s.block(0) == ENTRY),
+    ("{} is reached only from {}, so it has the same dominators, and itself.", |s| s.block(0) != ENTRY && s.ids(1) == s.reached_from()),
     ("{} is reached from {}. Only what dominates all of them dominates it, besides itself.", |s| s.ids(1) == s.reached_from()),
     ("Only {} strictly dominates {}, so that is its parent in the tree.", |s| s.strict_dominators(s.block(1)) == s.ids(0)),
     ("Of the blocks that strictly dominate {1}, the closest is {0}: all the others dominate it too. That is its parent in the tree.",
         |s| s.strict_dominators(s.block(1)) == s.blocks_where(|other| s.dominates(other, s.block(0)))),
     ("{} is a path from the entry that avoids {}.",
-        |s| s.path(0).is_some_and(|path| path[0] == Cfg::ENTRY && !path.contains(&s.block(1)) && path.last() == Some(&s.picked.block.into()))),
+        |s| s.path(0).is_some_and(|path| path[0] == ENTRY && !path.contains(&s.block(1)) && path.last() == Some(&s.picked.block.into()))),
     ("Every path from the entry to {} passes through {}. They are different blocks, so it dominates it strictly.",
         |s| s.strict_dominators(s.block(0)).contains(&s.number(1))),
 
@@ -65,11 +67,14 @@ pub const CHECKS: &[Check] = &[
     ("{} has {} out", |s| s.number(1) == s.ways_out(s.block(0))),
     ("{} has {} in", |s| s.number(1) == s.ways_in(s.block(0))),
     ("{}, counting its exit", |s| s.cfg.blocks[s.lit_edge().from].can_exit()),
-    ("{}, counting the function's entry", |s| s.lit_edge().to == Cfg::ENTRY),
+    ("{}, counting the function's entry", |s| s.lit_edge().to == ENTRY),
     ("Code for this edge can go at the bottom of {}.", |s| s.block(0) == s.lit_edge().from && s.ways_out(s.block(0)) == 1),
     ("Code for this edge can go at the top of {}.", |s| s.block(0) == s.lit_edge().to && s.ways_in(s.block(0)) == 1),
     ("Code in either block would run on other edges too.", |s| s.ways_out(s.lit_edge().from) > 1 && s.ways_in(s.lit_edge().to) > 1),
 
+    ("So it gets a block of its own, {}.", |s| s.is_split_by(s.lit_edge(), s.block(0))),
+    ("{} {is|are} critical, and now {goes|go} through {}.", |s| s.ids(0) == s.edges_where(|edge| s.ways_out(edge.from) > 1 && s.ways_in(edge.to) > 1)
+        && s.list(0).iter().zip(s.list(1)).all(|(&edge, &new)| s.is_split_by(&s.cfg.edges[edge], new.into()))),
     ("{}: {} for {}.", |s| s.prediction().reasons.iter().any(|&(heuristic, way)| {
         let is_back = way.is_some_and(|edge| s.is_back(&s.cfg.edges[edge]));
         way.map(EdgeId::index).as_slice() == s.list(2)
@@ -82,7 +87,7 @@ pub const CHECKS: &[Check] = &[
         let odds = |&(heuristic, way): &(Heuristic, _)| (heuristic.confidence() / (1.0 - heuristic.confidence())).powi(if way == ways[0].0 { 1 } else { -1 });
         (reasons.iter().map(odds).product::<f64>() * ways[1].1 / ways[0].1 - 1.0).abs() < 1e-9
     }),
-    ("The function is entered once.", |s| s.current() == Cfg::ENTRY),
+    ("The function is entered once.", |s| s.current() == ENTRY),
     ("Flow comes into {} from {}.", |s| s.ids(1) == &s.reached_from() - &s.blocks_where(|from| s.dominates(s.block(0), from))),
     ("Almost all of it comes round again, so the trips are capped at {}.", |s| s.frequencies().capped[s.current()] && s.number(0) == 1000),
     ("{} heads a loop in which {} of the flow comes back, so its trips for each entry come to {}.", |s| {
@@ -156,18 +161,26 @@ impl<'a> Said<'a> {
         })
     }
 
-    fn ways_out(&self, block: BlockId) -> usize {
+    fn is_split_by(&self, edge: &Edge, new: BlockId) -> bool {
+        let leads =
+            |from, to| self.result().successors(from).any(|target| target.inside() == Some(to));
+        new >= self.body.blocks.len() && leads(edge.from, new) && leads(new, edge.to)
+    }
+
+    pub fn ways_out(&self, block: BlockId) -> usize {
         self.edges_where(|edge| edge.from == block).len()
             + usize::from(self.cfg.blocks[block].can_exit())
     }
 
-    fn ways_in(&self, block: BlockId) -> usize {
-        self.edges_where(|edge| edge.to == block).len() + usize::from(block == Cfg::ENTRY)
+    pub fn ways_in(&self, block: BlockId) -> usize {
+        self.edges_where(|edge| edge.to == block).len() + usize::from(block == ENTRY)
     }
 
     fn frequencies(&self) -> &'a Frequencies {
-        let Answer::Shape(shape) = self.answer else { panic!("this topic has no frequencies") };
-        &shape.frequencies
+        let Answer::Frequencies(frequencies) = self.answer else {
+            panic!("this topic has no frequencies")
+        };
+        frequencies
     }
 
     fn prediction(&self) -> &'a Prediction {

@@ -5,21 +5,19 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 use tacflow::Study;
-use tacflow::allocation::Allocation;
-use tacflow::cfg::BlockSet;
-use tacflow::dataflow::{self, Dominance, Side, Stop, Strategy, Trace};
-use tacflow::ir::{Statement, StmtId};
+use tacflow::cfg::Frequencies;
+use tacflow::dataflow::{self, Constants, Dominance, Facts, Side, Solution, Stop, Strategy, Trace};
+use tacflow::ir::{BlockSet, Listed, Log, StmtId};
+use tacflow::lesson::registry::TOPICS;
 use tacflow::lesson::{Grain, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic};
-use tacflow::marking::{Answers, Key, Names, Slot};
-use tacflow::renamed::Renamed;
+use tacflow::practice::{Answers, Key, Names, Slot};
+use tacflow::registers::{Colouring, Interference};
 use tacflow::run::Machine;
-use tacflow::shape::Shape;
-use tacflow::solved::Solved;
-use tacflow::ssa::Form;
+use tacflow::transform::ssa::SsaForm;
 
 use super::CHECKS;
 use super::scene::{Said, Scene};
-use crate::lessons::LESSONS;
+use super::values::Values;
 use crate::running::inputs;
 use crate::support::*;
 
@@ -38,37 +36,61 @@ const INPUTS: [(&str, &str); 7] = [
 /// What a topic comes to. Other tests hold each of these against its definition.
 pub enum Answer {
     Plain,
-    Facts(Solved),
+    Facts(Rc<Facts>),
+    Constants(Rc<Solution<Constants>>, Values),
     Dominators(Trace<BlockSet>),
-    Shape(Shape),
-    Ssa(Renamed),
-    Registers(Allocation),
+    Frequencies(Rc<Frequencies>),
+    Rewrite(Log),
+    Registers(Rc<Interference>, Colouring),
     /// Each statement that ran, with the value of each variable after it.
     Run(Vec<(StmtId, Vec<Option<String>>)>),
 }
 
-fn answer(study: &Rc<Study>, topic: Topic, given: &[(&str, &str)]) -> Answer {
-    match topic {
-        _ if let Some(name) = topic.analysis() => Answer::Facts(Solved::of(study, name).unwrap()),
-        Topic::Dominators => {
+/// The function that a topic's sentences are about, and what the topic comes to.
+fn work_out(listed: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> (Rc<Study>, Answer) {
+    let study = match topic.pass() {
+        Some(pass) => (pass.subject)(listed).unwrap(),
+        None if ["operations", "liveRanges", "colouring"].contains(&topic.name) => {
+            listed.with_nothing_ignored()
+        }
+        None => Rc::clone(listed),
+    };
+    let answer = answer(&study, topic, given);
+    (study, answer)
+}
+
+fn answer(study: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> Answer {
+    let facts = |pose| Answer::Facts(study.facts(topic.name, pose).unwrap());
+    match topic.name {
+        _ if let Some(pass) = topic.pass() => {
+            Answer::Rewrite((pass.run)(study).unwrap().log().clone())
+        }
+        "reaching" => facts(dataflow::reaching),
+        "available" => facts(dataflow::available),
+        "busy" => facts(dataflow::busy),
+        "constants" => Answer::Constants(study.constants().unwrap(), Values::default()),
+        "dominators" => {
             let (cfg, order) = (&study.cfg, study.options.order);
             let strategy = Strategy { order, stop: Stop::InChange, ..Strategy::default() };
             let trace = dataflow::solve(&Dominance(cfg), cfg, strategy, &mut Default::default());
             Answer::Dominators(trace.unwrap())
         }
-        Topic::Frequencies => Answer::Shape(Shape::of(study).unwrap()),
-        Topic::Ssa => Answer::Ssa(Renamed::of(study, Form::Minimal).unwrap()),
-        Topic::PrunedSsa | Topic::Operations => {
-            Answer::Ssa(Renamed::of(study, Form::Pruned).unwrap())
+        "frequencies" => Answer::Frequencies(study.frequencies().unwrap()),
+        "operations" => {
+            Answer::Rewrite(study.in_ssa(SsaForm::Pruned, &study.at_exit).unwrap().rewrite.log)
         }
-        Topic::Colouring => Answer::Registers(Allocation::of(study, REGISTERS).unwrap()),
-        Topic::Run => {
-            let (Study { reading, function, .. }, given) = (&**study, inputs(given));
-            let mut machine = Machine::new(&reading.functions, function, &given, 20_000).unwrap();
+        "colouring" => {
+            let graph = study.interference().unwrap();
+            let colouring = Colouring::of(&study.body, &study.loops(), &graph, REGISTERS);
+            Answer::Registers(graph, colouring)
+        }
+        "run" => {
+            let (Study { program, body, .. }, given) = (&**study, inputs(given));
+            let mut machine = Machine::new(&program.bodies, body, &given, 20_000).unwrap();
             let run = std::iter::from_fn(|| {
-                let id = machine.next_statement()?;
+                let id = body.at(machine.position()?);
                 let ran = machine.step_over().is_ok();
-                let values = function.variables.indices().map(|var| machine.describe(var, 12));
+                let values = body.variables.each().map(|var| machine.describe(var, 12));
                 ran.then(|| (id, values.collect()))
             });
             Answer::Run(run.take(30 * MOST_STEPS).collect())
@@ -81,28 +103,24 @@ type Wordings = BTreeSet<&'static str>;
 
 /// Checks all that is said about `text`, and returns the wordings that came up.
 pub fn check_everything(text: &str, json: &Value) -> Wordings {
-    let (study, mut used) = (Rc::new(study_with(text, json)), Wordings::new());
+    let (study, mut used) = (study_with(text, json), Wordings::new());
     let given: Vec<_> =
-        INPUTS.into_iter().filter(|(name, _)| study.function.variable(name).is_some()).collect();
-    for (number, topic) in LESSONS.iter().enumerate() {
+        INPUTS.into_iter().filter(|(name, _)| study.body.variables.named(name).is_some()).collect();
+    for (number, topic) in TOPICS.iter().enumerate() {
         let syllabus = json!({
-            "topic": topic, "registers": REGISTERS, "inputs": given,
+            "topic": topic.name, "registers": REGISTERS, "inputs": given,
             "temporariesDead": (number + text.len()).is_multiple_of(2),
         });
         let syllabus: Syllabus = serde_json::from_value(syllabus).unwrap();
         let Ok(lesson) = syllabus.open(&study) else { continue };
-        let topic = syllabus.topic;
-        let counts_all = [Topic::DeadStores, Topic::LiveRanges, Topic::Colouring, Topic::PrunedSsa];
-        let study = match counts_all.contains(&topic) {
-            true => &Study::with_nothing_ignored(&study).unwrap(),
-            false => &study,
-        };
+        let (study, answer) = &work_out(&study, topic, &given);
         let scene = Scene {
             study,
             cfg: &study.cfg,
-            function: &study.function,
+            body: &study.body,
+            live: &study.liveness().unwrap(),
             topic,
-            answer: &answer(study, topic, &given),
+            answer,
             done: lesson.phases().steps(),
             part: None,
             told: &[],
@@ -114,8 +132,9 @@ pub fn check_everything(text: &str, json: &Value) -> Wordings {
                 let holds = CHECKS.get(claim.wording).expect(claim.wording);
                 assert!(
                     holds(&Said { scene, claim, prose }),
-                    "false: {:?}\nin: {prose}\nof {topic:?}, step {} {:?} {:?} {:?} under {json}\n{text}",
+                    "false: {:?}\nin: {prose}\nof {}, step {} {:?} {:?} {:?} under {json}\n{text}",
                     claim.wording,
+                    topic.name,
                     scene.done,
                     scene.part,
                     scene.picked,
@@ -126,7 +145,7 @@ pub fn check_everything(text: &str, json: &Value) -> Wordings {
         };
         steps(&*lesson, scene, &mut check);
         cards(&*lesson, scene, &mut check);
-        if topic == Topic::Liveness {
+        if topic.name == "liveness" {
             practice(scene, &mut check);
         }
     }
@@ -138,7 +157,7 @@ fn steps(lesson: &dyn Lesson, scene: Scene, check: &mut dyn FnMut(&Scene, &Prose
     check(&Scene { told: &answer, ..scene }, &answer[0].text);
     // Elsewhere a phase is told as its last step is.
     let has_passes =
-        scene.topic.is_data_flow() || [Topic::Blocks, Topic::Dominators].contains(&scene.topic);
+        scene.topic.is_analysis() || ["blocks", "dominators"].contains(&scene.topic.name);
     for grain in
         has_passes.then_some(Grain::Pass).into_iter().chain([Grain::Block, Grain::Statement])
     {
@@ -157,15 +176,15 @@ fn steps(lesson: &dyn Lesson, scene: Scene, check: &mut dyn FnMut(&Scene, &Prose
 /// The card of each member at each point, in the end and halfway there.
 fn cards(lesson: &dyn Lesson, scene: Scene, check: &mut dyn FnMut(&Scene, &Prose)) {
     let members = match scene.answer {
-        Answer::Facts(solved) => solved.facts.len(),
-        Answer::Ssa(renamed) => renamed.names.len(),
+        Answer::Facts(facts) => facts.names.len(),
+        Answer::Rewrite(log) => log.after.variables.count(),
         Answer::Dominators(_) => scene.cfg.blocks.len(),
-        _ if scene.topic == Topic::Liveness => scene.function.variables.len(),
+        _ if scene.topic.is_analysis() => scene.body.variables.count(),
         _ => 1,
     };
     let halfway = scene.done / 2;
-    for (id, block) in scene.cfg.blocks.iter_enumerated() {
-        let offsets = if scene.topic.is_data_flow() { block.statements().len() } else { 0 };
+    for id in scene.body.layout() {
+        let offsets = if scene.topic.is_analysis() { scene.body.code(id).len() } else { 0 };
         for (offset, member) in (0..=offsets).flat_map(|at| (0..members).map(move |m| (at, m))) {
             let picked =
                 Selection { block: id.index(), offset: Some(offset), member: Some(member) };
@@ -182,8 +201,8 @@ fn cards(lesson: &dyn Lesson, scene: Scene, check: &mut dyn FnMut(&Scene, &Prose
 
 /// The hints for each set, and the diagnoses of many wrong answers.
 fn practice(scene: Scene, check: &mut dyn FnMut(&Scene, &Prose)) {
-    let (key, cfg) = (&Key::of(scene.study, Default::default()), scene.cfg);
-    let passes = (0..scene.study.live.schedule.passes().unwrap_or(0).min(3)).map(Some);
+    let (key, cfg) = (&Key::of(scene.study, Default::default()).unwrap(), scene.cfg);
+    let passes = (0..scene.live.trace.schedule.passes().unwrap_or(0).min(3)).map(Some);
     let passes: Vec<_> = passes.chain([None]).collect();
     let live = |block| {
         passes
@@ -195,9 +214,11 @@ fn practice(scene: Scene, check: &mut dyn FnMut(&Scene, &Prose)) {
     for slot in cfg.blocks.indices().flat_map(of_block).chain([Slot::Leaders]) {
         let right = key.set(slot);
         let names: Vec<String> = match slot {
-            Slot::Leaders => scene.function.statements.iter().map(Statement::known_as).collect(),
-            Slot::Dominators(_) => cfg.blocks.iter().map(|block| block.name.clone()).collect(),
-            _ => scene.function.variables.iter().cloned().collect(),
+            Slot::Leaders => scene.body.listing.statements.iter().map(Listed::known_as).collect(),
+            Slot::Dominators(_) => {
+                scene.body.blocks.iter().map(|block| block.name.to_string()).collect()
+            }
+            _ => scene.body.variables.names.iter().map(ToString::to_string).collect(),
         };
         let slips =
             names.into_iter().chain(["77".into()]).map(|name| &right ^ &Names::from([name]));

@@ -36,14 +36,14 @@ function save([, file, task]: Format): void {
 
 export function Export(): VNode {
   const { topic, stage } = syllabus.value;
-  const { label, hasWorksheet } = topicOf(topic);
-  const worksheet = `Worksheet: ${hasWorksheet ? label : topicOf("liveness").label}`;
+  const { title, isAnalysis } = topicOf(topic);
+  const worksheet = `Worksheet: ${isAnalysis ? title : topicOf("liveness").title}`;
   // In practice, nothing on offer holds an answer.
   const groups: Record<string, Format[]> = stage
     ? { [worksheet]: [BLANK] }
     : {
         "The graph at this step": GRAPH,
-        [`Table: ${label}`]: table(label.toLowerCase().replaceAll(" ", "-")),
+        [`Table: ${title}`]: table(title.toLowerCase().replaceAll(" ", "-")),
         [worksheet]: [BLANK, WITH_KEY],
       };
   return (
@@ -66,7 +66,7 @@ export function Export(): VNode {
             </fieldset>
           ))}
           <fieldset>
-            <legend>Marks: {topicOf("liveness").label}</legend>
+            <legend>Marks: {topicOf("liveness").title}</legend>
             <MenuItem
               label="Mark answers…"
               onClick={() => {

@@ -2,18 +2,19 @@
 
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import catalogue from "#catalogue";
 import type { Attempt, PracticeView, QuestionView, Stage } from "#wasm/tacflow.js";
 import { VERBATIM } from "../controls/fields";
 import { type Alternative, Choice } from "../controls/Menu";
 import { Conventions } from "../explain/Conventions";
-import { WORDS } from "../explain/presets";
 import { amended, hasOthers } from "../state/answers";
 import { download } from "../state/making";
 import { answers, attempts, changeSyllabus, graph, lesson, syllabus } from "../state/store";
 import { NewExercise } from "./NewExercise";
 
 function stages(): Alternative<Stage>[] {
-  const words = WORDS.find(({ value }) => value === syllabus.value.words)?.label ?? "";
+  const words =
+    catalogue.choices.words.find(({ value }) => value === syllabus.value.words)?.label ?? "";
   return [
     { value: "leaders", label: "Leaders" },
     { value: "locals", label: words.replace(",", " and") },

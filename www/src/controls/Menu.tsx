@@ -67,13 +67,13 @@ function place(panel: HTMLElement, button: HTMLElement): void {
 export interface Alternative<T> {
   value: T;
   label: string;
-  detail?: string;
+  detail?: string | null;
   disabled?: boolean;
 }
 
 interface ItemProps {
   label: string;
-  detail?: string;
+  detail?: string | null;
   chosen?: boolean;
   disabled?: boolean;
   onClick(): void;

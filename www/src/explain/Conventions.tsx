@@ -1,21 +1,13 @@
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
-import type { VariableKind } from "#wasm/tacflow.js";
+import catalogue from "#catalogue";
+import type { Choice, Preset, VariableKind } from "#wasm/tacflow.js";
 import { Names, Select, Switch } from "../controls/fields";
 import { type Alternative, Menu, MenuItem } from "../controls/Menu";
 import { change, changeOptions, changeSyllabus, options, settings, syllabus } from "../state/store";
 import { topicOf } from "../state/topics";
-import {
-  DEFS,
-  LEADERS,
-  ORDERS,
-  PRESETS,
-  type Preset,
-  sides,
-  stops,
-  updates,
-  WORDS,
-} from "./presets";
+
+const { choices, presets } = catalogue;
 
 const LIVE_OUT: Alternative<VariableKind | "names" | undefined>[] = [
   { value: undefined, label: "Nothing but globals" },
@@ -79,25 +71,19 @@ function AllConventions(): VNode {
   const { leaders, order, def, update, stop, ignore } = options.value;
   const { topic, stage } = syllabus.value;
   const isForward = !stage && topicOf(topic).flows === "forward";
-  const [, computed] = sides(isForward);
-  // Together these two could stop on wrong sets.
-  const safeUpdates = updates(isForward).map((each) => ({
-    ...each,
-    disabled: each.value === "inFirst" && stop === "inChange",
-  }));
-  const safeStops = stops(isForward).map((each) => ({
-    ...each,
-    disabled: each.value === "inChange" && update === "inFirst",
-  }));
+  const computed = isForward ? "out" : "in";
+  // Together, these two could stop on wrong sets.
+  const safeUpdates = sided(choices.update, isForward, stop === "inChange" ? "inFirst" : undefined);
+  const safeStops = sided(choices.stop, isForward, update === "inFirst" ? "inChange" : undefined);
   return (
     <div class="conventions">
       <fieldset>
         <legend>Presets</legend>
-        {PRESETS.map((preset) => (
+        {presets.map((preset) => (
           <MenuItem
             key={preset.name}
-            label={preset.name}
-            detail={preset.sets}
+            label={preset.title}
+            detail={preset.description}
             chosen={isInForce(preset)}
             onClick={() => adopt(preset)}
           />
@@ -108,7 +94,7 @@ function AllConventions(): VNode {
         <Select
           name="Blocks start at"
           value={leaders}
-          alternatives={LEADERS}
+          alternatives={choices.leaders}
           onChange={(leaders) => changeOptions({ leaders })}
         />
         <Switch
@@ -125,19 +111,19 @@ function AllConventions(): VNode {
         <Select
           name="Words"
           value={syllabus.value.words}
-          alternatives={WORDS}
+          alternatives={choices.words}
           onChange={(words) => changeSyllabus({ words })}
         />
         <Select
           name="def holds what is"
           value={def}
-          alternatives={DEFS}
+          alternatives={choices.def}
           onChange={(def) => changeOptions({ def })}
         />
         <Select
           name="Visiting order"
           value={order ?? undefined}
-          alternatives={[{ value: undefined, label: "The way facts flow" }, ...ORDERS]}
+          alternatives={[{ value: undefined, label: "The way facts flow" }, ...choices.order]}
           onChange={(order) => changeOptions({ order })}
         />
         <Select
@@ -167,10 +153,19 @@ function AllConventions(): VNode {
   );
 }
 
+/** Choices in the words for one direction, of which one may be `barred`. */
+function sided<T>(listed: Choice<T>[], isForward: boolean, barred?: T): Alternative<T>[] {
+  return listed.map(({ value, label, forwardLabel }) => ({
+    value,
+    label: (isForward && forwardLabel) || label,
+    disabled: value === barred,
+  }));
+}
+
 function isInForce(preset: Preset): boolean {
   const inForce: Record<string, unknown> = { ...options.value };
   return (
-    Object.entries(preset.options).every(([name, value]) => inForce[name] === value) &&
+    Object.entries(preset.options).every(([name, value]) => (inForce[name] ?? null) === value) &&
     preset.words === syllabus.value.words &&
     preset.entryAndExit === settings.value.entryAndExit
   );
@@ -178,7 +173,7 @@ function isInForce(preset: Preset): boolean {
 
 function adopt(preset: Preset): void {
   batch(() => {
-    changeOptions(preset.options);
+    changeOptions({ ...preset.options, order: preset.options.order ?? undefined });
     changeSyllabus({ words: preset.words });
     change({ entryAndExit: preset.entryAndExit });
   });

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import catalogue from "#catalogue";
 import type { Order } from "#wasm/tacflow.js";
 import { Practice } from "../classroom/Practice";
 import { Choice } from "../controls/Menu";
@@ -20,7 +21,6 @@ import { Card } from "./Card";
 import { Conventions } from "./Conventions";
 import { Orders } from "./Orders";
 import { Prompt } from "./Prompt";
-import { ORDERS } from "./presets";
 import { Story } from "./Story";
 import { Table } from "./Table";
 import { TopicChoice } from "./TopicChoice";
@@ -100,7 +100,12 @@ function LessonControls(): VNode {
       <div class="toolbar lesson-controls">
         <TopicChoice />
         {flows && order && (
-          <Choice name="Visiting order" value={order} alternatives={ORDERS} onChange={pick} />
+          <Choice
+            name="Visiting order"
+            value={order}
+            alternatives={catalogue.choices.order}
+            onChange={pick}
+          />
         )}
         <Conventions />
       </div>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import catalogue from "#catalogue";
 import type { Order, OrderCost } from "#wasm/tacflow.js";
 import { isComparing } from "../state/store";
-import { ORDERS } from "./presets";
 
 interface OrdersProps {
   costs: OrderCost[];
@@ -38,7 +38,7 @@ export function Orders({ costs, current, onPick }: OrdersProps): VNode {
           <tr key={order} aria-current={order === current || undefined}>
             <th scope="row">
               <button type="button" class="link" onClick={() => onPick(order)}>
-                {ORDERS.find(({ value }) => value === order)?.label}
+                {catalogue.choices.order.find(({ value }) => value === order)?.label}
               </button>
             </th>
             <td>{passes ?? "–"}</td>

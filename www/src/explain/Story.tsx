@@ -1,20 +1,11 @@
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Edit, Equality, Output } from "#wasm/tacflow.js";
+import type { Equality, Output } from "#wasm/tacflow.js";
 import { Inline } from "../controls/sets";
-import { applyEdits } from "../source/Editor";
 import { go } from "../state/moves";
-import {
-  changeSyllabus,
-  edit,
-  isComparing,
-  isPresenting,
-  lesson,
-  notice,
-  syllabus,
-  text,
-} from "../state/store";
-import { lessonOf, topicOf } from "../state/topics";
+import { changeSyllabus, isComparing, isPresenting, lesson, syllabus } from "../state/store";
+import { topicOf, topicsIn } from "../state/topics";
+import { Result } from "./Result";
 
 /** What the step says. It is a live region, so a screen reader says it too. */
 export function Story(): VNode {
@@ -40,10 +31,10 @@ export function Story(): VNode {
 
 /** What there is to do from the answer. */
 function WhatNext(): VNode {
-  const { offer, nextPage } = lesson.value ?? {};
+  const { hasResult, nextPage } = lesson.value ?? {};
   const { topic, skip } = syllabus.value;
-  const { topics } = lessonOf(topic);
-  const next = topics[topics.findIndex(({ value }) => value === topic) + 1];
+  const topics = topicsIn(topicOf(topic).group);
+  const next = topics[topics.indexOf(topicOf(topic)) + 1];
   return (
     <div class="toolbar what-next">
       <button type="button" class="primary" onClick={() => go("start")}>
@@ -59,11 +50,7 @@ function WhatNext(): VNode {
           Compare orders
         </button>
       )}
-      {offer && (
-        <button type="button" onClick={() => applyUndoably(offer[1])}>
-          {offer[0]}
-        </button>
-      )}
+      {hasResult && <Result />}
       {skip > 0 && (
         <button type="button" onClick={() => changeSyllabus({ skip: 0 })}>
           Start again
@@ -75,21 +62,12 @@ function WhatNext(): VNode {
         </button>
       )}
       {next && (
-        <button type="button" class="quiet" onClick={() => changeSyllabus({ topic: next.value })}>
-          Next: {next.label}
+        <button type="button" class="quiet" onClick={() => changeSyllabus({ topic: next.name })}>
+          Next: {next.title}
         </button>
       )}
     </div>
   );
-}
-
-function applyUndoably(edits: Edit[]): void {
-  const before = text.value;
-  applyEdits(edits);
-  notice.value = {
-    text: "The source has been changed.",
-    actions: [{ name: "Undo", run: () => edit(before) }],
-  };
 }
 
 /** What a run has printed, scrolled to its end. */

@@ -6,7 +6,7 @@ import { TopicChoice } from "../explain/TopicChoice";
 import { asksFirst, theme } from "../state/preferences";
 import { startPresenting, stopPresenting } from "../state/presenting";
 import { changeSyllabus, isEmbedded, isPresenting, syllabus } from "../state/store";
-import { LESSONS, lessonOf } from "../state/topics";
+import { GROUPS, topicOf, topicsIn } from "../state/topics";
 import { showKeys } from "./Keys";
 import { Share } from "./Share";
 
@@ -31,17 +31,17 @@ export function Header(): VNode {
     <header>
       <h1>tacflow</h1>
       <nav class="tabs" aria-label="Lessons">
-        {LESSONS.map((lesson) => (
+        {GROUPS.map((group) => (
           <button
-            key={lesson.name}
+            key={group}
             type="button"
-            aria-current={(!stage && lessonOf(topic) === lesson) || undefined}
+            aria-current={(!stage && topicOf(topic).group === group) || undefined}
             disabled={!!stage}
             onClick={() =>
-              lessonOf(topic) !== lesson && changeSyllabus({ topic: lesson.topics[0].value })
+              topicOf(topic).group !== group && changeSyllabus({ topic: topicsIn(group)[0]?.name })
             }
           >
-            {lesson.name}
+            {group}
           </button>
         ))}
       </nav>

@@ -70,12 +70,7 @@ export function Block({ block, inList }: BlockProps): VNode {
         onClick={() => selectBlock(id)}
       >
         {lines.map((line) => (
-          <div
-            class={line.struck ? "role-skipped" : undefined}
-            data-is={line.link}
-            data-points={`${link} ${line.link}`}
-            data-tone={line.tone}
-          >
+          <div data-is={line.link} data-points={`${link} ${line.link}`} data-tone={line.tone}>
             {line.pieces.map(({ text, role, link }) =>
               role === "plain" ? (
                 text

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 
+import catalogue from "#catalogue";
 import type { Language } from "#wasm/tacflow.js";
 import { Select, Switch } from "../controls/fields";
 import { type Alternative, Menu, MenuItem } from "../controls/Menu";
@@ -11,13 +12,9 @@ import { Editor } from "./Editor";
 import { Findings, Problems } from "./Findings";
 import { Programs } from "./Programs";
 
-const LANGUAGE_NAMES: Record<Language, string> = { tac: "TAC", bril: "Bril", python: "Python" };
-
 const LANGUAGES: Alternative<Language | undefined>[] = [
   { value: undefined, label: "Recognise it" },
-  { value: "tac", label: "Three-address code" },
-  { value: "bril", label: "Bril" },
-  { value: "python", label: "Python" },
+  ...catalogue.choices.language,
 ];
 
 export function SourcePane(): VNode {
@@ -65,9 +62,10 @@ function Examples(): VNode {
 }
 
 function ReadAs(): VNode {
+  const read = catalogue.choices.language.find(({ value }) => value === status.value?.language);
   return (
     <Menu
-      label={`Read as ${LANGUAGE_NAMES[status.value?.language ?? "tac"]}`}
+      label={`Read as ${read && read.value !== "tac" ? read.label : "TAC"}`}
       class="dropdown quiet trailing"
     >
       {() => (

@@ -96,6 +96,18 @@ export const EXAMPLES: Example[] = [
     "x=84 y=36",
   ),
   example(
+    "lost-copy.tac",
+    "The lost copy",
+    "Out of SSA: a copy at the bottom of the loop would overwrite what is printed.",
+    "n=4",
+  ),
+  example(
+    "swap.tac",
+    "The swap",
+    "Out of SSA: two phis exchange their values, and two copies in turn would not.",
+    "a=1 b=2 n=2",
+  ),
+  example(
     "triangle.bril",
     "Bril",
     "The IR of Cornell's compiler course is recognised, as text or JSON.",

@@ -6,13 +6,13 @@
  */
 
 import * as v from "valibot";
-import type { Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
+import catalogue from "#catalogue";
+import type { Choice, Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
 import type { Answer } from "./answers";
-import { TOPIC_NAMES } from "./topics";
 
 export interface Settings {
   options: Options & { ignore: string[] };
-  syllabus: Syllabus & Required<Omit<Syllabus, "block" | "stage">>;
+  syllabus: Syllabus & Required<Omit<Syllabus, "block" | "stage">> & { topic: string };
   grain: Grain;
   /** With none, the player is at the answer. */
   position?: Position;
@@ -33,35 +33,38 @@ function oneOf<const T extends readonly [string | number, ...(string | number)[]
   return v.optional(v.picklist(values), values[0]);
 }
 
+function anyOf<T extends string>(listed: Choice<T>[]) {
+  return v.picklist(listed.map(({ value }) => value));
+}
+
+const { choices, topics } = catalogue;
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const names = v.array(v.string());
 
 const schema = v.object({
   options: v.optional(
     v.object({
-      leaders: oneOf("labels", "targets", "statements"),
+      leaders: v.optional(anyOf(choices.leaders), "labels"),
       separateConditions: v.optional(v.boolean(), false),
       firstBlock: oneOf(0, 1),
-      order: v.optional(
-        v.picklist(["backward", "forward", "postorder", "reversePostorder", "worklist"]),
-      ),
-      def: oneOf("anywhere", "beforeUse"),
-      update: oneOf("outFirst", "inFirst"),
-      stop: oneOf("anyChange", "inChange"),
+      order: v.optional(anyOf(choices.order)),
+      def: v.optional(anyOf(choices.def), "anywhere"),
+      update: v.optional(anyOf(choices.update), "outFirst"),
+      stop: v.optional(anyOf(choices.stop), "anyChange"),
       liveOut: v.optional(v.union([v.picklist(["all", "nonTemporaries"]), names])),
       ignore: v.optional(names, []),
       function: v.optional(v.string()),
-      language: v.optional(v.picklist(["tac", "bril", "python"])),
+      language: v.optional(anyOf(choices.language)),
     }),
     {},
   ),
   syllabus: v.optional(
     v.object({
-      topic: v.optional(v.picklist(TOPIC_NAMES), "liveness"),
+      topic: v.optional(v.picklist(topics.map(({ name }) => name)), "liveness"),
       skip: v.optional(v.pipe(count, v.maxValue(1e9)), 0),
       registers: v.optional(v.pipe(count, v.minValue(1), v.maxValue(999)), 3),
       inputs: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
-      words: oneOf("useDef", "genKill", "ueVar"),
+      words: v.optional(anyOf(choices.words), "useDef"),
       block: v.optional(v.pipe(count, v.maxValue(1e9))),
       temporariesDead: v.optional(v.boolean(), false),
       stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),

@@ -11,7 +11,6 @@ import type {
   Selection,
   Status,
   Summary,
-  Syllabus,
 } from "#wasm/tacflow.js";
 import { Client, type Outcome } from "../engine/client";
 import type { Program } from "../engine/protocol";
@@ -222,7 +221,7 @@ export function changeOptions(changes: Options): void {
   startOver({ options: { ...options.value, ...changes }, blockRule });
 }
 
-export function changeSyllabus(changes: Partial<Syllabus>): void {
+export function changeSyllabus(changes: Partial<Settings["syllabus"]>): void {
   startOver({ syllabus: { ...syllabus.value, skip: 0, ...changes } });
 }
 

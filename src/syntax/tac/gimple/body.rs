@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use super::names::{self, Declaration, Names};
 use super::types::Type;
 use super::{Dumped, is_brace, statement};
-use crate::ir::{Action, Expr, Flow, Function, Statement, StmtId, Tags, Target, Term};
+use crate::ir::{
+    Action, Expr, Flow, Listed, Listing, Statement, StmtId, Tags, Target, Term, Variables,
+};
 use crate::syntax::labels::Labels;
-use crate::syntax::tac::margin::Name;
-use crate::syntax::tac::token::{Tokens, mark, span_of, written};
+use crate::syntax::tac::shapes::margin::Name;
+use crate::syntax::tac::tokens::token::{Tokens, mark, span_of, written};
 use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source};
 
 /// The functions of C and GCC that end the program, and those that do not return for other reasons.
@@ -24,7 +26,7 @@ struct Entry<'a> {
     tokens: Tokens<'a>,
 }
 
-struct Body<'a, 'p> {
+struct Reader<'a, 'p> {
     names: Names,
     labels: Labels<'a, StmtId>,
     entries: Vec<Entry<'a>>,
@@ -38,12 +40,12 @@ pub fn read(
     defined: &Labels<()>,
     source: &Source,
     parsed: &mut Parsed,
-) -> Result<Function, Diagnostic> {
+) -> Result<Listing, Diagnostic> {
     let mut names = Names::default();
     let declarations = header.parameters.iter().filter_map(|tokens| Declaration::of(tokens));
     let parameters: Vec<_> = declarations.map(|each| names.parameter(&each)).collect();
     let mut body =
-        Body { names, labels: Labels::new(source), entries: Vec::new(), defined, parsed };
+        Reader { names, labels: Labels::new(source), entries: Vec::new(), defined, parsed };
     let mut rest = &lines[..];
     while !rest.is_empty() {
         rest = &rest[body.take(rest)?..];
@@ -59,14 +61,14 @@ pub fn read(
         .collect();
     types.apply(&mut statements);
     let name = header.name[0].name().into();
-    let mut function = Function::new(name, parameters, names::spelled(scope), statements.into());
-    (function.floats, function.statics) = (floats, statics);
     // A dump does not show the rest of the program, which may hold any global's address.
-    globals.iter().for_each(|var| function.share(var, true));
-    Ok(function)
+    let address_taken = globals.clone();
+    let variables =
+        Variables { floats, globals, statics, address_taken, ..scope.finish(parameters) };
+    Ok(Listing::new(name, names::spelled(variables), statements))
 }
 
-impl<'a> Body<'a, '_> {
+impl<'a> Reader<'a, '_> {
     /// Reads what `lines` start with, and returns how many of them that takes.
     fn take(&mut self, lines: &[Tokens<'a>]) -> Result<usize, Diagnostic> {
         let line = lines[0];
@@ -170,22 +172,23 @@ impl<'a> Body<'a, '_> {
     }
 
     /// A call that stands alone, and whether control comes back from it.
-    fn call(&self, mut call: Expr) -> (Action, Flow<Name>) {
+    fn call(&self, call: Expr) -> (Action, Flow<Name>) {
         let name = match call.terms.last() {
             Some(Term::Call(name, _)) if self.defined.get(name).is_none() => {
                 name.trim_start_matches("__builtin_")
             }
             _ => "",
         };
-        if EXITS.contains(&name) && call.terms.last().is_some_and(|call| call.arity() <= 1) {
-            // As in any listing, only the status is evaluated.
-            call.terms.pop();
+        if let [status @ .., last] = &*call.terms
+            && EXITS.contains(&name)
+            && last.arity() <= 1
+        {
             return (
-                if call.terms.is_empty() { Action::Nothing } else { Action::Evaluate(call) },
-                Flow::Halt,
+                Action::Nothing,
+                Flow::Halt((!status.is_empty()).then(|| status.to_vec().into())),
             );
         }
-        let flow = if NO_RETURNS.contains(&name) { Flow::Halt } else { Flow::Next };
+        let flow = if NO_RETURNS.contains(&name) { Flow::Halt(None) } else { Flow::Next };
         (Action::Evaluate(call), flow)
     }
 
@@ -197,15 +200,15 @@ impl<'a> Body<'a, '_> {
             if let Some(last) =
                 block.last_mut().filter(|last| is_dead_end && last.flow == Flow::Next)
             {
-                last.flow = Flow::Halt;
+                last.flow = Flow::Halt(None);
             }
         }
     }
 
-    fn resolve(&mut self, source: &Source) -> Vec<Statement> {
-        let mut look_up = |Name { text, span }| {
-            self.labels.get(&text).map(Target::Statement).unwrap_or_else(|| {
-                let message = match self.names.is_own(&text) {
+    fn resolve(&mut self, source: &Source) -> Vec<Listed> {
+        let mut look_up = |&Name { ref text, span }: &Name| {
+            self.labels.get(text).map(Target::At).unwrap_or_else(|| {
+                let message = match self.names.is_own(text) {
                     true => format!(
                         "this jump goes to the address in {text}, which tacflow cannot follow"
                     ),
@@ -216,15 +219,15 @@ impl<'a> Body<'a, '_> {
             })
         };
         let statement = |Entry { action, flow, tags, tokens }| {
-            let mut flow = flow.resolve(&mut look_up);
+            let mut flow = flow.map(&mut look_up);
             // The cases of a switch that go to one block make one edge.
             if let Flow::AnyOf { targets, .. } = &mut flow {
                 let mut seen = std::collections::BTreeSet::new();
-                targets.retain(|&target| seen.insert(target));
+                *targets = targets.iter().copied().filter(|&target| seen.insert(target)).collect();
             }
             let span = span_of(tokens);
             let (text, line) = (written(tokens, source).into(), source.line_of(span.start()));
-            Statement { action, flow, tags, text, span, target_spans: Box::default(), line }
+            Listed { code: Statement { action, flow }, tags, text, span, line }
         };
         self.entries.drain(..).map(statement).collect()
     }

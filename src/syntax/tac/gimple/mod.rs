@@ -11,10 +11,11 @@ mod value;
 
 use std::collections::HashSet;
 
-use super::lexer::{self, Semicolon};
-use super::token::{Tokens, outside_brackets, span_of, split_at_commas};
-use super::{add_marks, prose, skip_title};
 use crate::syntax::labels::Labels;
+use crate::syntax::tac::lines::marks::{add_marks, skip_title};
+use crate::syntax::tac::lines::prose;
+use crate::syntax::tac::tokens::lexer::{self, Semicolon};
+use crate::syntax::tac::tokens::token::{Tokens, outside_brackets, span_of, split_at_commas};
 use crate::syntax::{Diagnostic, Mark, Parsed, Role, Source};
 
 /// One function of a dump.

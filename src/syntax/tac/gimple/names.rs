@@ -2,12 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use index_vec::IndexVec;
-
 use super::types::{Type, Types};
-use crate::ir::{Access, Expr, Term, VarId, VarSet, is_temporary};
+use crate::ir::{Access, Expr, Term, VarId, VarSet, Variables, is_temporary};
 use crate::syntax::scope::Scope;
-use crate::syntax::tac::token::{Kind, Token, Tokens, outside_brackets};
+use crate::syntax::tac::tokens::token::{Kind, Token, Tokens, outside_brackets};
 use crate::syntax::{Diagnostic, Role};
 
 /// `static unsigned int count = 3`
@@ -193,18 +191,18 @@ impl Names {
 }
 
 /// The name of each variable of `scope`. A local that hides a global gets a prime.
-pub fn spelled(scope: Scope) -> IndexVec<VarId, String> {
-    let keys = scope.into_names();
+pub fn spelled(variables: Variables) -> Variables {
+    let keys = &variables.names;
     let taken: HashSet<_> = keys.iter().map(|key| key.trim_start_matches(GLOBAL)).collect();
     let globals: HashSet<_> = keys.iter().filter_map(|key| key.strip_prefix(GLOBAL)).collect();
-    let spell = |key: &String| {
+    let spell = |key: &str| {
         let mut name = key.trim_start_matches(GLOBAL).to_string();
-        while globals.contains(&**key) && taken.contains(&*name) {
+        while globals.contains(key) && taken.contains(&*name) {
             name.push('\'');
         }
         name
     };
-    keys.iter().map(spell).collect()
+    Variables { names: keys.iter().map(|key| spell(key).into()).collect(), ..variables }
 }
 
 /// `_1`, `D.1950` and `g.0_1`, which no C program can have named, but not its own `t1`.

@@ -2,12 +2,11 @@
 
 use super::names::Names;
 use super::value::{right_side, unreadable};
-use crate::ir::{Action, BinaryOp, Condition, Expr, Flow, Place, Term};
-use crate::syntax::tac::margin::Name;
-use crate::syntax::tac::token::{
-    Kind, Tokens, bracket_length, mark, outside_brackets, plain, span_of,
+use crate::ir::{Action, Flow, Place, Term};
+use crate::syntax::tac::shapes::margin::Name;
+use crate::syntax::tac::tokens::token::{
+    Kind, Tokens, bracket_length, mark, outside_brackets, span_of,
 };
-use crate::syntax::tac::{condition, operators};
 use crate::syntax::{Diagnostic, Role};
 
 type Outcome<T> = Result<T, Diagnostic>;
@@ -25,7 +24,7 @@ pub fn parse(tokens: Tokens, names: &mut Names) -> Outcome<(Action, Flow<Name>)>
         branch(rest, names).ok_or_else(|| unreadable(tokens))??
     } else if first.keyword(&["switch"]) {
         let (tested, targets) = switch(rest).ok_or_else(|| unreadable(tokens))?;
-        let flow = Flow::AnyOf { targets, or_next: false };
+        let flow = Flow::AnyOf { targets: targets.into(), or_next: false };
         return Ok((Action::Evaluate(right_side(tested, names)?), flow));
     } else if rest.is_empty() && first.keyword(&["gimple_nop"]) {
         Flow::Next
@@ -90,24 +89,8 @@ fn branch(tokens: Tokens, names: &mut Names) -> Option<Outcome<Flow<Name>>> {
         _ => None,
     });
     let (target, otherwise) = (targets.next()??, Some(targets.next()??));
-    let flow = |test| {
-        let condition = Box::new(describe(tested, test));
-        Flow::Branch { condition, jump_on: true, target, otherwise }
-    };
+    let flow = |test| Flow::Branch { test, jump_on: true, target, otherwise };
     Some(right_side(tested, names).map(flow))
-}
-
-fn describe(tested: Tokens, test: Expr) -> Condition {
-    let is_comparison = |at: &usize| {
-        operators::binary_symbol(tested[*at].text).is_some_and(BinaryOp::is_comparison)
-    };
-    let [when_true, when_false] = match (test.terms.last(), (1..tested.len()).find(is_comparison)) {
-        (Some(&Term::Binary(op)), Some(at)) if op.is_comparison() => {
-            condition::compared(&tested[..at], op, &tested[at + 1..])
-        }
-        _ => [plain(tested), format!("not ({})", plain(tested))],
-    };
-    Condition { test, when_true: when_true.into(), when_false: when_false.into() }
 }
 
 /// `(k) <default: <L2>, case 1 ... 3: <L0>>`

@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use crate::ir::{Action, BinaryOp, Place, Scalar, Statement, Term, UnaryOp, VarId};
-use crate::syntax::tac::token::Tokens;
+use crate::ir::{Action, BinaryOp, Expr, Form, Listed, Place, Scalar, Term, UnaryOp, VarId};
+use crate::syntax::tac::tokens::token::Tokens;
 
 /// A type of C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Type {
             Some(Self::Long) => Term::Convert(Scalar::Signed(64), Some(written.into())),
             Some(Self::Narrow(scalar)) => Term::Convert(scalar, Some(written.into())),
             Some(Self::Double) => Term::Unary(UnaryOp::ToFloat),
-            Some(Self::Wide) | None => Term::Opaque(format!("the cast to {written}").into(), 1),
+            Some(Self::Wide) | None => Term::opaque(Form::Angled, "CONVERT_EXPR", 1),
         }
     }
 }
@@ -83,10 +83,15 @@ impl Types {
     }
 
     /// Ends each operation that may leave its type's range with a conversion to that type.
-    pub fn apply(mut self, statements: &mut [Statement]) {
-        statements.iter().chain(statements.iter().rev()).for_each(|each| self.spread(&each.action));
+    pub fn apply(mut self, statements: &mut [Listed]) {
+        statements
+            .iter()
+            .chain(statements.iter().rev())
+            .for_each(|each| self.spread(&each.code.action));
         for statement in statements {
-            let Action::Assign(Place::Var(var), value) = &mut statement.action else { continue };
+            let Action::Assign(Place::Var(var), value) = &mut statement.code.action else {
+                continue;
+            };
             let may_leave_range = match value.terms.last() {
                 Some(Term::Binary(op)) => {
                     use BinaryOp::*;
@@ -94,13 +99,12 @@ impl Types {
                 }
                 last => matches!(last, Some(Term::Unary(UnaryOp::Negate | UnaryOp::BitNot))),
             };
-            match self.of(*var) {
-                Some(Type::Narrow(to)) if may_leave_range => {
-                    value.terms.push(Term::Convert(to, None))
-                }
-                None if may_leave_range => value.terms.push(Term::Convert(Scalar::Unknown, None)),
-                _ => {}
-            }
+            let to = match self.of(*var) {
+                Some(Type::Narrow(to)) if may_leave_range => to,
+                None if may_leave_range => Scalar::Unknown,
+                _ => continue,
+            };
+            *value = Expr::apply(Term::Convert(to, None), [value.clone()]);
         }
     }
 
@@ -123,10 +127,7 @@ impl Types {
             copied @ [_] => copied,
             _ => return,
         };
-        let variables = operands.iter().filter_map(|term| match term {
-            Term::Var(var) => Some(*var),
-            _ => None,
-        });
+        let variables = operands.iter().filter_map(Term::var);
         let alike: Vec<_> = [*result].into_iter().chain(variables).collect();
         if let Some(shared) = alike.iter().find_map(|&var| self.of(var)) {
             alike.into_iter().for_each(|var| self.infer(var, shared));

@@ -2,13 +2,16 @@
 
 use super::names::Names;
 use super::types::Type;
-use crate::ir::{Access, Arguments, BinaryOp, Constant, Expr, Term, UnaryOp};
+use crate::ir::{Access, BinaryOp, Expr, Form, Term, UnaryOp};
 use crate::limits::{self, Exceeded};
-use crate::syntax::tac::token::{
+use crate::syntax::tac::expressions::callee;
+use crate::syntax::tac::tokens::token::{
     Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas,
 };
-use crate::syntax::tac::{call, literal, operators};
+use crate::syntax::tac::tokens::{literal, operators, words};
 use crate::syntax::{Diagnostic, Role};
+
+const ADDRESS: &str = "ADDR_EXPR";
 
 type Outcome<T> = Result<T, Diagnostic>;
 
@@ -87,8 +90,8 @@ impl<'a> Reader<'a, '_> {
             [sign] if let Some(op) = operators::binary_symbol(sign).filter(|_| sign != "=") => {
                 Term::Binary(op)
             }
-            [_] => Term::Opaque(signs.remove(0).into(), 2),
-            [question, colon] if question == "?" && colon == ":" => Term::Opaque("?:".into(), 3),
+            [sign] => tree_code(&unknown_operator(sign), 2),
+            [question, colon] if question == "?" && colon == ":" => tree_code("COND_EXPR", 3),
             _ => return Err(unreadable(self.all)),
         };
         Ok(Expr::apply(operator, operands))
@@ -101,11 +104,13 @@ impl<'a> Reader<'a, '_> {
             "&" => {
                 self.rest = after;
                 let is_array = matches!(after, [name, ..] if self.names.is_array(name));
-                let mut value = address(self.reference()?);
-                if is_array && value.terms.len() == 1 {
-                    value.terms.push(Term::Opaque("&".into(), 1));
-                }
-                return Ok(value);
+                let value = address(&self.reference()?);
+                let is_whole_array = is_array && value.terms.len() == 1;
+                return Ok(if is_whole_array {
+                    Expr::apply(tree_code(ADDRESS, 1), [value])
+                } else {
+                    value
+                });
             }
             "(" if !after.first().is_some_and(|next| next.is("*")) => {
                 let type_name = self.bracketed()?;
@@ -123,8 +128,10 @@ impl<'a> Reader<'a, '_> {
         self.rest = after;
         let operand = self.operand()?;
         Ok(match (&prefix, &operand.terms[..]) {
-            (Term::Unary(UnaryOp::Negate), [Term::Constant(Constant::Integer(value))]) => {
-                Term::Constant(Constant::Integer(value.wrapping_neg())).into()
+            (Term::Unary(UnaryOp::Negate), [Term::Constant(literal)])
+                if let Some(negative) = literal.negated() =>
+            {
+                Term::Constant(negative).into()
             }
             _ => Expr::apply(prefix, [operand]),
         })
@@ -132,30 +139,31 @@ impl<'a> Reader<'a, '_> {
 
     /// A literal, a variable, a call or a place in memory.
     fn reference(&mut self) -> Outcome<Expr> {
-        let mut value = self.base()?;
+        let mut terms = self.base()?.terms.to_vec();
         loop {
             let access = match self.rest {
                 [open, ..] if open.is("[") => {
                     let index = self.bracketed()?;
-                    value.terms.extend(self.inner(index)?.terms);
+                    terms.extend_from_slice(&self.inner(index)?.terms);
                     Access::Index
                 }
                 [dot, field, rest @ ..] if dot.is_any(&[".", "->"]) && field.kind == Kind::Word => {
                     self.rest = rest;
                     if dot.is("->") {
-                        value.terms.push(Term::Load(Access::Pointer));
+                        terms.push(Term::Load(Access::Pointer));
                     }
                     Access::Field(field.name().into())
                 }
-                _ => return Ok(value),
+                _ => return Ok(terms.into()),
             };
-            value.terms.push(Term::Load(access));
+            terms.push(Term::Load(access));
         }
     }
 
     fn base(&mut self) -> Outcome<Expr> {
-        let opaque = |name: &str, operands: Vec<Expr>| {
-            Expr::apply(Term::Opaque(name.into(), operands.len()), operands)
+        let opaque = |name: &str, operands: Vec<Expr>| match operands.len() {
+            0 => Term::unknown().into(),
+            count => Expr::apply(tree_code(name, count), operands),
         };
         let [first, after @ ..] = self.rest else { return Err(unreadable(self.all)) };
         let next_is = |sign| after.first().is_some_and(|next| next.is(sign));
@@ -164,10 +172,7 @@ impl<'a> Reader<'a, '_> {
             return self.inner(inside);
         } else if first.is("{") {
             let elements = self.enclosed(['{', '}'])?;
-            return Ok(opaque(
-                if elements.is_empty() { "..." } else { "{…}" },
-                self.list(elements)?,
-            ));
+            return Ok(opaque("CONSTRUCTOR_EXPR", self.list(elements)?));
         } else if first.is("<")
             && matches!(self.enclosed(['<', '>'])?, [name] if name.text == "retval")
         {
@@ -175,7 +180,7 @@ impl<'a> Reader<'a, '_> {
         }
         self.rest = after;
         Ok(match first.kind {
-            Kind::Symbol if first.is("...") => opaque("...", Vec::new()),
+            Kind::Symbol if first.is("...") => Term::unknown().into(),
             Kind::Symbol | Kind::Unknown => return Err(unreadable(std::slice::from_ref(first))),
             Kind::Number | Kind::Text => {
                 // A pointer's offset in bytes is written `4B`.
@@ -187,10 +192,7 @@ impl<'a> Reader<'a, '_> {
             Kind::Word if first.text == "MEM" && (next_is("[") || next_is("<")) => {
                 self.memory(first)?
             }
-            Kind::Word
-                if next_is("<")
-                    && (first.text.ends_with("_EXPR") || first.text.ends_with("_REF")) =>
-            {
+            Kind::Word if next_is("<") && words::is_tree_code(first.text) => {
                 first.role.set(Role::Keyword);
                 let mut inside = self.enclosed(['<', '>'])?;
                 if first.text == "VIEW_CONVERT_EXPR" {
@@ -199,7 +201,9 @@ impl<'a> Reader<'a, '_> {
                 opaque(first.text, self.list(inside)?)
             }
             Kind::Word if next_is("(") => self.call(first)?,
-            Kind::Word if ["Inf", "Nan"].contains(&first.text) => opaque(first.text, Vec::new()),
+            Kind::Word if ["Inf", "Nan"].contains(&first.text) => {
+                Term::Symbol(first.text.into()).into()
+            }
             Kind::Word => self.names.value(first),
         })
     }
@@ -218,7 +222,7 @@ impl<'a> Reader<'a, '_> {
             operands.push(self.inner(part)?);
         }
         // The same bytes can be read as any type, which the interpreter does not model.
-        let address = Expr::apply(Term::Opaque("MEM".into(), operands.len()), operands);
+        let address = Expr::apply(tree_code("MEM_REF", operands.len()), operands);
         Ok(Expr::apply(Term::Load(Access::Pointer), [address]))
     }
 
@@ -227,8 +231,8 @@ impl<'a> Reader<'a, '_> {
         let list = self.bracketed()?;
         let arguments = self.list(list)?;
         let term = match through {
-            Some(_) => call::indirect(arguments.len()),
-            None => Term::Call(callee.name().into(), Arguments::Listed(arguments.len())),
+            Some(_) => callee::indirect(arguments.len()),
+            None => Term::call(&callee.name(), arguments.len()),
         };
         Ok(Expr::apply(term, through.map(|var| Term::Var(var).into()).into_iter().chain(arguments)))
     }
@@ -236,16 +240,38 @@ impl<'a> Reader<'a, '_> {
 
 /// `&x`, `&a[i]` or `&p->f`. Offsets in an array or a record count bytes, which the interpreter
 /// does not.
-fn address(mut place: Expr) -> Expr {
-    let through_pointer = place.terms.get(1) == Some(&Term::Load(Access::Pointer))
-        || place.terms.iter().any(|term| matches!(term, Term::Opaque(..)));
-    if let Term::Var(var) = place.terms[0]
-        && !through_pointer
-    {
-        place.terms[0] = Term::AddressOf(var);
+fn address(place: &Expr) -> Expr {
+    let mut terms = place.terms.to_vec();
+    let through_pointer = terms.get(1) == Some(&Term::Load(Access::Pointer))
+        || terms.iter().any(|term| matches!(term, Term::Opaque(_)));
+    if let Some(var) = terms[0].var().filter(|_| !through_pointer) {
+        terms[0] = Term::AddressOf(var);
     }
-    if let Some(last @ Term::Load(_)) = place.terms.last_mut() {
-        *last = Term::Opaque("&".into(), last.arity());
+    if let Some(last @ Term::Load(_)) = terms.last_mut() {
+        *last = match last {
+            Term::Load(Access::Field(name)) => tree_code(&format!("{name}_{ADDRESS}"), 1),
+            _ => tree_code(ADDRESS, last.arity()),
+        };
     }
-    place
+    terms.into()
+}
+
+/// An operation that is known only by a name in GCC's style, which any listing may have too.
+fn tree_code(name: &str, operands: usize) -> Term {
+    Term::opaque(Form::Angled, name, operands)
+}
+
+/// A name for an operator such as `r>>` or `u<=`: `RGTGT_EXPR`, `ULTEQ_EXPR`.
+fn unknown_operator(sign: &str) -> String {
+    let spelled = sign.chars().map(|c| match c {
+        '<' => "LT".into(),
+        '>' => "GT".into(),
+        '=' => "EQ".into(),
+        '*' => "MULT".into(),
+        '/' => "DIV".into(),
+        '%' => "MOD".into(),
+        _ if c.is_ascii_alphabetic() => c.to_ascii_uppercase().to_string(),
+        _ => "_".into(),
+    });
+    spelled.collect::<String>() + "_EXPR"
 }

@@ -1,0 +1,102 @@
+//! What every command takes: a program, and the conventions to work it under.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+use tacflow::cfg::Leaders;
+use tacflow::dataflow::{Def, Order, Stop, Update};
+use tacflow::study::{LiveOut, Options, PRESETS, Preset, VariableKind};
+use tacflow::syntax::Language;
+
+#[derive(Debug, Args)]
+pub struct Program {
+    /// The program, or - for standard input
+    pub file: PathBuf,
+    /// The function to analyse [default: main, or else the first]
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// The language of the program [default: recognised]
+    #[arg(long)]
+    language: Option<Language>,
+    #[command(flatten)]
+    conventions: Conventions,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Conventions")]
+struct Conventions {
+    /// A textbook's conventions, which the flags below override
+    #[arg(long, value_name = "NAME", value_parser = preset(), default_value = PRESETS[0].name)]
+    preset: &'static Preset,
+    /// Which statements start a block [default: labels]
+    #[arg(long)]
+    leaders: Option<Leaders>,
+    /// Give each test a block of its own
+    #[arg(long)]
+    separate_conditions: bool,
+    /// The number of the first block [default: 0]
+    #[arg(long, value_name = "0|1", value_parser = value_parser!(u8).range(0..=1))]
+    first_block: Option<u8>,
+    /// The order in which blocks are visited [default: the way that facts travel]
+    #[arg(long)]
+    order: Option<Order>,
+    /// Which written variables are in def [default: anywhere]
+    #[arg(long)]
+    def: Option<Def>,
+    /// Which set a visit updates first [default: out-first]
+    #[arg(long)]
+    update: Option<Update>,
+    /// What ends the passes [default: any-change]
+    #[arg(long)]
+    stop: Option<Stop>,
+    /// What is live at exit: names separated by commas, all, or non-temporaries
+    #[arg(long, value_name = "NAMES", value_parser = live_out)]
+    live_out: Option<LiveOut>,
+    /// Names to leave out of the sets, separated by commas
+    #[arg(long, value_name = "NAMES")]
+    ignore: Vec<String>,
+}
+
+impl Program {
+    pub fn preset(&self) -> &'static Preset {
+        self.conventions.preset
+    }
+
+    pub fn options(&self) -> Options {
+        let (given, preset) = (&self.conventions, self.preset().options);
+        let is_python = self.file.extension().is_some_and(|extension| extension == "py");
+        Options {
+            leaders: given.leaders.unwrap_or(preset.leaders),
+            separate_conditions: given.separate_conditions,
+            first_block: given.first_block.unwrap_or(preset.first_block),
+            order: given.order.or(preset.order),
+            def: given.def.unwrap_or(preset.def),
+            update: given.update.unwrap_or(preset.update),
+            stop: given.stop.unwrap_or(preset.stop),
+            live_out: given.live_out.clone(),
+            ignore: given.ignore.iter().flat_map(|list| names(list)).collect(),
+            function: self.function.clone(),
+            language: self.language.or(is_python.then_some(Language::Python)),
+        }
+    }
+}
+
+fn preset() -> impl TypedValueParser<Value = &'static Preset> {
+    let names =
+        PRESETS.iter().map(|preset| PossibleValue::new(preset.name).help(preset.description));
+    PossibleValuesParser::new(names).try_map(|name| Preset::named(&name))
+}
+
+fn live_out(text: &str) -> Result<LiveOut, Infallible> {
+    Ok(match text {
+        "all" => LiveOut::Kind(VariableKind::All),
+        "non-temporaries" | "nonTemporaries" => LiveOut::Kind(VariableKind::NonTemporaries),
+        _ => LiveOut::Names(names(text)),
+    })
+}
+
+fn names(list: &str) -> Vec<String> {
+    list.split([',', ' ']).filter(|name| !name.is_empty()).map(String::from).collect()
+}

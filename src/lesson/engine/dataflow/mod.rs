@@ -1,0 +1,271 @@
+//! The Data flow lesson: each block's local sets, and then the passes.
+//!
+//! The steps are the same for every analysis. A [`Subject`] supplies the sets and the words.
+
+mod card;
+mod local;
+mod meet;
+mod solved;
+mod subject;
+mod table;
+mod visit;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::passes::Passes;
+use super::{
+    Card, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases, Prose, Room,
+    Selection, Table, Window,
+};
+use crate::dataflow::{
+    self, Analysis, Direction, Effect, Meet, Members, Order, Side, Strategy, Summarised, Trace,
+};
+use crate::ir::{BlockId, Point};
+use crate::limits::Budget;
+use crate::study::Study;
+
+pub use self::solved::Solved;
+pub use self::subject::{Set, Subject, Terms};
+/// The lesson on any analysis.
+pub struct DataFlow<S> {
+    study: Rc<Study>,
+    subject: S,
+    terms: Terms,
+    phases: Phases,
+    /// See [`Self::longest`].
+    longest: OnceCell<[Vec<usize>; 3]>,
+}
+
+impl<S: Subject> DataFlow<S> {
+    /// The lesson on `subject`.
+    pub fn on(subject: S) -> Box<dyn Solved> {
+        let (study, terms) = (Rc::clone(subject.study()), subject.terms());
+        let locals = Phases::default().then(&terms.local_names.join(" / "), study.cfg.blocks.len());
+        let mut lesson =
+            Self { study, subject, terms, phases: Phases::default(), longest: OnceCell::new() };
+        lesson.phases = lesson.passes().extend(locals);
+        Box::new(lesson)
+    }
+
+    fn analysis(&self) -> &S::Analysis {
+        &self.subject.solution().analysis
+    }
+
+    fn trace(&self) -> &Trace<Set<S>> {
+        &self.subject.solution().trace
+    }
+
+    fn direction(&self) -> Direction {
+        self.analysis().direction()
+    }
+
+    fn meet_sign(&self) -> &'static str {
+        if self.analysis().meeting() == Meet::Union { "∪" } else { "∩" }
+    }
+
+    /// Whether a transfer can find more than gen.
+    fn folds(&self) -> bool {
+        self.subject.folded(&[], &Set::<S>::default()).is_some()
+    }
+
+    fn locals(&self, block: BlockId) -> [&Set<S>; 2] {
+        let Effect { generated, killed } = self.analysis().local(block);
+        [generated, killed]
+    }
+
+    /// The widths of the members of a set when it is at its largest. Sets only grow under union.
+    /// Under intersection they only shrink, once they are not ⊤.
+    fn widest(&self, block: BlockId, side: Side) -> Vec<usize> {
+        match self.analysis().meeting() {
+            Meet::Union => self.subject.widths(self.trace().result(block, side)),
+            Meet::Intersection => {
+                let largest = self.trace().history(block, side).take(2).max_by_key(Members::count);
+                self.subject.widths(&largest.unwrap_or_default())
+            }
+        }
+    }
+
+    /// The widths of the members of the largest gen, the largest kill and the largest solved set.
+    fn longest(&self) -> &[Vec<usize>; 3] {
+        self.longest.get_or_init(|| {
+            let blocks = || self.study.cfg.blocks.indices();
+            let local = |which: usize| {
+                let largest =
+                    blocks().map(|block| self.locals(block)[which]).max_by_key(|set| set.count());
+                largest.map(|set| self.subject.widths(set)).unwrap_or_default()
+            };
+            let solved = blocks()
+                .flat_map(|block| [Side::In, Side::Out].map(|side| self.widest(block, side)));
+            [local(0), local(1), solved.max_by_key(Vec::len).unwrap_or_default()]
+        })
+    }
+
+    fn passes(&self) -> Passes<'_, Set<S>> {
+        let passes = Passes::new(&self.study, self.trace(), &self.subject, self.direction());
+        Passes { first_step: self.study.cfg.blocks.len() as u64, ..passes }
+    }
+
+    /// The block that a step is about. Local sets are found in the order of a pass.
+    fn block_of(&self, step: u64) -> BlockId {
+        let visit = step.checked_sub(self.passes().first_step).unwrap_or(step);
+        self.trace().schedule.block(visit)
+    }
+
+    fn point(&self, block: BlockId, side: Side) -> Point {
+        side.of(&self.study.body, block)
+    }
+
+    /// The visits that are new for one side of a block. Part of the way through a visit, a side
+    /// may still be waiting for its turn.
+    fn news(&self, moment: &Moment, side: Side) -> Range<u64> {
+        let visits = self.passes().visits(&moment.news(&self.phases));
+        match *moment {
+            Moment::Step(step, Some(part))
+                if !self.has_updated(self.block_of(step), part, side) =>
+            {
+                visits.start..visits.start
+            }
+            _ => visits,
+        }
+    }
+
+    /// `in(B) = use(B) ∪ (out(B) − def(B))`, without its left side.
+    fn transfer_formula(&self, block: &str) -> Item {
+        let [generated, killed] = self.terms.local_names;
+        let from = self.direction().meet_side().name();
+        let folded = if self.folds() { format!(" ∪ folded({block})") } else { String::new() };
+        format!("{generated}({block}){folded} ∪ ({from}({block}) − {killed}({block}))").into()
+    }
+
+    fn start(&self) -> Narration {
+        let direction = self.direction();
+        let (meet, transfer) = (direction.meet_side().name(), direction.transfer_side().name());
+        let sign = self.meet_sign();
+        let neighbours = match direction {
+            Direction::Forward => format!("{sign} out(P), each predecessor P"),
+            Direction::Backward => format!("{sign} in(S), each successor S"),
+        };
+        let equation = vec![
+            Equality::new(format!("{meet}(B)"), [neighbours.into()]),
+            Equality::new(format!("{transfer}(B)"), [self.transfer_formula("B")]),
+        ];
+        let text = Prose::from(self.terms.purpose).and(self.subject.setting());
+        Narration { equation, ..Narration::new(self.terms.title, text) }
+    }
+
+    fn answer(&self) -> Narration {
+        let passes = self.passes();
+        let text = Prose::from(self.terms.purpose).and(passes.rule());
+        Narration::new(passes.tally(), text.and("Pick a member of a set to ask why."))
+    }
+}
+
+impl<S: Subject> Lesson for DataFlow<S> {
+    fn study(&self) -> &Rc<Study> {
+        &self.study
+    }
+
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    /// One part for each statement and, in a visit, one for the meet.
+    fn parts(&self, step: u64) -> usize {
+        self.study.body.code(self.block_of(step)).len()
+            + usize::from(step >= self.passes().first_step)
+    }
+
+    fn changed(&self, steps: Range<u64>) -> bool {
+        let passes = self.passes();
+        steps.start < passes.first_step || !passes.trace.changing(passes.visits(&steps)).is_empty()
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        let passes = self.passes();
+        match (moment, passes.visits(&moment.news(&self.phases)).next()) {
+            (Moment::Start, _) => self.start(),
+            (Moment::Answer, _) => self.answer(),
+            (Moment::Step(step, part), None) => self.narrate_local(self.block_of(*step), *part),
+            (Moment::Step(_, part), Some(visit)) => self.narrate_visit(visit, *part),
+            (Moment::Phase(_), None) => {
+                Narration::new(self.terms.local_names.join(" and "), self.subject.local_rule())
+            }
+            (Moment::Phase(_), Some(visit)) => {
+                passes.summary(passes.trace.schedule.round_of(visit))
+            }
+        }
+    }
+
+    fn room(&self, block: BlockId) -> Room {
+        let [generated, killed] = self.locals(block);
+        let widths = |local, side| vec![self.subject.widths(local), self.widest(block, side)];
+        Room {
+            top: widths(generated, Side::In),
+            bottom: widths(killed, Side::Out),
+            set_name: self.terms.local_names.map(str::len).into_iter().fold(3, usize::max),
+            ..Room::default()
+        }
+    }
+
+    fn content(&self, moment: &Moment, block: BlockId) -> Content {
+        let passes = self.passes();
+        let [top, bottom] = if moment.news(&self.phases).end > passes.first_step {
+            [Side::In, Side::Out].map(|side| {
+                let set = passes.view(&passes.across(&self.news(moment, side), block, side));
+                Some((side.name().into(), set.selecting(self.point(block, side))))
+            })
+        } else {
+            let [generated, killed] = self.terms.local_names.map(String::from);
+            let sets = self.locals_at(moment, block, passes.trace.schedule.turn_of(block) as u64);
+            sets.map_or([None, None], |[first, second]| {
+                [Some((generated, first)), Some((killed, second))]
+            })
+        };
+        Content { top, bottom, ..Content::default() }
+    }
+
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
+        if *moment == Moment::Answer {
+            self.final_table(window)
+        } else {
+            self.working_table(moment, window)
+        }
+    }
+
+    fn compare_orders(&self) -> Vec<OrderCost> {
+        let (blocks, own) = (&self.study.cfg.blocks, self.trace());
+        let cost = |order| {
+            let strategy = Strategy { order: Some(order), ..self.study.options.strategy() };
+            let trace =
+                dataflow::solve(self.analysis(), &self.study.cfg, strategy, &mut Budget::default())
+                    .ok()?;
+            let same = blocks.indices().all(|block| {
+                [Side::In, Side::Out]
+                    .iter()
+                    .all(|&side| trace.result(block, side) == own.result(block, side))
+            });
+            Some(OrderCost {
+                order,
+                passes: trace.schedule.passes(),
+                visits: trace.schedule.visits(),
+                same,
+            })
+        };
+        [
+            Order::Backward,
+            Order::Forward,
+            Order::Postorder,
+            Order::ReversePostorder,
+            Order::Worklist,
+        ]
+        .into_iter()
+        .filter_map(cost)
+        .collect()
+    }
+
+    fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card> {
+        self.card(moment, selection)
+    }
+}

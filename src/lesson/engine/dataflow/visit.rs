@@ -1,0 +1,160 @@
+//! One visit to a block, whole or statement by statement, and its transfer.
+
+use super::DataFlow;
+use super::subject::{Set, Subject};
+use crate::dataflow::{Direction, Effect, Members, Side, Summarised};
+use crate::ir::{BlockId, Point, StmtId};
+use crate::lesson::engine::passes::Progress;
+use crate::lesson::engine::{Equality, Item, Mention, Narration, Noun, Prose, SetView, prose, say};
+
+impl<S: Subject> DataFlow<S> {
+    /// In a visit taken statement by statement, the part that is the meet.
+    fn meet_part(&self, block: BlockId) -> usize {
+        let meets_first = self.passes().sides()[0] == self.direction().meet_side();
+        if meets_first { 0 } else { self.study.body.code(block).len() }
+    }
+
+    /// Whether a visit to `block` has updated `side` once `part` is done.
+    pub(super) fn has_updated(&self, block: BlockId, part: usize, side: Side) -> bool {
+        let (meet, statements) = (self.meet_part(block), self.study.body.code(block).len());
+        part >= if side == self.direction().meet_side() {
+            meet
+        } else {
+            statements - usize::from(meet > 0)
+        }
+    }
+
+    pub(super) fn narrate_visit(&self, visit: u64, part: Option<usize>) -> Narration {
+        let passes = self.passes();
+        let block = passes.trace.schedule.block(visit);
+        let meet_side = passes.direction.meet_side();
+        let meet_part = self.meet_part(block);
+        let mut spotlight = passes.spotlight(visit, part.is_none_or(|part| part == meet_part));
+
+        let halves = match part {
+            None => passes
+                .sides()
+                .map(|side| if side == meet_side { self.meet(visit) } else { self.transfer(visit) })
+                .into(),
+            Some(part) if part == meet_part => vec![self.meet(visit)],
+            Some(part) => {
+                let done = part - usize::from(meet_part == 0);
+                let offset = match passes.direction {
+                    Direction::Forward => done,
+                    Direction::Backward => self.study.body.code(block).len() - 1 - done,
+                };
+                spotlight.statements.push(self.study.body.code(block)[offset]);
+                vec![self.statement(visit, Point { block, offset })]
+            }
+        };
+        let (texts, equations): (Vec<_>, Vec<_>) = halves.into_iter().unzip();
+        let equation = equations.into_iter().flatten().chain(passes.worklist(visit)).collect();
+        Narration {
+            title: passes.title(visit),
+            text: texts.into_iter().collect(),
+            equation,
+            spotlight,
+            output: None,
+        }
+    }
+
+    fn transfer(&self, visit: u64) -> (Prose, Vec<Equality>) {
+        let passes = self.passes();
+        let block = passes.trace.schedule.block(visit);
+        let (from, side) = (passes.direction.meet_side(), passes.direction.transfer_side());
+        let arriving = passes.read_by(visit, block, from);
+        let result = passes.across(&(visit..visit + 1), block, side);
+        let (study, own, statements) = (&*self.study, (block, side), self.study.body.code(block));
+        let members = |set: Set<S>| Noun::members(&self.subject, &set);
+        let text = match passes.previous_visit(visit) {
+            Some(_) if result.now == result.before => say!(study, "{} stays as it was.", own),
+            Some(_) if !result.before.is_top() => {
+                say!(study, "{} gains {}.", own, members(result.now.without(&result.before))).and(
+                    say!(study, "{} loses {}.", own, members(result.before.without(&result.now))),
+                )
+            }
+            _ => {
+                self.subject.about_transfer(block.noun(study), statements, [&arriving, &result.now])
+            }
+        };
+        let (filled_in, folding) = self.filled_in(statements, self.locals(block), &arriving);
+        let equation = vec![
+            Equality::new(passes.set_name(block, side), [self.transfer_formula(study.name(block))]),
+            filled_in,
+            Equality::new("", passes.outcome(&result)),
+        ];
+        self.with_handlers(visit, text.and(folding), equation)
+    }
+
+    /// The transfer through the statement that follows `point`.
+    fn statement(&self, visit: u64, point: Point) -> (Prose, Vec<Equality>) {
+        let passes = self.passes();
+        let (id, after) = (self.study.body.at(point), point.next());
+        let ([from, to], [from_name, to_name]) = match passes.direction {
+            Direction::Forward => ([point, after], ["before", "after"]),
+            Direction::Backward => ([after, point], ["after", "before"]),
+        };
+        let during = |visit, point| {
+            let sets = |block, side| passes.read_by(visit, block, side);
+            self.subject.solution().cursor_over(sets).seek(point).clone()
+        };
+        let before = passes.previous_visit(visit).map(|previous| during(previous, to));
+        let (arriving, result) = (
+            during(visit, from),
+            Progress { before: before.unwrap_or_default(), now: during(visit, to) },
+        );
+        let Effect { generated, killed } = self.analysis().effect_of(&[id]);
+        let ([gen_name, kill_name], line) =
+            (self.terms.local_names, prose::number(&self.study, id));
+        let folded = if self.folds() { " ∪ folded" } else { "" };
+        let formula = format!("{gen_name}{folded} ∪ ({from_name} {line} − {kill_name})");
+        let (filled_in, folding) = self.filled_in(&[id], [&generated, &killed], &arriving);
+        let equation = vec![
+            Equality::new(format!("{to_name} {line}"), [formula.into()]),
+            filled_in,
+            Equality::new("", passes.outcome(&result)),
+        ];
+        let text =
+            self.subject.about_transfer(id.noun(&self.study), &[id], [&arriving, &result.now]);
+        self.with_handlers(visit, text.and(folding), equation)
+    }
+
+    /// Adds what the block's handlers need to a transfer's sentence, formula and filled-in line.
+    fn with_handlers(
+        &self,
+        visit: u64,
+        mut text: Prose,
+        mut equation: Vec<Equality>,
+    ) -> (Prose, Vec<Equality>) {
+        let passes = self.passes();
+        for handler in self.subject.solution().handlers(passes.trace.schedule.block(visit)) {
+            let name = passes.set_name(handler, Side::In);
+            text = text.and(say!(
+                self.study,
+                "An exception may come before any write, so all of {} is live too.",
+                (handler, Side::In)
+            ));
+            equation[0].right.push(format!(" ∪ {name}").into());
+            equation[1].right.extend([
+                " ∪ ".into(),
+                self.subject.view(&passes.read_by(visit, handler, Side::In), SetView::BRIEF).into(),
+            ]);
+        }
+        (text, equation)
+    }
+
+    /// `= {i} ∪ ({i sum} − {i})` for some statements, and a sentence on anything that they fold.
+    fn filled_in(
+        &self,
+        statements: &[StmtId],
+        [generated, killed]: [&Set<S>; 2],
+        arriving: &Set<S>,
+    ) -> (Equality, Prose) {
+        let set = |set: &Set<S>| Item::from(self.subject.view(set, SetView::BRIEF));
+        let (folded, remark) = self.subject.folded(statements, arriving).unzip();
+        let mut items = vec![set(generated)];
+        items.extend(folded.iter().flat_map(|folded| [" ∪ ".into(), set(folded)]));
+        items.extend([" ∪ (".into(), set(arriving), " − ".into(), set(killed), ")".into()]);
+        (Equality::new("", items), remark.into())
+    }
+}

@@ -1,0 +1,158 @@
+//! A body as it stood after any number of the edits of a log.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::cfg::{Cfg, Departure, EdgeId};
+use crate::ir::print::Printer;
+use crate::ir::{Action, BlockId, Body, Edit, Log, Statement, StmtId, Target};
+use crate::lesson::engine::{Absent, Line};
+use crate::study::Study;
+
+/// The numbers of edits after which something is there.
+type Life = Range<usize>;
+
+pub struct History {
+    /// The function at the end, with every edge that it has had. The first keep their ids.
+    pub stage: Rc<Study>,
+    /// The edits to each statement.
+    edits: IndexVec<StmtId, Vec<usize>>,
+    /// What is not there throughout.
+    blocks: Vec<(BlockId, Life)>,
+    edges: HashMap<EdgeId, Life>,
+    exits: HashMap<BlockId, Life>,
+}
+
+/// Follows the ways out of each block as the edits are made.
+struct Tracker {
+    union: Cfg,
+    edges: HashMap<EdgeId, Life>,
+    exits: HashMap<BlockId, Life>,
+}
+
+impl History {
+    pub fn of(study: &Study, log: &Log) -> Self {
+        let mut edits: IndexVec<StmtId, Vec<usize>> =
+            index_vec![Vec::new(); log.after.statements.len()];
+        for (at, id) in
+            log.edits.iter().enumerate().filter_map(|(at, edit)| Some((at, edit.statement()?)))
+        {
+            edits[id].push(at);
+        }
+        let union = Cfg { body: Rc::clone(&log.after), ..Cfg::clone(&study.cfg) };
+        let mut tracker = Tracker { union, edges: HashMap::new(), exits: HashMap::new() };
+        let (mut body, mut blocks) = (Body::clone(&log.before), Vec::new());
+        // Only between entries is the body whole.
+        for entry in log.entries.iter().filter(|entry| !entry.edits.is_empty()) {
+            let (life, mut touched) = (entry.edits.end..usize::MAX, Vec::new());
+            for edit in &log.edits[entry.edits.clone()] {
+                edit.apply(&mut body);
+                touched.extend(match *edit {
+                    Edit::AddBlock(..) => {
+                        let block = tracker.union.blocks.push(Default::default());
+                        blocks.push((block, life.clone()));
+                        Some(block)
+                    }
+                    Edit::Redirect(block, _) => Some(block),
+                    _ => edit
+                        .statement()
+                        .map(|id| body.homes[id])
+                        .filter(|&block| body.last(block) == edit.statement()),
+                });
+            }
+            touched.into_iter().for_each(|block| tracker.follow(&body, block, entry.edits.end));
+        }
+        let Tracker { mut union, edges, exits } = tracker;
+        let reached = Cfg::of(&log.after).blocks;
+        union
+            .blocks
+            .iter_mut()
+            .zip(reached)
+            .for_each(|(node, finally)| node.reachable = finally.reachable);
+        Self { stage: study.with_graph(union), edits, blocks, edges, exits }
+    }
+
+    /// What of the graph is not there after so many edits.
+    pub fn absent(&self, done: usize) -> Absent {
+        let is_absent = |life: &Life| !life.contains(&done);
+        Absent {
+            blocks: self
+                .blocks
+                .iter()
+                .filter(|(_, life)| is_absent(life))
+                .map(|(block, _)| *block)
+                .collect(),
+            edges: self
+                .edges
+                .iter()
+                .filter(|(_, life)| is_absent(life))
+                .map(|(edge, _)| *edge)
+                .collect(),
+            exits: self
+                .exits
+                .iter()
+                .filter(|(_, life)| is_absent(life))
+                .map(|(block, _)| *block)
+                .collect(),
+            reachability: false,
+        }
+    }
+
+    /// How a statement stands after so many edits. One that is removed stands as it last did.
+    pub fn line(&self, log: &Log, id: StmtId, done: usize) -> Line {
+        let made =
+            self.edits[id].iter().take_while(|&&edit| edit < done).map(|&edit| &log.edits[edit]);
+        let mut made = made.filter(|edit| !matches!(edit, Edit::Remove(_))).peekable();
+        let before = log.before.statements.get(id);
+        match (before, made.peek()) {
+            (None, None) => Line::Absent,
+            (Some(_), None) => Line::of(&log.before, id),
+            _ => {
+                let mut statement: Statement = before.cloned().unwrap_or(Action::Removed.into());
+                made.for_each(|edit| edit.revise(&mut statement));
+                Line::Written(Printer::of(&log.after).statement(&statement, log.after.homes[id]))
+            }
+        }
+    }
+
+    /// The width of a statement at its widest. A phi's operands only grow as they are filled in.
+    pub fn line_room(&self, log: &Log, id: StmtId) -> usize {
+        let whole =
+            self.edits[id].iter().filter(|&&edit| matches!(log.edits[edit], Edit::Replace(..)));
+        let moments = whole.copied().chain([0, usize::MAX]);
+        moments.map(|done| self.line(log, id, done).width()).max().unwrap_or(0)
+    }
+}
+
+impl Tracker {
+    /// Ends the ways out of `block` that `body` no longer has, and adds its new ones.
+    fn follow(&mut self, body: &Body, block: BlockId, done: usize) {
+        let key = |to: Target, departure: &Departure| {
+            (to.inside(), departure.way.target, departure.kind as u8)
+        };
+        let is_there = |edge: &EdgeId| self.edges.get(edge).is_none_or(|life| life.end > done);
+        let present = self.union.blocks[block].outgoing.iter().copied().filter(is_there);
+        let keyed = present.map(|id| {
+            (key(Target::At(self.union.edges[id].to), &self.union.edges[id].departure), id)
+        });
+        let mut unmatched: HashMap<_, _> = keyed.collect();
+        let (had_exit, mut has_exit) = (self.union.blocks[block].can_exit(), false);
+        for (to, departure) in Departure::all(body, block) {
+            has_exit |= to == Target::Exit;
+            let is_old =
+                to == Target::Exit && had_exit || unmatched.remove(&key(to, &departure)).is_some();
+            if !is_old && let Some(edge) = self.union.connect(to, departure) {
+                self.edges.insert(edge, done..usize::MAX);
+            }
+        }
+        for edge in unmatched.into_values() {
+            self.edges.entry(edge).or_insert(0..usize::MAX).end = done;
+        }
+        if had_exit != has_exit {
+            self.exits.entry(block).or_insert(if has_exit { done..usize::MAX } else { 0..done });
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The lesson on any pass: its log, replayed one step at a time.
+//!
+//! The graph is laid out once, with every block, edge and statement that there ever is. A step
+//! shows those that are there, so nothing moves.
+
+mod history;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use self::history::History;
+use super::{
+    Card, Column, Lesson, Line, Link, Moment, Narration, Phases, Prompt, Room, Row, Selection,
+    Table, Window, block_card, prose,
+};
+use crate::ir::print::shortened;
+use crate::ir::{BlockId, Body, Edit, Log, StmtId};
+use crate::study::Study;
+
+/// With more phases than this, they share one stretch of the timeline.
+const MOST_PHASES: usize = 6;
+/// The table cuts a statement off after so many characters.
+const LONGEST_QUOTED: usize = 40;
+
+/// What a pass did to one function, and the words for its reasons. Entries are those of the log.
+pub trait Rewriting {
+    /// The function that the pass was given.
+    fn study(&self) -> &Rc<Study>;
+
+    /// What it did.
+    fn log(&self) -> &Log;
+
+    /// The name of the phase that an entry is in.
+    fn phase(&self, entry: usize) -> String;
+
+    /// What the pass is for.
+    fn start(&self) -> Narration;
+
+    /// What to say of a whole step, or of one entry of it.
+    fn step(&self, entries: Range<usize>) -> Narration;
+
+    /// What to ask a class before an entry is shown.
+    fn question(&self, entry: usize) -> Narration;
+
+    /// What it all came to.
+    fn answer(&self) -> Narration;
+
+    /// A table of its own, in place of the list of changes. `news` are the entries just done.
+    fn table(&self, _moment: &Moment, _news: Range<usize>, _window: &Window) -> Option<Table> {
+        None
+    }
+
+    /// A card of its own, in place of a block's.
+    fn inspect(&self, _selection: Selection) -> Option<Card> {
+        None
+    }
+
+    /// See [`Lesson::room`].
+    fn room(&self) -> Room {
+        Room::default()
+    }
+
+    /// See [`Lesson::prompt`].
+    fn prompt(&self) -> Option<Prompt> {
+        None
+    }
+}
+
+pub struct Replay {
+    pass: Box<dyn Rewriting>,
+    history: History,
+    phases: Phases,
+    /// The entries of each step.
+    steps: Vec<Range<usize>>,
+    /// Each edit that is to a statement, with its step.
+    changes: Vec<(usize, usize)>,
+}
+
+impl Replay {
+    pub fn of(pass: Box<dyn Rewriting>) -> Self {
+        let (log, mut names) = (pass.log(), Vec::<(String, usize)>::new());
+        let steps: Vec<_> = log.steps().collect();
+        for name in steps.iter().map(|step| pass.phase(step.start)) {
+            match names.last_mut() {
+                Some((last, length)) if *last == name => *length += 1,
+                _ => names.push((name, 1)),
+            }
+        }
+        if let [(first, _), .., (last, _)] = &names[..]
+            && names.len() > MOST_PHASES
+        {
+            names = vec![(format!("{first} to {last}"), steps.len())];
+        }
+        let phases =
+            names.iter().fold(Phases::default(), |all, (name, length)| all.then(name, *length));
+        let edits = steps
+            .iter()
+            .enumerate()
+            .flat_map(|(step, entries)| log.edits_in(entries).map(move |edit| (edit, step)));
+        // A phi that hands an operand over has it twice for a moment, which is not worth a row.
+        let is_listed = |edit: usize| match &log.edits[edit..] {
+            [Edit::SetOperand(phi, ..), Edit::SetOperand(same, _, None), ..] => phi != same,
+            edits => edits[0].statement().is_some(),
+        };
+        let changes = edits.filter(|&(edit, _)| is_listed(edit)).collect();
+        Self { history: History::of(pass.study(), log), pass, phases, steps, changes }
+    }
+
+    /// The entries that were done last. All earlier ones are done too.
+    fn news(&self, moment: &Moment) -> Range<usize> {
+        let all = self.pass.log().entries.len();
+        match (moment, moment.step().map(|step| self.steps[step].clone())) {
+            (Moment::Step(_, Some(part)), Some(step)) => step.start + part..step.start + part + 1,
+            (_, Some(step)) => step,
+            (Moment::Start, _) => 0..0,
+            _ => all..all,
+        }
+    }
+
+    /// How many edits have been made.
+    fn done(&self, moment: &Moment) -> usize {
+        self.pass.log().edits_in(&self.news(moment)).end
+    }
+
+    fn changes_table(&self, moment: &Moment, window: &Window) -> Table {
+        let (study, log) = (self.study(), self.pass.log());
+        let row = |index: usize| {
+            let (edit, step) = self.changes[index];
+            let id = log.edits[edit].statement().expect("only such edits are listed");
+            let text = |done| {
+                shortened(&self.history.line(log, id, done).text(&study.body, id), LONGEST_QUOTED)
+            };
+            let change = match log.edits[edit] {
+                Edit::Insert(..) => format!("add {}", text(edit + 1)),
+                Edit::Remove(_) => format!("remove {}", text(edit)),
+                _ => format!("change to {}", text(edit + 1)),
+            };
+            let cells = [
+                study.name(study.body.homes[id]).into(),
+                change,
+                self.pass.phase(self.steps[step].start),
+            ];
+            Row {
+                link: Link::Statement(id).to_string(),
+                seeks: Some(step as u64 + 1),
+                ..Row::named(prose::number(study, id), cells.map(|text| Some(text).into()))
+            }
+        };
+        let count = self.changes.partition_point(|&(edit, _)| edit < self.done(moment));
+        let columns = ["block", "change", "phase"].map(Column::titled).into();
+        Table::new("Changes", columns, count, window, row)
+            .by("Line")
+            .at(moment.step().and(count.checked_sub(1)))
+    }
+}
+
+impl Lesson for Replay {
+    fn study(&self) -> &Rc<Study> {
+        &self.history.stage
+    }
+
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn parts(&self, step: u64) -> usize {
+        self.steps[step as usize].len()
+    }
+
+    fn changed(&self, steps: Range<u64>) -> bool {
+        let entries =
+            self.steps[steps.start as usize].start..self.steps[steps.end as usize - 1].end;
+        !self.pass.log().edits_in(&entries).is_empty()
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        let (log, news) = (self.pass.log(), self.news(moment));
+        let edits = log.edits_in(&news);
+        let mut narration = match moment {
+            Moment::Start => self.pass.start(),
+            Moment::Answer => self.pass.answer(),
+            _ => self.pass.step(news),
+        };
+        let removed = log.edits[..edits.end].iter().filter(|edit| matches!(edit, Edit::Remove(_)));
+        narration.spotlight.struck = removed.filter_map(Edit::statement).collect();
+        narration.spotlight.absent = self.history.absent(edits.end);
+        narration.spotlight.statements.extend(log.edits[edits].iter().filter_map(Edit::statement));
+        narration
+    }
+
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
+        self.pass
+            .table(moment, self.news(moment), window)
+            .unwrap_or_else(|| self.changes_table(moment, window))
+    }
+
+    fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card> {
+        let absent = self.history.absent(self.done(moment));
+        let block = selection
+            .block_in(&self.study().cfg)
+            .filter(|&block| !absent.blocks.contains(block))?;
+        self.pass.inspect(selection).or_else(|| Some(block_card(self.study(), block, &absent)))
+    }
+
+    fn room(&self, _block: BlockId) -> Room {
+        self.pass.room()
+    }
+
+    fn line(&self, moment: &Moment, id: StmtId) -> Line {
+        self.history.line(self.pass.log(), id, self.done(moment))
+    }
+
+    fn line_room(&self, id: StmtId) -> usize {
+        self.history.line_room(self.pass.log(), id)
+    }
+
+    fn question(&self, step: u64, part: Option<usize>) -> Narration {
+        self.pass.question(self.news(&Moment::Step(step, part)).start)
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        self.pass.prompt()
+    }
+
+    fn result(&self) -> Option<&Rc<Body>> {
+        let after = &self.pass.log().after;
+        (self.study().manner().has_values && !self.pass.log().edits.is_empty()).then_some(after)
+    }
+}

@@ -1,0 +1,169 @@
+//! What the registry knows of a topic, and what a user can choose about it.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::rewriting::Replay;
+use super::{Lesson, Rewriting, Solved};
+use crate::dataflow::Direction;
+use crate::limits::{Edition, Exceeded};
+use crate::study::{Refusal, Study, Words};
+
+/// One sequence of steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Topic {
+    /// What links and the command call it.
+    pub name: &'static str,
+    /// What people call it.
+    pub title: &'static str,
+    /// Where the page lists it.
+    pub group: Group,
+    /// For a topic that is solved in passes, the way that its facts travel.
+    pub flows: Option<Direction>,
+    /// If it must know what each statement computes, what a refusal calls it.
+    pub needs_values: Option<&'static str>,
+    /// What it is.
+    pub kind: Kind,
+}
+
+/// Topics that belong together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Group {
+    Blocks,
+    #[serde(rename = "Data flow")]
+    DataFlow,
+    Loops,
+    #[serde(rename = "SSA")]
+    Ssa,
+    Paths,
+    Registers,
+    Run,
+}
+
+/// Works a topic out for one function.
+pub type Open<T> = fn(&Rc<Study>, &Syllabus) -> Result<Box<T>, Exceeded>;
+
+/// What a topic is.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// A lesson of its own.
+    Lesson(Open<dyn Lesson>),
+    /// A data-flow analysis, which has reports and a worksheet too.
+    Analysis(Open<dyn Solved>),
+    /// A change to the program, whose lesson replays its log.
+    Pass(Pass),
+}
+
+/// Applies a pass to one function.
+pub type Apply = fn(&Rc<Study>) -> Result<Box<dyn Rewriting>, Exceeded>;
+
+/// A pass, with the words for its reasons.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    /// What `--passes` calls it.
+    pub name: &'static str,
+    /// Applies it.
+    pub run: Apply,
+    /// What its lesson applies it to, given the user's function.
+    pub subject: fn(&Rc<Study>) -> Result<Rc<Study>, Exceeded>,
+}
+
+impl Topic {
+    /// A topic that suits every language.
+    pub const fn new(name: &'static str, title: &'static str, group: Group, kind: Kind) -> Self {
+        Self { name, title, group, flows: None, needs_values: None, kind }
+    }
+
+    /// A data-flow analysis.
+    pub const fn analysis(
+        name: &'static str,
+        title: &'static str,
+        flows: Direction,
+        solve: Open<dyn Solved>,
+    ) -> Self {
+        Self {
+            flows: Some(flows),
+            ..Self::new(name, title, Group::DataFlow, Kind::Analysis(solve))
+        }
+    }
+
+    /// The same, for languages whose values are known. A refusal calls it `feature`.
+    pub const fn needing_values(self, feature: &'static str) -> Self {
+        Self { needs_values: Some(feature), ..self }
+    }
+
+    /// Its pass, if it is one.
+    pub fn pass(&self) -> Option<Pass> {
+        if let Kind::Pass(pass) = self.kind { Some(pass) } else { None }
+    }
+
+    /// Whether it is a data-flow analysis.
+    pub fn is_analysis(&self) -> bool {
+        matches!(self.kind, Kind::Analysis(_))
+    }
+
+    /// Its lesson on `study`, whose function must have a statement.
+    pub fn open(&self, study: &Rc<Study>, syllabus: &Syllabus) -> Result<Box<dyn Lesson>, Refusal> {
+        self.admit(study)?;
+        Ok(match self.kind {
+            Kind::Lesson(open) => open(study, syllabus)?,
+            Kind::Analysis(solve) => solve(study, syllabus)?,
+            Kind::Pass(_) if !Edition::Full.is_here() => unreachable!("this build has no pass"),
+            Kind::Pass(Pass { run, subject, .. }) => Box::new(Replay::of(run(&subject(study)?)?)),
+        })
+    }
+
+    /// Its sets, if it is an analysis.
+    pub fn solve(&self, study: &Rc<Study>, words: Words) -> Result<Box<dyn Solved>, Refusal> {
+        self.admit(study)?;
+        let Kind::Analysis(solve) = self.kind else {
+            return Err(Refusal::because(format!("{} is not a data-flow analysis", self.name)));
+        };
+        Ok(solve(study, &Syllabus { words, ..Syllabus::default() })?)
+    }
+
+    fn admit(&self, study: &Study) -> Result<(), Refusal> {
+        self.needs_values.map_or(Ok(()), |feature| study.require_values(feature))
+    }
+}
+
+/// Everything that decides what the steps are.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Syllabus {
+    /// The name of a topic. By default it is liveness.
+    pub topic: Option<String>,
+    /// What to call a block's local sets.
+    pub words: Words,
+    /// How many paths to pass over, or how many steps to run for.
+    pub skip: usize,
+    /// How many registers there are. By default, 3.
+    pub registers: Option<usize>,
+    /// The block to find next uses in. By default, the longest.
+    pub block: Option<usize>,
+    /// Whether next uses start from "temporaries dead, all others live", and not from the out set.
+    pub temporaries_dead: bool,
+    /// In practice, what is being asked. The topic then does not matter.
+    pub stage: Option<Stage>,
+    /// The inputs of a run: each name, and what was typed for it.
+    pub inputs: Vec<(String, String)>,
+}
+
+/// What is being asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    /// The leaders.
+    Leaders,
+    /// use and def.
+    Locals,
+    /// in and out after each pass.
+    Passes,
+    /// in and out in the end.
+    Final,
+    /// Dominators.
+    Dominators,
+}

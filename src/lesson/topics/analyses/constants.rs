@@ -1,0 +1,145 @@
+//! What the Data flow lesson says about constants: what folds, and why the rest does not.
+
+use std::rc::Rc;
+
+use super::why_constant::{Inquiry, obstacles};
+use crate::dataflow::{
+    Analysis, Constants, Direction, Flat, Members, Solution, Summarised, Values,
+};
+use crate::ir::{Action, BlockId, Place, Point, StmtId, VarId};
+use crate::lesson::engine::{
+    Card, DataFlow, Link, Mention, Naming, Noun, Prose, Subject, Terms, Topic, prose, say,
+};
+use crate::study::Study;
+
+pub const TOPIC: Topic =
+    Topic::analysis("constants", "Constant propagation", Direction::Forward, |study, _| {
+        Ok(DataFlow::on(KnownConstants { study: Rc::clone(study), solution: study.constants()? }))
+    })
+    .needing_values("This analysis");
+
+/// A step tells of at most so many statements that do not fold.
+const MOST_TOLD: usize = 2;
+
+struct KnownConstants {
+    study: Rc<Study>,
+    solution: Rc<Solution<Constants>>,
+}
+
+impl KnownConstants {
+    /// Why the phis among some statements are in neither gen nor kill, if there are any.
+    fn about_phis(&self, statements: &[StmtId]) -> Option<&'static str> {
+        let has_phi = statements.iter().any(|&id| self.study.body.statements[id].is_phi());
+        has_phi.then_some("A phi does its work earlier, on each edge into the block.")
+    }
+}
+
+impl Naming<Values<Flat>> for KnownConstants {
+    fn text(&self, known: &Values<Flat>, var: usize) -> Rc<str> {
+        self.study.body.variables.text(known, var)
+    }
+
+    fn link(&self, var: usize) -> Link<'_> {
+        Link::Variable(&self.study.body.variables.names[var])
+    }
+}
+
+impl Subject for KnownConstants {
+    type Analysis = Constants;
+
+    fn study(&self) -> &Rc<Study> {
+        &self.study
+    }
+
+    fn solution(&self) -> &Solution<Constants> {
+        &self.solution
+    }
+
+    fn terms(&self) -> Terms {
+        Terms {
+            adjectives: ["known", "not constant"],
+            purpose: "x=5 is known where every path gives x that value. A variable that is not \
+                      listed is not constant.",
+            setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which \
+                      means not yet reached and leaves any set that it meets as it is. Any \
+                      variable may be an input, so none is known to start with.",
+            local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, \
+                         every fact about x, for each x that it may write. A visit adds folded: \
+                         what it can work out from the facts that enter.",
+            verbs: ["sets", "kills"],
+            ..Terms::of(&TOPIC)
+        }
+    }
+
+    fn lacking(&self, known: &Values<Flat>) -> Values<Flat> {
+        let counted =
+            self.study.body.variables.each().filter(|&var| !self.study.ignored.contains(var));
+        counted
+            .filter(|&var| !known.is_top() && known.get(var).is_none())
+            .map(|var| (var, Flat::Any))
+            .collect()
+    }
+
+    fn why(&self, var: usize, point: Point) -> Card {
+        Inquiry { study: &self.study, solution: &self.solution, var: VarId::new(var) }.card(point)
+    }
+
+    fn asked_as(&self, known: &Values<Flat>, var: usize) -> Rc<str> {
+        match known.get(VarId::new(var)) {
+            Some(Flat::Is(_)) => self.text(known, var),
+            _ => Rc::clone(&self.study.body.variables.names[var]),
+        }
+    }
+
+    fn folded(
+        &self,
+        statements: &[StmtId],
+        arriving: &Values<Flat>,
+    ) -> Option<(Values<Flat>, Prose)> {
+        let (study, analysis) = (&*self.study, &self.solution.analysis);
+        let (mut known, mut folds, mut failures) = (arriving.clone(), Vec::new(), Vec::new());
+        for &id in statements.iter().filter(|_| !arriving.is_top()) {
+            let unknown = obstacles(&study.body, id, &known);
+            if failures.len() < MOST_TOLD && !unknown.is_empty() {
+                failures.push(say!(
+                    study,
+                    "{} does not fold, since {} {is|are} not constant there.",
+                    id,
+                    &unknown
+                ));
+            }
+            analysis.transfer(id, &mut known);
+            if let Action::Assign(Place::Var(var), _) = study.body.statements[id].action
+                && analysis.effect_of(&[id]).generated.is_nothing()
+            {
+                folds.extend(known.get(var).map(|value| (id, var, value.clone())));
+            }
+        }
+        let folded = known.without(&analysis.effect_of(statements).generated);
+        folds.retain(|(_, var, value)| folded.get(*var) == Some(value));
+        let clause = |(id, var, value): &(StmtId, VarId, Flat)| {
+            let statement = Noun::listing([*id], |id| prose::quoted(study, id));
+            say!(
+                study,
+                "{} folds to {}",
+                statement,
+                Noun::members(self, &[(*var, value.clone())].into_iter().collect())
+            )
+        };
+        let told =
+            say!(study, "With what is known, {}.", folds.iter().map(clause).collect::<Vec<_>>());
+        let folded = folds.into_iter().map(|(_, var, value)| (var, value)).collect();
+        Some((folded, told.and(failures.into_iter().collect::<Prose>())))
+    }
+
+    fn about_locals(&self, block: BlockId) -> Prose {
+        let deeds = self.deeds(block.noun(&self.study), self.solution.analysis.local(block));
+        deeds.and(self.local_rule()).and(self.about_phis(self.study.body.code(block)))
+    }
+
+    fn about_statement(&self, point: Point) -> Prose {
+        let id = self.study.body.at(point);
+        self.deeds(id.noun(&self.study), &self.solution.analysis.effect_of(&[id]))
+            .and(self.about_phis(&[id]))
+    }
+}

@@ -1,0 +1,14 @@
+//! What each topic says. Each has a `Topic` here for the registry to list.
+
+pub mod analyses;
+pub mod blocks;
+pub mod critical_edges;
+pub mod dead_stores;
+pub mod leaders;
+pub mod loops;
+pub mod next_use;
+pub mod paths;
+pub mod registers;
+pub mod run;
+pub mod ssa;
+pub mod stages;

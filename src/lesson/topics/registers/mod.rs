@@ -1,0 +1,4 @@
+//! Live ranges, and colouring.
+
+pub mod colouring;
+pub mod ranges;

@@ -1,0 +1,162 @@
+//! Live ranges as bars beside the code, with the pressure at each line.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::dataflow::Liveness;
+use crate::ir::{Effects, StmtId, VarId, VarSet};
+use crate::lesson::engine::prose::{self, or_none};
+use crate::lesson::engine::{
+    Bar, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Noun, Phases, Prose, Row,
+    Spotlight, Syllabus, Table, Topic, Window, say,
+};
+use crate::limits::Exceeded;
+use crate::study::Study;
+
+pub const TOPIC: Topic =
+    Topic::new("liveRanges", "Live ranges", Group::Registers, Kind::Lesson(Ranges::open));
+
+const PURPOSE: &str = "A variable needs a register wherever it is live. A line's pressure is how \
+                       many are live just before or just after it, whichever is more. In a bar, ● \
+                       is a write and ○ a read.";
+/// The table has a column for at most so many variables: those that are live in the rows in view.
+const MOST_BARS: usize = 40;
+
+struct Ranges {
+    live: Rc<Liveness>,
+    study: Rc<Study>,
+    phases: Phases,
+    pressure: IndexVec<StmtId, usize>,
+}
+
+impl Ranges {
+    fn open(study: &Rc<Study>, _: &Syllabus) -> Result<Box<dyn Lesson>, Exceeded> {
+        let study = study.with_nothing_ignored();
+        let (body, live) = (&study.body, study.liveness()?);
+        let mut pressure: IndexVec<StmtId, usize> = index_vec![0; body.statements.len()];
+        let mut cursor = live.cursor();
+        for (point, id) in body.layout().flat_map(|block| body.walk(block).rev()) {
+            pressure[id] = cursor.seek(point.next()).len().max(cursor.seek(point).len());
+        }
+        drop(cursor);
+        let phases = Phases::default().then("Variables", body.variables.count());
+        Ok(Box::new(Self { study, live, phases, pressure }))
+    }
+
+    /// What is live before and after each of some statements.
+    fn around(&self, statements: Range<usize>) -> Vec<[VarSet; 2]> {
+        let mut cursor = self.live.cursor();
+        let around = |id| {
+            let point = self.study.body.before(StmtId::new(id));
+            let after = cursor.seek(point.next()).clone();
+            [cursor.seek(point).clone(), after]
+        };
+        let mut sets: Vec<_> = statements.rev().map(around).collect();
+        sets.reverse();
+        sets
+    }
+
+    fn step(&self, var: VarId) -> Narration {
+        let study @ Study { body, .. } = &*self.study;
+        let with = |has: &dyn Fn(StmtId) -> VarSet| {
+            body.statements.indices().filter(|&id| has(id).contains(var)).collect::<Vec<_>>()
+        };
+        let (writes, reads) =
+            (with(&|id| body.effects(id).writes), with(&|id| body.effects(id).reads));
+        let lines =
+            |ids: &[StmtId]| or_none(prose::list(ids.iter().map(|&id| prose::number(study, id))));
+        let name = &body.variables[var];
+        let starts =
+            if self.live.on_entry().contains(var) { "the entry or a write" } else { "a write" };
+        let ends = if study.at_exit.contains(var) { "the exit or a read" } else { "a read" };
+        let text = say!(
+            study,
+            "{} is live along every path from {} to {} of that value.",
+            var,
+            starts,
+            ends
+        );
+        Narration::new(format!("The live range of {name}"), text)
+            .with("written at", lines(&writes))
+            .with("read at", lines(&reads))
+            .lighting(Spotlight { statements: [writes, reads].concat(), ..Spotlight::default() })
+    }
+}
+
+impl Lesson for Ranges {
+    fn study(&self) -> &Rc<Study> {
+        &self.study
+    }
+
+    fn phases(&self) -> &Phases {
+        &self.phases
+    }
+
+    fn narrate(&self, moment: &Moment) -> Narration {
+        match moment.step() {
+            Some(var) => self.step(VarId::new(var)),
+            None if *moment == Moment::Start => Narration::new("Live ranges", PURPOSE),
+            None => {
+                let highest = self.pressure.iter().copied().max().unwrap_or(0);
+                let peaks = self.pressure.indices().filter(|&id| self.pressure[id] == highest);
+                let peak = say!(
+                    self.study,
+                    "It peaks at {}, where it takes {} to give each live variable its own.",
+                    peaks.collect::<Vec<_>>(),
+                    Noun::count(highest, "register")
+                );
+                let text = Prose::from(PURPOSE).and((highest > 0).then_some(peak));
+                Narration::new(format!("The highest pressure is {highest}"), text)
+            }
+        }
+    }
+
+    fn table(&self, moment: &Moment, window: &Window) -> Table {
+        let body = &self.study.body;
+        let total = body.statements.len();
+        let rows = window.rows_of(total);
+        let (sets, mut in_view) = (self.around(rows.clone()), VarSet::new());
+        sets.iter().flatten().for_each(|set| in_view.union_with(set));
+        rows.clone().for_each(|id| in_view.union_with(&body.effects(StmtId::new(id)).writes));
+        let variables: Vec<_> =
+            in_view.iter().filter(|&var| var < moment.done(&self.phases)).take(MOST_BARS).collect();
+
+        let row = |index: usize| {
+            let (id, [before, after]) = (StmtId::new(index), &sets[index - rows.start]);
+            let Effects { reads, writes, .. } = body.effects(id);
+            let bars = variables.iter().map(|&var| {
+                let mark = if writes.contains(var) {
+                    "●"
+                } else if reads.contains(var) {
+                    "○"
+                } else {
+                    ""
+                };
+                Cell {
+                    bar: Some(Bar {
+                        above: before.contains(var),
+                        below: after.contains(var),
+                        link: Link::Variable(&body.variables[var]).to_string(),
+                    }),
+                    ..Some(mark).into()
+                }
+            });
+            let text: String = prose::quoted(&self.study, id).chars().take(32).collect();
+            let cells = [
+                Some(text).into(),
+                (*moment == Moment::Answer).then(|| self.pressure[id].to_string()).into(),
+            ];
+            Row {
+                link: Link::Statement(id).to_string(),
+                ..Row::named(prose::number(&self.study, id), cells.into_iter().chain(bars))
+            }
+        };
+        let titles = ["statement", "pressure"]
+            .into_iter()
+            .chain(variables.iter().map(|&var| &body.variables[var]));
+        Table::new("Live ranges", titles.map(Column::titled).collect(), total, window, row)
+            .by("Line")
+    }
+}

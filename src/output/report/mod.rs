@@ -1,0 +1,18 @@
+//! Results as data for other tools, and as text for people.
+
+mod analysis;
+mod diagnostics;
+mod paths;
+mod registers;
+mod run;
+mod sets;
+mod structure;
+pub mod text;
+
+pub use analysis::Report;
+pub use diagnostics::DiagnosticReport;
+pub use paths::PathsReport;
+pub use registers::RegistersReport;
+pub use run::RunReport;
+pub use sets::Sets;
+pub use structure::StructureReport;

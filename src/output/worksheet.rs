@@ -1,0 +1,108 @@
+//! A worksheet to print: one HTML page with the listing, its graph and a table to fill in.
+
+use std::rc::Rc;
+
+use super::picture::{Picture, Shape};
+use super::report::Sets;
+use super::{svg, table};
+use crate::lesson::{Lesson, Moment, Syllabus, registry};
+use crate::study::{Refusal, Study};
+use crate::view::layout::Rect;
+use crate::view::{Request, Session};
+
+const STYLE: &str = "
+body { font: 11pt sans-serif; margin: 2em }
+.flow { display: flex; flex-wrap: wrap; gap: 1em 2em; align-items: start }
+svg { max-width: 100%; height: auto; break-inside: avoid }
+pre { margin: 0; max-width: 100%; white-space: pre-wrap }
+pre, td { font: 10pt monospace }
+table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top: 1em }
+tr { break-inside: avoid }
+td, th { border: 1px solid #888; padding: 0.6em; text-align: left }
+th:first-child { width: 4em }
+";
+
+/// The tallest piece of a graph, in its own pixels, that fits on a page under the title.
+const TALLEST: f64 = 860.0;
+/// Printed pixels to one of the graph's. Its code is then about 8 pt.
+const SCALE: f64 = 0.85;
+
+/// The worksheet for the analysis of `syllabus`, or else for liveness, blank or with its key.
+pub fn worksheet(
+    study: &Rc<Study>,
+    syllabus: &Syllabus,
+    entry_and_exit: bool,
+    with_key: bool,
+) -> Result<String, Refusal> {
+    let mut request = Request { syllabus: Syllabus::of(&registry::BLOCKS), ..Request::default() };
+    request.drawing.entry_and_exit = entry_and_exit;
+    // A definition is named after its line.
+    request.drawing.line_numbers = true;
+    let mut session = Session::on(study);
+    let snapshot = session
+        .snapshot(&request)
+        .ok_or_else(|| Refusal::because("this function has no statements"))?;
+    let picture = pieces(&Picture::of(&snapshot)?);
+    let topic = syllabus.topic().filter(|topic| topic.is_analysis()).unwrap_or(&registry::LIVENESS);
+    let sets = Sets::of(study, topic, syllabus.words)?;
+    let mut rows = sets.table(false)?;
+    if !with_key {
+        rows.iter_mut().skip(1).flat_map(|row| &mut row[1..]).for_each(String::clear);
+    }
+    let (subject, task) = task(&*sets.solved);
+    let (title, byline) = match with_key {
+        true => (format!("{subject}: key"), ""),
+        false => (subject, "<p>Name: ______________________________</p>"),
+    };
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
+         <h1>{title}</h1>\n{byline}\n<p>{}</p>\n<div class=\"flow\">\n<pre>{}</pre>\n{picture}</div>\n{}\n</html>\n",
+        svg::escape(&task),
+        svg::escape(&listing(study)),
+        table::html(&rows),
+    ))
+}
+
+/// The graph at a size that can be read, cut between blocks into pieces that each fit a page.
+fn pieces(picture: &Picture) -> String {
+    let bottoms = picture.shapes.iter().filter_map(|shape| match shape {
+        // Just under a block, where only arrows pass.
+        Shape::Frame(frame, _) => Some(frame.bottom() + 3.0),
+        _ => None,
+    });
+    let (mut top, end, mut pieces) = (picture.bounds.y, picture.bounds.bottom(), String::new());
+    while top < end {
+        let cuts = bottoms.clone().filter(|&cut| top < cut && cut <= top + TALLEST);
+        let cut =
+            if end <= top + TALLEST { end } else { cuts.reduce(f64::max).unwrap_or(top + TALLEST) };
+        let piece = svg::part(picture, Rect { y: top, height: cut - top, ..picture.bounds });
+        pieces +=
+            &format!("<div style=\"width: {:.0}px\">{piece}</div>\n", SCALE * picture.bounds.width);
+        top = cut;
+    }
+    pieces
+}
+
+/// The text with its lines numbered, unless its statements have numbers of their own.
+fn listing(study: &Study) -> String {
+    let source = &study.program.reading.source;
+    if study.body.listing.statements.iter().all(|statement| statement.tags.number.is_some()) {
+        return source.text().into();
+    }
+    let lines = source.lines().take(source.line_of(source.text().trim_end().len()));
+    let digits = source.line_of(source.text().len()).to_string().len();
+    (1..)
+        .zip(lines)
+        .map(|(number, line)| format!("{number:>digits$}  {}\n", source.slice(line)))
+        .collect()
+}
+
+/// The analysis, and what to do, with every convention that the answer depends on.
+fn task(lesson: &dyn Lesson) -> (String, String) {
+    let (start, locals) = (lesson.narrate(&Moment::Start), lesson.narrate(&Moment::Phase(0..1)));
+    let task = format!(
+        "Give each block's {}, and its in and out once nothing changes. {} {}",
+        locals.title, start.text, locals.text
+    );
+    (start.title, task)
+}

@@ -1,0 +1,201 @@
+//! One function under one set of conventions. Every report and lesson starts here.
+
+mod cache;
+mod catalogue;
+mod names;
+mod options;
+mod program;
+
+pub use catalogue::{Choice, Choices, Conventions, PRESETS, Preset};
+pub use options::{BadOptions, LiveOut, Options, VariableKind, Words};
+pub use program::Program;
+
+use std::rc::Rc;
+
+use thiserror::Error;
+
+use self::cache::Cache;
+use crate::cfg::{Cfg, Departure, EdgeKind, Guard, Leader};
+use crate::ir::print::Printer;
+use crate::ir::{BlockId, Body, Span, VarSet};
+use crate::limits::Exceeded;
+use crate::syntax::{Diagnostic, Manner, Reading};
+
+/// A function with its graph. Each analysis of it is worked out when it is first asked for.
+pub struct Study {
+    /// The program that it is part of.
+    pub program: Rc<Program>,
+    /// The options in force.
+    pub options: Options,
+    /// The function. It has no blocks if the text has no statements.
+    pub body: Rc<Body>,
+    /// Its control-flow graph.
+    pub cfg: Rc<Cfg>,
+    /// What is live wherever it is left, with the globals.
+    pub at_exit: VarSet,
+    /// The names that are left out of every data-flow set.
+    pub ignored: VarSet,
+    cache: Cache,
+}
+
+/// Why there is no answer.
+#[derive(Debug, Error)]
+pub enum Refusal {
+    /// The options are at fault.
+    #[error(transparent)]
+    Options(#[from] BadOptions),
+    /// Working it out would go past a limit.
+    #[error(transparent)]
+    Limit(#[from] Exceeded),
+    /// The program has errors, or is too large to read. These are all its diagnostics.
+    #[error("{}", .0.iter().find(|d| d.is_error()).map_or("", |d| &d.message))]
+    Program(Vec<Diagnostic>),
+}
+
+impl Refusal {
+    /// A refusal that is about the whole program.
+    pub fn because(message: impl Into<String>) -> Self {
+        Self::Program(vec![Diagnostic::error(Span::default(), message)])
+    }
+
+    /// What to show beside the text.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        match self {
+            Self::Program(diagnostics) => diagnostics.clone(),
+            _ => vec![Diagnostic::error(Span::default(), self.to_string())],
+        }
+    }
+}
+
+impl Study {
+    /// The function that the options pick from a text that has been read.
+    pub fn of(reading: &Rc<Reading>, options: &Options) -> Result<Rc<Self>, Refusal> {
+        options.check()?;
+        if reading.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Refusal::Program(reading.diagnostics.clone()));
+        }
+        let program = Rc::new(Program::of(reading, options.cutting()));
+        Ok(Self::of_body(&program, &program.pick(options.function.as_deref())?, options))
+    }
+
+    /// Any body, as part of `program`. The options must be sound.
+    pub fn of_body(program: &Rc<Program>, body: &Rc<Body>, options: &Options) -> Rc<Self> {
+        Rc::new(Self {
+            program: Rc::clone(program),
+            options: options.clone(),
+            body: Rc::clone(body),
+            cfg: Cfg::of(body).into(),
+            at_exit: names::live_at_exit(&body.variables, options.live_out.as_ref()),
+            ignored: names::look_up(&body.variables, &options.ignore).0,
+            cache: Cache::default(),
+        })
+    }
+
+    /// The same function as a pass has left it, with the same variables live at exit.
+    pub fn rewritten(&self, body: &Rc<Body>) -> Rc<Self> {
+        self.with_graph(Cfg::of(body))
+    }
+
+    /// The same, given its graph.
+    pub fn with_graph(&self, cfg: Cfg) -> Rc<Self> {
+        Rc::new(Self { body: Rc::clone(&cfg.body), cfg: cfg.into(), ..self.copy() })
+    }
+
+    /// The function as it was listed, under other options, which must be sound.
+    pub fn under(&self, options: &Options) -> Rc<Self> {
+        Self::of_body(&self.program, &options.cutting().cut(&self.body.listing).into(), options)
+    }
+
+    /// The same with every name in its sets, as passes, registers and runs need them.
+    pub fn with_nothing_ignored(self: &Rc<Self>) -> Rc<Self> {
+        match self.ignored.is_empty() {
+            true => Rc::clone(self),
+            false => Rc::new(Self { ignored: VarSet::new(), ..self.copy() }),
+        }
+    }
+
+    /// Whether nothing says what the program is for: it has no output, and `liveOut` is not set.
+    pub fn is_fragment(&self) -> bool {
+        self.options.live_out.is_none() && !self.program.has_output()
+    }
+
+    /// The same as passes take it. A [fragment](Self::is_fragment) keeps all but its temporaries.
+    pub fn for_rewriting(self: &Rc<Self>) -> Rc<Self> {
+        if !self.is_fragment() {
+            return self.with_nothing_ignored();
+        }
+        // What an earlier pass has added is no result.
+        let kept = Some(&LiveOut::Kind(VariableKind::NonTemporaries));
+        let at_exit = names::live_at_exit(&self.body.listing.variables, kept);
+        Rc::new(Self { at_exit, ignored: VarSet::new(), ..self.copy() })
+    }
+
+    /// Notes on the text and on the options.
+    pub fn notes(&self) -> Vec<Diagnostic> {
+        let own =
+            names::unused_headings(&self.body).into_iter().chain(names::unknown_results(self));
+        self.program.reading.diagnostics.iter().cloned().chain(own).collect()
+    }
+
+    /// What can be done with its language.
+    pub fn manner(&self) -> &'static Manner {
+        self.program.reading.language.manner()
+    }
+
+    /// Refuses `feature`, which needs to know what every statement computes, if that is not known.
+    pub fn require_values(&self, feature: &str) -> Result<(), Refusal> {
+        let Manner { name, has_values: false, .. } = self.manner() else { return Ok(()) };
+        Err(Refusal::because(format!(
+            "{feature} is for three-address code and Bril: of {name}, tacflow knows only what each \
+             statement reads and writes"
+        )))
+    }
+
+    /// The name of a block.
+    pub fn name(&self, block: BlockId) -> &str {
+        &self.body.blocks[block].name
+    }
+
+    /// Why each block of the listing starts where it does.
+    pub fn leaders(&self) -> Vec<Leader> {
+        self.options.leaders.find(&self.body.listing, self.options.separate_conditions)
+    }
+
+    /// What holds when a test has one outcome, such as `i < n`.
+    pub fn holds(&self, Guard { statement, test, outcome }: &Guard) -> String {
+        match self.body.statements[*statement].summary() {
+            Some(summary) => summary.outcomes[usize::from(*outcome)].to_string(),
+            None => {
+                Printer::of(&self.body).condition(test, *outcome, self.manner().has_boolean_tests)
+            }
+        }
+    }
+
+    /// What holds when a way is taken, unless it always is.
+    pub fn condition(&self, departure: &Departure) -> Option<String> {
+        let raised =
+            (departure.kind == EdgeKind::Exception).then(|| "an exception is raised".into());
+        departure.guard.as_ref().map(|guard| self.holds(guard)).or(raised)
+    }
+
+    /// What the edge of a test says: the condition that holds along it, or the language's word for
+    /// its outcome.
+    pub fn edge_label(&self, departure: &Departure) -> Option<String> {
+        let guard = departure.guard.as_ref()?;
+        let word = self.manner().outcomes.map(|words| words[usize::from(guard.outcome)].into());
+        word.or_else(|| Some(self.holds(guard)))
+    }
+
+    /// The same function, with nothing worked out yet.
+    fn copy(&self) -> Self {
+        Self {
+            program: Rc::clone(&self.program),
+            options: self.options.clone(),
+            body: Rc::clone(&self.body),
+            cfg: Rc::clone(&self.cfg),
+            at_exit: self.at_exit.clone(),
+            ignored: self.ignored.clone(),
+            cache: Cache::default(),
+        }
+    }
+}

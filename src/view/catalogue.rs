@@ -1,0 +1,21 @@
+//! All that the page offers a choice of.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::lesson::registry::{self, TopicEntry};
+use crate::study::{Choices, PRESETS, Preset};
+
+/// The topics, the presets, and the values of each convention.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Catalogue {
+    topics: Vec<TopicEntry>,
+    presets: &'static [Preset],
+    choices: Choices,
+}
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self { topics: registry::entries(), presets: PRESETS, choices: Choices::default() }
+    }
+}

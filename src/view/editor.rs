@@ -1,0 +1,140 @@
+//! Colours and margins for the part of the text that is in view.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::{Lights, code};
+use crate::ir::print::Role;
+use crate::ir::{Effects, StmtId, VarSet};
+use crate::lesson::{Link, Tone};
+use crate::study::Study;
+use crate::syntax::Reading;
+
+/// A very long line is all in view as far as the editor can tell. It is coloured only so far.
+const MOST_MARKS: usize = 5000;
+const MOST_EFFECTS: usize = 12;
+
+/// What the editor draws over its text. Offsets are in UTF-16.
+#[derive(Debug, Serialize, Tsify)]
+pub struct EditorView {
+    marks: Vec<MarkView>,
+    lines: Vec<LineView>,
+    /// The lines that this describes.
+    covers: Range<usize>,
+    /// The line to scroll into view.
+    focus: Option<usize>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+struct MarkView {
+    from: usize,
+    to: usize,
+    role: Role,
+    link: Option<String>,
+}
+
+/// A line on which a statement starts.
+#[derive(Debug, Serialize, Tsify)]
+struct LineView {
+    line: usize,
+    /// The first block that starts on this line.
+    starts: Option<String>,
+    links: String,
+    tone: Option<Tone>,
+    /// Whether the line is in the current block.
+    current: bool,
+    unreachable: bool,
+    /// What the line reads and writes, if that was asked for.
+    effects: Option<String>,
+}
+
+/// The bytes of some lines.
+fn bytes(reading: &Reading, lines: &Range<usize>) -> Range<usize> {
+    let start_of = |line: usize| reading.source.line_span(line.max(1)).start();
+    start_of(lines.start)..start_of(lines.end.max(lines.start))
+}
+
+impl EditorView {
+    /// The colours alone, which a text with errors has too.
+    pub(super) fn of(reading: &Reading, covers: Range<usize>, focus: Option<usize>) -> Self {
+        let source = &reading.source;
+        let marks = code::marks_in(reading, bytes(reading, &covers))
+            .iter()
+            .filter(|mark| mark.role != Role::Plain);
+        let marks = marks.take(MOST_MARKS).map(|mark| MarkView {
+            from: source.utf16(mark.span.start()),
+            to: source.utf16(mark.span.end()),
+            role: mark.role,
+            link: code::link(mark, source),
+        });
+        Self { marks: marks.collect(), lines: Vec::new(), covers, focus }
+    }
+
+    /// Adds which block each line is in.
+    pub(super) fn annotate(&mut self, study: &Study, lights: &Lights, with_effects: bool) {
+        let (Study { body, cfg, .. }, reading) = (study, &study.program.reading);
+        let (statements, in_view) = (&body.listing.statements, bytes(reading, &self.covers));
+        let first = statements.raw.partition_point(|listed| listed.span.end() < in_view.start);
+        let lines_end = self.covers.end;
+        let shown = statements
+            .iter_enumerated()
+            .skip(first)
+            .take_while(|(_, listed)| listed.line < lines_end);
+        for (id, statement) in shown.take(MOST_MARKS) {
+            let block = body.homes[id];
+            if lights.absent.blocks.contains(block) {
+                break;
+            }
+            if lights.struck.contains(id) {
+                let [from, to] = [statement.span.start(), statement.span.end()]
+                    .map(|offset| reading.source.utf16(offset));
+                self.marks.push(MarkView { from, to, role: Role::Skipped, link: None });
+            }
+            let starts = (body.blocks[block].leader == Some(id)).then(|| study.name(block).into());
+            let view = LineView {
+                line: statement.line,
+                starts,
+                links: format!("{} {}", Link::Block(block), Link::Statement(id)),
+                tone: lights.statements.get(&id).copied(),
+                current: lights.current == Some(block),
+                unreachable: !cfg.blocks[block].reachable && !lights.absent.reachability,
+                effects: with_effects.then(|| effects(study, id)),
+            };
+            match self.lines.last_mut().filter(|last| last.line == view.line) {
+                Some(line) => line.absorb(view),
+                None => self.lines.push(view),
+            }
+        }
+    }
+}
+
+impl LineView {
+    /// Takes in a further statement on the same line.
+    fn absorb(&mut self, next: Self) {
+        self.starts = self.starts.take().or(next.starts);
+        self.links = format!("{} {}", self.links, next.links);
+        self.tone = self.tone.or(next.tone);
+        self.current |= next.current;
+        self.unreachable &= next.unreachable;
+        self.effects = self
+            .effects
+            .take()
+            .zip(next.effects)
+            .map(|(first, second)| format!("{first} | {second}"));
+    }
+}
+
+/// `reads a i; writes t`
+fn effects(Study { body, .. }: &Study, id: StmtId) -> String {
+    let Effects { named, reads, writes, may_write, .. } = body.effects(id);
+    let unnamed = reads.minus(&named);
+    let kinds =
+        [("reads", named), ("may read", unnamed), ("writes", writes), ("may write", may_write)];
+    let phrase = |(verb, set): (&str, VarSet)| {
+        let names: Vec<_> = set.iter().take(MOST_EFFECTS).map(|var| &body.variables[var]).collect();
+        format!("{verb} {}{}", names.join(" "), if set.len() > names.len() { " …" } else { "" })
+    };
+    kinds.into_iter().filter(|(_, set)| !set.is_empty()).map(phrase).collect::<Vec<_>>().join("; ")
+}

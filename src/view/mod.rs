@@ -1,0 +1,139 @@
+//! Exactly what the page draws.
+//!
+//! The page keeps a [`Session`], tells it each new text, and asks for a [`Screen`] with a
+//! [`Request`] that says where the player is and what is scrolled into view. The reply holds only
+//! what is in view, so its size does not depend on the size of the program.
+
+mod captions;
+mod catalogue;
+mod code;
+mod diagram;
+mod editor;
+mod figure;
+mod follow;
+mod graph;
+pub mod layout;
+mod lights;
+mod metrics;
+mod painter;
+mod placements;
+mod practice;
+mod session;
+mod sizes;
+mod snapshot;
+mod status;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use self::layout::Rect;
+use self::lights::Lights;
+use crate::lesson::{
+    Card, Grain, Narration, OrderCost, Player, Position, Prompt, Segment, Selection, Syllabus,
+    Table,
+};
+use crate::limits::Edition;
+
+pub use self::catalogue::Catalogue;
+pub(crate) use self::code::label_in_front;
+pub use self::diagram::Drawing;
+pub use self::editor::EditorView;
+pub use self::figure::FigureView;
+pub(crate) use self::graph::BlockView;
+pub use self::graph::{Band, GraphView};
+pub(crate) use self::metrics::Metrics;
+pub use self::practice::{Attempt, PracticeView};
+pub use self::session::Session;
+pub use self::snapshot::Snapshot;
+pub use self::status::Status;
+/// What the page wants to show.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Request {
+    /// Which lesson.
+    pub syllabus: Syllabus,
+    /// How far one step goes.
+    pub grain: Grain,
+    /// Where the player is. With none, it is at the answer.
+    pub position: Option<Position>,
+    /// What the user has picked to ask about.
+    pub selection: Option<Selection>,
+    /// How to draw the graph.
+    pub drawing: Drawing,
+    /// Whether to say beside each line what it reads and writes.
+    pub effects: bool,
+    /// Whether a class is watching, which must not see what is still to come.
+    pub presenting: bool,
+    /// Whether to ask about the next step, and not tell of this one.
+    pub asking: bool,
+    /// Whether to say what each visiting order costs.
+    pub comparing: bool,
+    /// In practice, what has been done about each question, by its name.
+    pub attempts: Vec<(String, Attempt)>,
+    /// The part of the graph that is in view.
+    pub viewport: Rect,
+    /// The blocks to list, if the graph is being read as a list.
+    pub listed: Option<Range<usize>>,
+    /// The rows of the table that are in view.
+    pub rows: Range<usize>,
+    /// How many characters there is room for across the table.
+    pub table_width: usize,
+    /// The lines of the text that are in view, counted from 1.
+    pub lines: Range<usize>,
+}
+
+/// What the page gets for a [`Request`].
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Response {
+    /// What to show.
+    Screen(Box<Screen>),
+    /// The text or the request takes a larger build.
+    Needs(Edition),
+    /// Graphviz must first be asked this, and its answer given to [`Session::place`].
+    Ask(String),
+}
+
+/// What the page shows.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Screen {
+    /// Colours and margins for the editor.
+    pub editor: EditorView,
+    /// The lesson on the last text that had no errors, unless that was empty.
+    pub lesson: Option<LessonView>,
+    /// Why the topic cannot be shown for that text.
+    pub unavailable: Option<String>,
+}
+
+/// One step of a lesson.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct LessonView {
+    /// The controls.
+    pub player: Player,
+    /// The timeline, from left to right.
+    pub timeline: Vec<Segment>,
+    /// What the step says.
+    pub narration: Narration,
+
+    /// The graph.
+    pub graph: GraphView,
+    /// The table.
+    pub table: Table,
+    /// The answer to the selection.
+    pub card: Option<Card>,
+    /// What each visiting order costs, if that was asked for.
+    pub orders: Vec<OrderCost>,
+    /// The questions, in practice.
+    pub practice: Option<PracticeView>,
+    /// A second graph.
+    pub figure: Option<FigureView>,
+    /// Whether the lesson makes a new program, which can be copied or put in the editor.
+    pub has_result: bool,
+    /// If the lesson stopped short, what the button to go on says and where it leads.
+    pub next_page: Option<(String, usize)>,
+    /// What the lesson needs the user to say.
+    pub prompt: Option<Prompt>,
+}

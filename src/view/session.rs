@@ -1,0 +1,154 @@
+//! The state behind one page.
+
+use std::rc::Rc;
+
+use super::diagram::Diagram;
+use super::follow::Follower;
+use super::placements::{Placements, Unplaced};
+use super::{Drawing, EditorView, Request, Response, Screen, Snapshot, Status};
+use crate::lesson::{Lesson, Player, Syllabus};
+use crate::limits::Edition;
+use crate::study::{Options, Refusal, Study};
+use crate::syntax::{self, Reading};
+
+/// The page's program, and what has been worked out about it.
+pub struct Session {
+    reading: Rc<Reading>,
+    /// From the last text that had no errors.
+    study: Option<Rc<Study>>,
+    is_current: bool,
+    /// Kept from one step to the next.
+    open: Option<Open>,
+    placements: Placements,
+    follower: Follower,
+}
+
+struct Open {
+    syllabus: Syllabus,
+    lesson: Result<Box<dyn Lesson>, Refusal>,
+    diagram: Option<(Drawing, Diagram)>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self {
+            reading: Rc::default(),
+            study: None,
+            is_current: true,
+            open: None,
+            placements: Placements::default(),
+            follower: Follower::default(),
+        }
+    }
+}
+
+impl Session {
+    /// A session on a program that has been analysed already.
+    pub fn on(study: &Rc<Study>) -> Self {
+        Self {
+            reading: Rc::clone(&study.program.reading),
+            study: (!study.cfg.blocks.is_empty()).then(|| Rc::clone(study)),
+            ..Self::default()
+        }
+    }
+
+    /// Takes a new text or new options. After an error the previous lesson stays.
+    pub fn edit(&mut self, text: &str, mut options: Options) -> Status {
+        self.reading = syntax::read(text, options.language).into();
+        options.function = self.function_to_show(options.function);
+        let outcome = Study::of(&self.reading, &options);
+        let status = Status::of(&self.reading, &outcome);
+        self.is_current = outcome.is_ok();
+        if let Ok(study) = outcome {
+            self.study = (!study.cfg.blocks.is_empty()).then_some(study);
+            self.open = None;
+        }
+        status
+    }
+
+    /// The function that was picked may since have been renamed or deleted. And a module's own code
+    /// without a branch has little to show, so the page starts on its first function.
+    fn function_to_show(&self, picked: Option<String>) -> Option<String> {
+        let functions = &self.reading.functions;
+        let has = |name: &str| functions.iter().any(|function| function.name == name);
+        picked.filter(|name| has(name)).or_else(|| {
+            let [module, first, ..] = &functions[..] else { return None };
+            let is_plain = module.statements.iter().all(|listed| !listed.code.is_terminator());
+            (self.reading.language.manner().has_module_code && is_plain && !has("main"))
+                .then(|| first.name.clone())
+        })
+    }
+
+    /// The analysis of the text as it now stands, unless that is empty or has errors.
+    pub fn current(&self) -> Option<Rc<Study>> {
+        self.study.clone().filter(|_| self.is_current)
+    }
+
+    /// Takes Graphviz's answer to a question. An empty answer means that it gave up.
+    pub fn place(&mut self, question: String, answer: String) {
+        self.placements.add(question, answer);
+    }
+
+    /// Describes what is in view, or says what that takes first.
+    pub fn respond(&mut self, request: &Request) -> Response {
+        let for_request = if request.drawing.side_by_side { Edition::Full } else { Edition::Core };
+        let needed = self.reading.edition.max(request.syllabus.edition()).max(for_request);
+        if !needed.is_here() {
+            return Response::Needs(needed);
+        }
+        match self.open(request).and_then(|()| self.show(request)) {
+            Ok((screen, follower)) => {
+                self.follower = follower;
+                Response::Screen(screen.into())
+            }
+            Err(Unplaced(question)) => Response::Ask(question),
+        }
+    }
+
+    /// The lesson at the moment that `request` asks for, if there is one.
+    pub fn snapshot(&mut self, request: &Request) -> Option<Snapshot<'_>> {
+        self.open(request).ok()?;
+        self.opened(request)
+    }
+
+    fn opened(&self, request: &Request) -> Option<Snapshot<'_>> {
+        let (study, open) = (self.study.as_ref()?, self.open.as_ref()?);
+        let (lesson, (_, diagram)) = (open.lesson.as_deref().ok()?, open.diagram.as_ref()?);
+        let (player, moment) = Player::at(lesson, request.grain, request.position);
+        Some(Snapshot { listed: study, lesson, diagram, player, moment })
+    }
+
+    fn show(&self, request: &Request) -> Result<(Screen, Follower), Unplaced> {
+        let mut follower = self.follower;
+        let shown = self.opened(request).map(|snapshot| {
+            snapshot.show(request, self.is_current, &self.placements, &mut follower)
+        });
+        let (lesson, editor) = shown.transpose()?.unzip();
+        let editor = editor.flatten().unwrap_or_else(|| {
+            EditorView::of(&self.reading, follower.lines(&request.lines, None), None)
+        });
+        let refusal = self.open.as_ref().and_then(|open| open.lesson.as_ref().err());
+        let unavailable = refusal.map(|refusal| match refusal {
+            Refusal::Limit(limit) => format!("This cannot be shown: {limit}."),
+            _ => format!("{refusal}."),
+        });
+        Ok((Screen { editor, lesson, unavailable }, follower))
+    }
+
+    /// Opens the lesson and lays out its graph, unless that has been done.
+    fn open(&mut self, request: &Request) -> Result<(), Unplaced> {
+        let Some(study) = &self.study else { return Ok(()) };
+        self.open.take_if(|open| open.syllabus != request.syllabus);
+        let open = self.open.get_or_insert_with(|| Open {
+            syllabus: request.syllabus.clone(),
+            lesson: request.syllabus.open(study),
+            diagram: None,
+        });
+        open.diagram.take_if(|(drawing, _)| *drawing != request.drawing);
+        if let (Ok(lesson), None) = (&open.lesson, &open.diagram) {
+            open.diagram =
+                Some((request.drawing, Diagram::of(&**lesson, request.drawing, &self.placements)?));
+        }
+        Ok(())
+    }
+}
