@@ -80,6 +80,11 @@ fn lines(source: &Source) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The same, but none if no line has `sign`, which is far quicker to find out.
+fn lines_with<'a>(source: &'a Source, sign: &str) -> impl Iterator<Item = &'a str> {
+    source.text().contains(sign).then(|| lines(source)).into_iter().flatten()
+}
+
 /// Whether the text opens a JSON object that has a key.
 pub(super) fn is_json(source: &Source) -> bool {
     let text = source.text()[source.line_span(1).start()..].trim_start();
@@ -95,7 +100,9 @@ pub(super) fn is_like_bril(source: &Source) -> bool {
         line.split_once("= const ")
             .is_some_and(|(left, _)| left.contains(": ") && !left.contains('#'))
     };
-    is_json(source) || lines(source).any(|line| is_header(line) || is_constant(line))
+    is_json(source)
+        || lines_with(source, "@").any(is_header)
+        || lines_with(source, "= const ").any(is_constant)
 }
 
 /// A line that starts with `@`.
@@ -157,28 +164,28 @@ fn has_floor_division(source: &Source) -> bool {
 
 /// Something that only Python would write in this way.
 pub(super) fn is_like_python(source: &Source) -> bool {
-    has_floor_division(source)
-        || lines(source).any(|line| {
-            let (keyword, rest) = first_word(line);
-            let names_something = rest.starts_with(char::is_whitespace)
-                && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
-            let opens_block = || {
-                let ends_in_colon = |code: &str| code.trim_end().ends_with(':');
-                // `while:` alone is a label.
-                !rest.trim_start().starts_with(':')
-                    && !rest.to_ascii_lowercase().contains("goto")
-                    && rest.split('#').any(ends_in_colon)
-            };
-            match keyword {
-                "def" => names_something && rest.contains('('),
-                "class" | "import" => names_something,
-                "async" => rest.trim_start().starts_with("def "),
-                "from" => rest.contains(" import "),
-                "if" | "while" | "for" | "with" | "match" => opens_block(),
-                "try" => rest.trim_start().starts_with(':'),
-                _ => rest.trim() == "= None",
-            }
-        })
+    let is_python = |line: &str| {
+        let (keyword, rest) = first_word(line);
+        let names_something = rest.starts_with(char::is_whitespace)
+            && rest.trim_start().starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let opens_block = || {
+            let ends_in_colon = |code: &str| code.trim_end().ends_with(':');
+            // `while:` alone is a label.
+            !rest.trim_start().starts_with(':')
+                && !rest.to_ascii_lowercase().contains("goto")
+                && rest.split('#').any(ends_in_colon)
+        };
+        match keyword {
+            "def" => names_something && rest.contains('('),
+            "class" | "import" => names_something,
+            "async" => rest.trim_start().starts_with("def "),
+            "from" => rest.contains(" import "),
+            "if" | "while" | "for" | "with" | "match" => opens_block(),
+            "try" => rest.trim_start().starts_with(':'),
+            _ => rest.trim() == "= None",
+        }
+    };
+    lines(source).any(is_python) || has_floor_division(source)
 }
 
 /// Something that Python has and a listing with a mistake in it would not. Without this, Python

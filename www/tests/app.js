@@ -1,9 +1,15 @@
 import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 
+import * as tacflow from "../../dist/pkg/tacflow.js";
+
 export { expect };
 
 export const file = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+tacflow.initSync({
+  module: readFileSync(new URL("../../dist/pkg/tacflow_bg.wasm", import.meta.url)),
+});
+export const TOPICS = tacflow.topics();
 export const SUM_LOOP = file("tests/programs/core/sum-loop.tac");
 
 /** The page, as a user sees it. */

@@ -1,4 +1,4 @@
-import { expect, test } from "./app.js";
+import { expect, TOPICS, test } from "./app.js";
 
 test("each analysis has its own sets", async ({ app }) => {
   await app.paste("k = 1\nx = a + b\nif x goto L\nk = 2\nL: print k");
@@ -239,15 +239,13 @@ test("every topic exports the table that is on show, under its own name", async 
     expect(csv.trim().split("\n").length, topic).toBeGreaterThan(1);
     tables.add(csv);
   };
-  const { LESSONS } = await import("../src/state/topics.ts");
-  for (const { name, topics } of LESSONS) {
-    await app.click(name);
-    for (const [index, { label }] of topics.entries()) {
-      if (index > 0) await app.click(topics[index - 1].label, label);
-      await exportTable(label);
-    }
+  for (const [index, { title, group }] of TOPICS.entries()) {
+    const previous = TOPICS[index - 1];
+    await app.click(...(previous?.group === group ? [previous.title, title] : [group]));
+    if (title === "Live variables") await expect(app.title).toContainText("passes");
+    await exportTable(title);
   }
-  expect(tables.size).toBe(LESSONS.flatMap(({ topics }) => topics).length);
+  expect(tables.size).toBe(TOPICS.length);
 });
 
 test("an export of a program with errors says why there is none", async ({ app, page }) => {

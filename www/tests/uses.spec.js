@@ -9,7 +9,7 @@ test("phis are placed and renamed, and pruning strikes out the dead ones", async
   await app.click("To the start", "Next phase", "Step", "Step");
   await expect(app.title).toHaveText("Renaming B1");
   await expect(app.block("B1")).toContainText("best.2 = phi(B0: best.1, B4: best)");
-  await expect(app.row("best")).toHaveText(["B1 B4", "best best.1 best.2"]);
+  await expect(app.row("best")).toHaveText(["B1 B4", "best best.1 +best.2"]);
   await app.click("Minimal SSA", "Pruned SSA");
   await expect(page.locator(".lines .role-skipped")).toHaveText("v = phi()");
 });
@@ -26,17 +26,17 @@ test("a block opens into its operations, and a value is followed to its definiti
   await expect(page.getByRole("region", { name: "Inside B2" })).toBeVisible();
 });
 
-test("dead stores are struck through, and a fragment asks what is live at exit", async ({
+test("dead stores are struck through, and a fragment keeps all but its temporaries", async ({
   app,
   page,
 }) => {
   await app.paste("t1 = a\nt2 = t1\nb = a");
   await app.click("Registers");
-  await expect(app.title).toHaveText("What is live at exit?");
-  await expect(page.locator(".role-skipped")).toHaveCount(0);
-  await page.locator(".prompt").getByLabel("Live at exit").selectOption("All but temporaries");
+  await expect(app.story).toContainText("every name but temporaries is taken to be live at exit");
   await expect(app.title).toHaveText("2 dead stores, in 2 rounds");
   await expect(page.locator(".editor .role-skipped")).toHaveText(["t1 = a", "t2 = t1"]);
+  await app.click("Really nothing");
+  await expect(app.title).toHaveText("3 dead stores, in 2 rounds");
 });
 
 test("live ranges show the pressure, and too few registers spill", async ({ app, page }) => {

@@ -26,12 +26,19 @@ pub enum Role {
 }
 
 /// Some printed code.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Code {
     /// The text alone.
     pub text: String,
     /// The length and role of each run.
     runs: Vec<(usize, Role)>,
+}
+
+/// Nothing, with room for a usual statement.
+impl Default for Code {
+    fn default() -> Self {
+        Self { text: String::with_capacity(48), runs: Vec::with_capacity(8) }
+    }
 }
 
 impl Code {

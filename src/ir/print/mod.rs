@@ -150,7 +150,10 @@ impl<'a> Printer<'a> {
 
     /// An expression, given in postfix order, with only the brackets that it needs.
     pub fn terms(self, terms: &[Term]) -> Code {
-        expression::write(self, terms)
+        match terms {
+            [Term::Var(var)] => Code::default().add(self.variable(*var), Role::Variable),
+            _ => expression::write(self, terms),
+        }
     }
 
     fn expr(self, value: &Expr) -> Code {

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use std::borrow::Cow;
+
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 use crate::ir::print::Spelling;
 use crate::ir::{Action, Arguments, Body, Namer, Statement, Term, VarId, is_temporary};
@@ -34,14 +37,19 @@ impl Names {
 
         // A global must come out the same in every function.
         let mut respelled: HashMap<&str, Rc<str>> = HashMap::new();
-        let mut variables = Vec::new();
+        let (mut variables, mut verdicts) = (Vec::new(), FxHashMap::default());
         for body in bodies {
             let names = body.variables.names.iter_enumerated().map(|(var, name)| match name {
                 // A listing has no statics, only globals.
                 _ if body.variables.statics.contains(var) => {
                     fresh(&format!("{}_{name}", body.name))
                 }
-                _ if is_read_as(name, is_plain_variable) => Rc::clone(name),
+                _ if *verdicts
+                    .entry(first_version(name))
+                    .or_insert_with_key(|name| is_read_as(name, is_plain_variable)) =>
+                {
+                    Rc::clone(name)
+                }
                 _ => Rc::clone(respelled.entry(name).or_insert_with(|| fresh(name))),
             });
             variables.push(names.collect());
@@ -66,6 +74,16 @@ impl Names {
             }
         }
         Self { variables, functions }
+    }
+}
+
+/// `x.1` for `x.12`. Both are read alike, and a function may have thousands of versions.
+fn first_version(name: &str) -> Cow<'_, str> {
+    match name.rsplit_once('.') {
+        Some((stem, version)) if version.parse::<u32>().is_ok() && !version.starts_with('+') => {
+            format!("{stem}.1").into()
+        }
+        _ => name.into(),
     }
 }
 
