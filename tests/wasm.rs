@@ -124,5 +124,5 @@ fn a_program_is_rewritten_and_its_run_is_counted() {
         [text, shorter].map(|text| json(&run_report(&text, &none, &none).unwrap()));
     assert_eq!([&before["operations"], &after["operations"]], [2, 1]);
     assert_eq!(after["output"], "9007199254740994\n");
-    assert_eq!(json(&topics())[1]["name"], "liveness");
+    assert_eq!(json(&topics())[0]["name"], "blocks");
 }

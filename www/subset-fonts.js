@@ -1,7 +1,7 @@
 import subsetFont from "subset-font";
 
 const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
-const KEPT = `${ASCII}½×·–—‘’“”…−↑↓`;
+const KEPT = `${ASCII}½×·–—‘’“”…‹›−↑↓`;
 
 /** Cuts the fonts down to what the page itself writes. Other letters come from the system's fonts. */
 export function subsetFonts() {
@@ -14,7 +14,7 @@ export function subsetFonts() {
         const variationAxes = font.fileName.includes("wght")
           ? { wght: { min: 400, max: 700 } }
           : undefined;
-        const options = { targetFormat: "woff2", variationAxes, noLayoutClosure: true };
+        const options = { targetFormat: "woff2", variationAxes, keepFeatures: ["kern"] };
         font.source = await subsetFont(Buffer.from(font.source), KEPT, options);
       }
     },

@@ -3,6 +3,7 @@ import { defineConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 
 import { catalogue } from "./catalogue.js";
+import { manual } from "./manual.js";
 import { subsetFonts } from "./subset-fonts.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -34,7 +35,7 @@ const served = {
   resolve: {
     alias: [{ find: /^#(wasm|editions\/\w+)/, replacement: path("../target/wasm/quick") }],
   },
-  plugins: [catalogue(path("../target/wasm/quick")), withoutPolicy],
+  plugins: [catalogue(path("../target/wasm/quick")), manual(path("..")), withoutPolicy],
   server: { fs: { allow: [path("."), path("../target/wasm/quick")] } },
   // Only a worker imports it, so Vite would find it late and reload the page for it.
   optimizeDeps: { include: ["@viz-js/viz"] },
@@ -45,7 +46,11 @@ const built = (mode) => ({
   // Relative URLs, so that the site works under any path.
   base: "./",
   resolve: { alias: { "#wasm": path("../dist/pkg"), "#editions": path("../target/wasm") } },
-  plugins: [catalogue(path("../dist/pkg")), mode === "single" ? single : subsetFonts()],
+  plugins: [
+    catalogue(path("../dist/pkg")),
+    manual(path("..")),
+    mode === "single" ? single : subsetFonts(),
+  ],
   worker: {
     format: "iife",
     plugins: () => [withoutOwnWasm],
@@ -54,6 +59,8 @@ const built = (mode) => ({
     outDir: mode === "single" ? "../target/single" : "../dist/site",
     emptyOutDir: true,
     modulePreload: false,
+    // The editor's commands import a parser, of which the page uses nothing.
+    rolldownOptions: { treeshake: { moduleSideEffects: (id) => !id.includes("/@lezer/") } },
   },
 });
 

@@ -26,6 +26,9 @@ pub trait Members: Fact + Default {
     /// The numbers of its members, in ascending order.
     fn ids(&self) -> impl Iterator<Item = usize>;
 
+    /// Whether a member has this number.
+    fn has(&self, id: usize) -> bool;
+
     /// How many members it has.
     fn count(&self) -> usize;
 
@@ -72,6 +75,10 @@ impl<I: Idx> Fact for BitSet<I> {
 impl<I: Idx> Members for BitSet<I> {
     fn ids(&self) -> impl Iterator<Item = usize> {
         self.iter().map(Idx::index)
+    }
+
+    fn has(&self, id: usize) -> bool {
+        self.contains(I::from_usize(id))
     }
 
     fn count(&self) -> usize {

@@ -159,6 +159,10 @@ impl<V: Clone + Eq> Members for Values<V> {
         })
     }
 
+    fn has(&self, id: usize) -> bool {
+        self.get(VarId::new(id)).is_some()
+    }
+
     fn count(&self) -> usize {
         self.root.as_deref().map_or(0, Node::leaves)
     }
@@ -169,8 +173,7 @@ impl<V: Clone + Eq> Members for Values<V> {
     }
 
     fn only(&self, id: usize) -> Self {
-        let member = self.ids().find(|&member| member == id).map(VarId::new);
-        member.and_then(|var| Some((var, self.get(var)?.clone()))).into_iter().collect()
+        self.get(VarId::new(id)).map(|value| (VarId::new(id), value.clone())).into_iter().collect()
     }
 
     fn is_top(&self) -> bool {

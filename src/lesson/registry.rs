@@ -5,13 +5,14 @@ use std::rc::Rc;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::engine::{Group, Lesson, Syllabus, Topic};
+use super::engine::{Lesson, Syllabus, Topic};
 use super::topics::analyses::{constants, facts, liveness};
 use super::topics::loops::{dominators, frequencies, frontiers, natural, post};
 use super::topics::registers::{colouring, ranges};
 use super::topics::ssa::{construction, destruction, operations};
 use super::topics::{blocks, critical_edges, dead_stores, next_use, paths, run, stages};
 use crate::dataflow::Direction;
+use crate::lesson::engine::{About, Stage};
 use crate::limits::Edition;
 use crate::study::{Refusal, Study};
 
@@ -24,31 +25,31 @@ pub const LIVENESS: Topic = liveness::TOPIC;
 pub const DEFAULT_PASSES: [&str; 1] = ["dce"];
 
 /// The topics of this build, in the order of a course.
-pub const TOPICS: &[Topic] = if Edition::Full.is_here() { ALL } else { &[BLOCKS, LIVENESS] };
+pub const TOPICS: &[Topic] = if Edition::Full.is_here() { ALL } else { &[LIVENESS] };
 
 const ALL: &[Topic] = &[
     BLOCKS,
-    LIVENESS,
-    facts::REACHING,
-    facts::AVAILABLE,
-    facts::BUSY,
-    constants::TOPIC,
     next_use::TOPIC,
+    operations::TOPIC,
     dominators::TOPIC,
     frontiers::TOPIC,
     post::TOPIC,
     natural::TOPIC,
     critical_edges::TOPIC,
     frequencies::TOPIC,
+    paths::TOPIC,
+    run::TOPIC,
+    LIVENESS,
+    facts::REACHING,
+    facts::AVAILABLE,
+    facts::BUSY,
+    constants::TOPIC,
     construction::MINIMAL,
     construction::PRUNED,
     destruction::TOPIC,
-    operations::TOPIC,
-    paths::TOPIC,
     dead_stores::TOPIC,
     ranges::TOPIC,
     colouring::TOPIC,
-    run::TOPIC,
 ];
 
 /// The topic called `name`.
@@ -88,9 +89,11 @@ pub struct TopicEntry {
     pub name: &'static str,
     /// What people call it.
     pub title: &'static str,
-    /// Where the page lists it.
-    #[tsify(type = "string")]
-    pub group: Group,
+    /// Its group, and how it is introduced.
+    #[serde(flatten)]
+    pub about: About,
+    /// What can be asked about it in practice.
+    pub stages: &'static [Stage],
     /// If it is solved in passes, the way that its facts travel.
     pub flows: Option<Direction>,
     /// Whether `dataflow` takes it.
@@ -101,9 +104,9 @@ pub struct TopicEntry {
 
 /// Every topic, as data.
 pub fn entries() -> Vec<TopicEntry> {
-    let entry = |topic @ &Topic { name, title, group, flows, .. }: &Topic| {
+    let entry = |topic @ &Topic { name, title, about, stages, flows, .. }: &Topic| {
         let pass = topic.pass().map(|pass| pass.name);
-        TopicEntry { name, title, group, flows, is_analysis: topic.is_analysis(), pass }
+        TopicEntry { name, title, about, stages, flows, is_analysis: topic.is_analysis(), pass }
     };
     TOPICS.iter().map(entry).collect()
 }

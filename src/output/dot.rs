@@ -5,7 +5,7 @@ use crate::cfg::{Departure, EdgeKind};
 use crate::ir::{BitSet, BlockId, StmtId};
 use crate::lesson::{SetView, Spotlight};
 use crate::study::Study;
-use crate::view::{Snapshot, label_in_front};
+use crate::view::{Snapshot, labels};
 
 /// The control-flow graph as a lesson shows it.
 pub fn write(snapshot: &Snapshot) -> String {
@@ -58,9 +58,8 @@ fn contents(
     let (body, content) = (&lesson.study().body, lesson.content(moment, block));
     let set = |(name, set): (String, SetView)| format!("{name}: {}", set_text(&set, " "));
     let line = |id: StmtId| {
-        let label = label_in_front(body, id).map(|label| format!("{label}: "));
         let text = (!struck.contains(id)).then(|| lesson.line(moment, id).text(body, id));
-        label.unwrap_or_default() + &text.unwrap_or_default()
+        labels(*lesson, id) + &text.unwrap_or_default()
     };
     let code = body
         .each(block)

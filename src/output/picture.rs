@@ -65,7 +65,7 @@ pub fn set_text(set: &SetView, new_row: &str) -> String {
         } else {
             ""
         };
-        format!("{gap}{}{}", if member.fresh { "+" } else { "" }, member.text)
+        format!("{gap}{}{}", if member.fresh { "▸" } else { "" }, member.text)
     };
     let more = if set.more > 0 { format!(" … {} more", set.more) } else { String::new() };
     format!("{{{}{more}}}", set.members.iter().enumerate().map(member).collect::<String>())

@@ -22,6 +22,7 @@ pub fn escape(text: &str) -> String {
         '≠' => "$\\neq$".into(),
         '←' => "$\\leftarrow$".into(),
         '×' => "$\\times$".into(),
+        '▸' => "$\\triangleright$".into(),
         '⊤' => "$\\top$".into(),
         '⊕' => "$\\oplus$".into(),
         '→' => "$\\rightarrow$".into(),

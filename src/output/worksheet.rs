@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::picture::{Picture, Shape};
 use super::report::Sets;
 use super::{svg, table};
-use crate::lesson::{Lesson, Moment, Syllabus, registry};
+use crate::lesson::{Syllabus, registry};
 use crate::study::{Refusal, Study};
 use crate::view::layout::Rect;
 use crate::view::{Request, Session};
@@ -49,10 +49,14 @@ pub fn worksheet(
     if !with_key {
         rows.iter_mut().skip(1).flat_map(|row| &mut row[1..]).for_each(String::clear);
     }
-    let (subject, task) = task(&*sets.solved);
+    let (subject, locals) = (topic.title, sets.solved.local_names().join(" and "));
+    let task = format!(
+        "Give each block's {locals}, and its in and out once nothing changes. {}",
+        sets.solved.task()
+    );
     let (title, byline) = match with_key {
         true => (format!("{subject}: key"), ""),
-        false => (subject, "<p>Name: ______________________________</p>"),
+        false => (subject.into(), "<p>Name: ______________________________</p>"),
     };
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
@@ -95,14 +99,4 @@ fn listing(study: &Study) -> String {
         .zip(lines)
         .map(|(number, line)| format!("{number:>digits$}  {}\n", source.slice(line)))
         .collect()
-}
-
-/// The analysis, and what to do, with every convention that the answer depends on.
-fn task(lesson: &dyn Lesson) -> (String, String) {
-    let (start, locals) = (lesson.narrate(&Moment::Start), lesson.narrate(&Moment::Phase(0..1)));
-    let task = format!(
-        "Give each block's {}, and its in and out once nothing changes. {} {}",
-        locals.title, start.text, locals.text
-    );
-    (start.title, task)
 }

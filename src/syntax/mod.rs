@@ -28,7 +28,7 @@ use std::rc::Rc;
 
 use self::readers::Reader;
 use crate::ir::print::Role;
-use crate::ir::{Listed, Listing, Span};
+use crate::ir::{Constant, Listed, Listing, Span, Term};
 use crate::limits::{self, Edition, Exceeded};
 
 /// Everything that reading a text found out.
@@ -38,7 +38,7 @@ pub struct Reading {
     pub source: Source,
     /// The language that it was read as.
     pub language: Language,
-    /// The smallest build that can read it.
+    /// A build that can read it. If that is larger than this one, the rest is not to be shown.
     pub edition: Edition,
     /// Its functions, in source order. Empty if there is an error.
     pub functions: Vec<Rc<Listing>>,
@@ -61,6 +61,12 @@ struct Parsed {
 impl Parsed {
     fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn has_decimals(&self) -> bool {
+        let statements = self.functions.iter().flat_map(|function| &function.statements);
+        let mut terms = statements.flat_map(|each| each.code.terms());
+        terms.any(|term| matches!(term, Term::Constant(Constant::Float(_))))
     }
 
     fn is_too_long(&self) -> bool {
@@ -101,10 +107,12 @@ pub fn read(text: &str, language: Option<Language>) -> Reading {
     if parsed.has_errors() {
         parsed.functions.clear();
     }
+    let is_beyond_core = !Edition::Full.is_here() && parsed.has_decimals();
+    let edition = if is_beyond_core { Edition::Full } else { reader.edition() };
     let Parsed { functions, mut diagnostics, mut marks, .. } = parsed;
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start());
+    diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start());
     marks.sort_by_key(Mark::start);
     let functions = functions.into_iter().map(Rc::new).collect();
-    let (language, edition) = (language.unwrap_or(reader.language()), reader.edition());
+    let language = language.unwrap_or(reader.language());
     Reading { source, language, edition, functions, diagnostics, marks }
 }

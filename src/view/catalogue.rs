@@ -3,12 +3,16 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::lesson::Group;
 use crate::lesson::registry::{self, TopicEntry};
 use crate::study::{Choices, PRESETS, Preset};
 
 /// The topics, the presets, and the values of each convention.
 #[derive(Debug, Serialize, Tsify)]
 pub struct Catalogue {
+    /// Each group of topics, with what it is about.
+    #[tsify(type = "[string, string][]")]
+    groups: [(Group, &'static str); 6],
     topics: Vec<TopicEntry>,
     presets: &'static [Preset],
     choices: Choices,
@@ -16,6 +20,11 @@ pub struct Catalogue {
 
 impl Default for Catalogue {
     fn default() -> Self {
-        Self { topics: registry::entries(), presets: PRESETS, choices: Choices::default() }
+        Self {
+            groups: Group::ALL,
+            topics: registry::entries(),
+            presets: PRESETS,
+            choices: Choices::default(),
+        }
     }
 }

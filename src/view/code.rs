@@ -7,9 +7,8 @@ use tsify::Tsify;
 use unicode_width::UnicodeWidthChar;
 
 use crate::ir::print::Role;
-use crate::ir::{Body, Listed, StmtId};
-use crate::lesson::{Line, Link, columns};
-use crate::study::Study;
+use crate::ir::{Listed, StmtId};
+use crate::lesson::{Lesson, Line, Link, Moment, columns};
 use crate::syntax::{self, Mark, Reading, Source};
 
 /// A statement is cut off after so many characters.
@@ -36,34 +35,38 @@ pub fn link(mark: &Mark, source: &Source) -> Option<String> {
         .then(|| Link::Variable(&syntax::fold_name(source.slice(mark.span))).to_string())
 }
 
-/// How many characters wide the [`pieces`] of a statement are, if a pass never makes its text wider than `written`.
-pub fn width(body: &Body, id: StmtId, written: usize, gutter: Option<usize>) -> usize {
-    let origin = body.origin(id);
-    let number = origin.and_then(|listed| listed.tags.number.as_deref()).map(columns);
-    let number = number.max(gutter).map_or(0, |digits| digits + 1);
-    let label = label_in_front(body, id).map_or(0, |label| columns(label) + 2);
-    (number + label + written.max(origin.map_or(0, |listed| columns(&listed.text))))
-        .min(LONGEST + 1)
+/// How many characters wide the [`pieces`] of a statement are, at their widest.
+pub fn width(lesson: &dyn Lesson, id: StmtId, gutter: Option<usize>) -> usize {
+    let margin: usize = margin(lesson, id, gutter).iter().map(|piece| columns(&piece.text)).sum();
+    let listed = lesson.study().body.origin(id).map_or(0, |listed| columns(&listed.text));
+    (margin + listed.max(lesson.line_room(id))).min(LONGEST + 1)
 }
 
-/// A statement that stands as `line`, with its label, and its number if it has one or there is a `gutter`.
-pub fn pieces(
-    study: &Study,
-    id: StmtId,
-    line: Line,
-    is_struck: bool,
-    gutter: Option<usize>,
-) -> Vec<Piece> {
-    let (origin, mut pieces) = (study.body.origin(id), Vec::new());
+/// What goes in front of a statement: its number if it has one or there is a `gutter`, and then its [`labels`].
+fn margin(lesson: &dyn Lesson, id: StmtId, gutter: Option<usize>) -> Vec<Piece> {
+    let (origin, mut pieces) = (lesson.study().body.origin(id), Vec::new());
     if gutter.is_some() || origin.is_some_and(|listed| listed.tags.number.is_some()) {
         let number = origin.map(Listed::known_as).unwrap_or_default();
         pieces.push(piece(format!("{number:>0$} ", gutter.unwrap_or(0)), Role::Number));
     }
-    pieces.extend(
-        label_in_front(&study.body, id).map(|label| piece(format!("{label}: "), Role::Label)),
-    );
+    let labels = labels(lesson, id);
+    if !labels.is_empty() {
+        pieces.push(piece(labels, Role::Label));
+    }
+    pieces
+}
+
+/// A statement as it stands at `moment`, with its margin.
+pub fn pieces(
+    lesson: &dyn Lesson,
+    moment: &Moment,
+    id: StmtId,
+    is_struck: bool,
+    gutter: Option<usize>,
+) -> Vec<Piece> {
+    let (study, mut pieces) = (lesson.study(), margin(lesson, id, gutter));
     let margin = pieces.len();
-    match (line, origin) {
+    match (lesson.line(moment, id), study.body.origin(id)) {
         (Line::Listed, Some(listed)) => add_listed(&mut pieces, &study.program.reading, listed),
         (Line::Written(code), _) => pieces.extend(code.runs().map(|(text, role)| Piece {
             link: (role == Role::Variable).then(|| Link::Variable(text).to_string()),
@@ -75,14 +78,18 @@ pub fn pieces(
     cut_off(pieces)
 }
 
-/// The label in front of a statement. That of a block stays at its top, whatever a pass puts there.
-pub fn label_in_front(body: &Body, id: StmtId) -> Option<&str> {
+/// `L1: d3: `: the label in front of a statement, and what the lesson calls it. A block's label
+/// stays at its top, whatever a pass puts there.
+pub fn labels(lesson: &dyn Lesson, id: StmtId) -> String {
+    let body = &lesson.study().body;
     let block = &body.blocks[body.homes[id]];
     let owner = match block.statements.first() == Some(&id) {
         true => block.leader,
         false => Some(id).filter(|&id| block.leader != Some(id)),
     };
-    body.origin(owner?)?.label_in_front()
+    let (label, name) =
+        (owner.and_then(|id| body.origin(id)?.label_in_front()), lesson.line_name(id));
+    label.into_iter().chain(name.as_deref()).flat_map(|label| [label, ": "]).collect()
 }
 
 fn piece(text: String, role: Role) -> Piece {

@@ -18,6 +18,8 @@ pub struct GraphView {
     pub bounds: Rect,
     /// The first box, which the view starts at.
     pub start: Rect,
+    /// The height of the tallest block.
+    pub tallest: f64,
     /// The part that this describes.
     pub covers: Rect,
     /// What to scroll into view.
@@ -32,10 +34,20 @@ pub struct GraphView {
     pub terminals: Vec<(String, Rect)>,
     /// The regions in view, outermost first.
     pub regions: Vec<Rect>,
+    /// Where every block is, unless there are very many.
+    pub map: Vec<Landmark>,
     /// Whether the branches are side by side.
     pub side_by_side: bool,
     /// The arrows in view.
     pub arrows: Vec<ArrowView>,
+}
+
+/// A block on the map of the whole graph.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Landmark {
+    pub name: String,
+    pub rect: Rect,
+    pub tone: Option<Tone>,
 }
 
 /// A block.

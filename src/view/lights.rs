@@ -14,6 +14,7 @@ pub struct Lights<'a> {
     pub blocks: HashMap<BlockId, Tone>,
     pub edges: HashMap<EdgeId, (Tone, Option<&'a str>)>,
     pub statements: HashMap<StmtId, Tone>,
+    pub meanings: Vec<(Tone, &'static str)>,
     pub struck: BitSet<StmtId>,
     pub shaded: BlockSet,
     pub tags: HashMap<BlockId, &'a str>,
@@ -33,6 +34,7 @@ impl<'a> Lights<'a> {
             absent: step.absent.clone(),
             regions: step.regions,
             struck: step.struck.clone(),
+            meanings: step.meanings.clone(),
             ..Self::default()
         };
         let spotlights = [(step, Tone::Current)]
@@ -54,6 +56,11 @@ impl<'a> Lights<'a> {
             lights
                 .statements
                 .extend(spotlight.statements.iter().map(|&statement| (statement, tone)));
+        }
+        if let Some(Card { spotlight, .. }) = card {
+            // A tone that the card uses too has more than the step's meaning.
+            let is_shared = |tone| spotlight.blocks.iter().any(|&(_, own)| own == tone);
+            lights.meanings.retain(|&(tone, _)| tone != Tone::Evidence && !is_shared(tone));
         }
         lights.blocks.extend(step.current.map(|block| (block, Tone::Current)));
         lights

@@ -24,6 +24,7 @@ mod snapshot;
 mod status;
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -31,13 +32,13 @@ use tsify::Tsify;
 use self::layout::Rect;
 use self::lights::Lights;
 use crate::lesson::{
-    Card, Grain, Narration, OrderCost, Player, Position, Prompt, Segment, Selection, Syllabus,
-    Table,
+    Card, Grain, Narration, Notation, OrderCost, Player, Position, Prompt, Segment, Selection,
+    Syllabus, Table, TableKind, Tone,
 };
 use crate::limits::Edition;
 
 pub use self::catalogue::Catalogue;
-pub(crate) use self::code::label_in_front;
+pub(crate) use self::code::labels;
 pub use self::diagram::Drawing;
 pub use self::editor::EditorView;
 pub use self::figure::FigureView;
@@ -76,6 +77,8 @@ pub struct Request {
     pub viewport: Rect,
     /// The blocks to list, if the graph is being read as a list.
     pub listed: Option<Range<usize>>,
+    /// Which table, of a lesson that has several.
+    pub table: TableKind,
     /// The rows of the table that are in view.
     pub rows: Range<usize>,
     /// How many characters there is room for across the table.
@@ -134,6 +137,15 @@ pub struct LessonView {
     pub has_result: bool,
     /// If the lesson stopped short, what the button to go on says and where it leads.
     pub next_page: Option<(String, usize)>,
+    /// The ways in which the sets can be written.
+    pub notations: Vec<Notation>,
+    /// What the sets can be cut down to.
+    #[tsify(type = "string[]")]
+    pub followable: Vec<Rc<str>>,
+    /// What the legend calls the tones that have a meaning of their own at this step.
+    pub meanings: Vec<(Tone, &'static str)>,
+    /// Why the lesson has little to show for this function, or else nothing.
+    pub idle: String,
     /// What the lesson needs the user to say.
     pub prompt: Option<Prompt>,
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::captions::{self, Note};
 use super::diagram::{ArcKind, Diagram, Node};
-use super::graph::{ArrowView, Band, BlockView, CodeLine, GraphView, Way};
+use super::graph::{ArrowView, Band, BlockView, CodeLine, GraphView, Landmark, Way};
 use super::{Lights, code};
 use crate::cfg::{Cfg, EdgeId, EdgeKind};
 use crate::ir::{BlockId, StmtId};
@@ -15,6 +15,9 @@ use crate::view::layout::Rect;
 /// However far the view is zoomed out, it holds no more arrows than this, and a block in a list
 /// no more statements or edges.
 pub const MOST_DRAWN: usize = 1000;
+
+/// A map of more blocks than this would show nothing.
+const MOST_MAPPED: usize = 60;
 
 pub struct Painter<'a> {
     pub study: &'a Study,
@@ -40,6 +43,7 @@ impl Painter<'_> {
                 Node::Exit => view.terminals.push((exit.clone(), rect)),
             }
         }
+        view.map = self.map();
         view.regions = self.regions().filter(|rect| rect.overlaps(viewport)).collect();
         let arrows = (0..self.diagram.arcs.len()).filter_map(|arc| self.arrow(arc, viewport));
         view.arrows = arrows.take(MOST_DRAWN).collect();
@@ -53,6 +57,19 @@ impl Painter<'_> {
     pub fn list(&self, blocks: &Range<usize>) -> GraphView {
         let blocks = self.present().take(blocks.end).skip(blocks.start);
         GraphView { blocks: blocks.map(|id| self.listed(id)).collect(), ..self.blank() }
+    }
+
+    fn map(&self) -> Vec<Landmark> {
+        let landmark = |id| Landmark {
+            name: self.study.name(id).into(),
+            rect: self.rect(id),
+            tone: self.lights.blocks.get(&id).copied(),
+        };
+        if self.study.cfg.blocks.len() > MOST_MAPPED {
+            Vec::new()
+        } else {
+            self.present().map(landmark).collect()
+        }
     }
 
     /// The blocks that are there, from top to bottom.
@@ -74,6 +91,7 @@ impl Painter<'_> {
             metrics: diagram.sizes.metrics,
             bounds: diagram.layout.bounds,
             start: diagram.layout.boxes[0],
+            tallest: diagram.sizes.tallest,
             covers: Rect::default(),
             focus: self.focus(),
             current: lights.current.map(|block| self.rank(block)),
@@ -81,6 +99,7 @@ impl Painter<'_> {
             blocks: Vec::new(),
             terminals: Vec::new(),
             regions: Vec::new(),
+            map: Vec::new(),
             side_by_side: diagram.drawing.side_by_side,
             arrows: Vec::new(),
         }
@@ -120,7 +139,7 @@ impl Painter<'_> {
 
     /// The current block or, if that is long, the part around the current statement.
     pub fn focus(&self) -> Option<Rect> {
-        const TALLEST: f64 = 300.0;
+        const TALLEST: f64 = 400.0;
         let block = self.lights.current?;
         let rect = self.rect(block);
         let statement = self
@@ -192,11 +211,11 @@ impl Painter<'_> {
     }
 
     fn line(&self, id: StmtId) -> CodeLine {
-        let (line, struck) = (self.lesson.line(self.moment, id), self.lights.struck.contains(id));
+        let struck = self.lights.struck.contains(id);
         CodeLine {
             link: Link::Statement(id).to_string(),
             tone: self.lights.statements.get(&id).copied(),
-            pieces: code::pieces(self.study, id, line, struck, self.diagram.sizes.gutter),
+            pieces: code::pieces(self.lesson, self.moment, id, struck, self.diagram.sizes.gutter),
             struck,
         }
     }

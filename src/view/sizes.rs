@@ -19,6 +19,8 @@ pub struct Sizes {
     pub metrics: Metrics,
     /// Every block is as wide as the widest.
     pub width: f64,
+    /// The height of the tallest.
+    pub tallest: f64,
     /// The digits of a line number, where those are drawn.
     pub gutter: Option<usize>,
     /// The length of the longest caption, such as `out(B12)`, that may stand in for a label.
@@ -51,6 +53,7 @@ impl Sizes {
         let mut sizes = Self {
             metrics: Metrics::new(longest_name, longest(|room| room.set_name)),
             width: 0.0,
+            tallest: 0.0,
             gutter: listing
                 .statements
                 .last()
@@ -71,6 +74,7 @@ impl Sizes {
             .iter_enumerated()
             .map(|(id, room)| sizes.block(lesson.study(), id, room, drawing))
             .collect();
+        sizes.tallest = sizes.blocks.iter().map(|block| block.height).fold(0.0, f64::max);
         sizes
     }
 
@@ -84,8 +88,7 @@ impl Sizes {
     ) -> f64 {
         let (metrics, study) = (&self.metrics, lesson.study());
         let lines = study.body.each(block).filter(|_| !drawing.outline);
-        let mut lines =
-            lines.map(|id| code::width(&study.body, id, lesson.line_room(id), self.gutter));
+        let mut lines = lines.map(|id| code::width(lesson, id, self.gutter));
         let first = lines.next().unwrap_or(0);
         let code = lines.fold(first, usize::max);
         // A tag shares the top row with the name, or else the first line with its statement.
@@ -120,7 +123,7 @@ impl Sizes {
         BlockSize { rows, lines, height: metrics.band(rows[0]) + middle + metrics.band(rows[1]) }
     }
 
-    /// The room for each member of a set. Any may come to carry a `+`.
+    /// The room for each member of a set. Any may come to carry a mark.
     fn chips(&self, members: &[usize]) -> impl Iterator<Item = f64> {
         members.iter().map(|characters| self.metrics.chip(characters + 1))
     }

@@ -78,8 +78,12 @@ impl Snapshot<'_> {
                 ))
             }),
             next_page: lesson.next_page(),
+            meanings: lights.meanings.clone(),
 
             prompt: lesson.prompt(),
+            notations: lesson.notations(),
+            followable: lesson.followable(),
+            idle: lesson::little_to_see(lesson).to_string(),
             player: self.player,
             graph,
             narration,
@@ -116,8 +120,12 @@ impl Snapshot<'_> {
     }
 
     fn table(&self, request: &Request, asked: Option<&Moment>, follower: &mut Follower) -> Table {
-        let window =
-            |rows| Window { rows, width: request.table_width, hides_future: request.presenting };
+        let window = |rows| Window {
+            rows,
+            width: request.table_width,
+            hides_future: request.presenting,
+            kind: request.table,
+        };
         // Without rows a table costs little, and still says which is the current one.
         let bare = self.lesson.table(asked.unwrap_or(&self.moment), &window(0..0));
         let rows = follower.rows(&request.rows, bare.current_row);

@@ -1,13 +1,14 @@
 //! The wasm-bindgen boundary, and nothing else.
 
-#[cfg(feature = "full")]
+// The largest build is the package. The others are for the page alone.
+#[cfg(feature = "python")]
 mod exports;
 
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
-#[cfg(feature = "full")]
+#[cfg(feature = "python")]
 pub use self::exports::*;
 use crate::view;
 
@@ -27,7 +28,7 @@ fn start() {
 }
 
 /// What the page offers. It is built into the page, and is not part of the promised interface.
-#[cfg(feature = "full")]
+#[cfg(feature = "python")]
 #[wasm_bindgen(unchecked_return_type = "Json<Catalogue>")]
 pub fn catalogue() -> String {
     json(&view::Catalogue::default())

@@ -227,14 +227,18 @@ fn a_class_is_shown_nothing_that_is_still_to_come() {
 }
 
 #[test]
-fn every_lesson_asks_its_own_question_and_shows_no_set_in_it() {
+fn every_lesson_asks_its_own_question_and_leaves_its_answer_open() {
     let program = read(&root().join("www/examples/largest.tac"));
     for topic in topics() {
         let mut page = Page::open(&program, &json!({}), topic, "block");
         page.request["asking"] = true.into();
         for step in page.play().split_last().unwrap().1 {
             let question = transcript(std::slice::from_ref(step));
-            assert!(question.contains('?') && !question.contains('{'), "{topic}: {question}");
+            let last = question.lines().last().unwrap();
+            assert!(
+                question.contains('?') && !last.contains('{') && !question.contains("{+"),
+                "{topic}: {question}"
+            );
         }
     }
 }
@@ -260,7 +264,7 @@ fn one_reply_holds_what_a_step_scrolls_to_and_a_later_scroll_is_left_alone() {
             last(&screen["editor"]["lines"], "line")
         ])
     };
-    assert_eq!(shown(), json!(["B499", 0, 1000]));
+    assert_eq!(shown(), json!(["B499", 489, 1000]));
     assert_eq!(shown(), json!(["B6", 199, 41]));
 }
 

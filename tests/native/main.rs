@@ -20,6 +20,7 @@ mod limits;
 mod liveness;
 mod memory;
 mod model;
+mod notations;
 mod outside;
 mod printing;
 mod python;

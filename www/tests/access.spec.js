@@ -10,7 +10,9 @@ for (const colorScheme of ["light", "dark"]) {
     await expect(app.card).toBeVisible();
     await app.expectAccessible();
     await app.example("An unreachable block");
-    await app.click("Blocks", "Column", /^List/, "Conventions");
+    await app.topic("Basic blocks");
+    await app.set("View", "Graph", "A list, in words");
+    await app.click("Textbook");
     await app.expectAccessible();
   });
 }
@@ -18,13 +20,13 @@ for (const colorScheme of ["light", "dark"]) {
 test("the theme follows the system until it is switched", async ({ app, page }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(23, 27, 35)");
-  await app.click("Theme", "Light");
+  await app.set("View", "Theme", "Light");
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
 
 test("the graph can be read as a list", async ({ app, page }) => {
-  await app.click("Column", /^List/);
+  await app.set("View", "Graph", "A list, in words");
   const second = page.getByRole("list", { name: "Blocks" }).getByRole("listitem").nth(1);
   await expect(second.locator(".link")).toHaveText([
     "B1 jumps to B5 if k >= len",
@@ -61,7 +63,7 @@ test.describe("on a phone", () => {
   });
 
   test("practice shows the listing and the question together", async ({ app, page }) => {
-    await app.click("Practice");
+    await app.practise("Basic blocks");
     await expect(page.getByRole("textbox", { name: "leaders" })).toBeInViewport();
     await expect(page.locator(".cm-line").nth(5)).toBeInViewport();
     await app.expectAccessible();

@@ -17,7 +17,7 @@ export class App {
   constructor(page) {
     this.page = page;
     this.editor = page.getByRole("textbox", { name: "Program" });
-    this.title = page.locator(".story h2");
+    this.title = page.locator(".story h3");
     this.story = page.locator(".story");
     this.card = page.locator(".card");
     this.blocks = page.locator(".block");
@@ -28,6 +28,13 @@ export class App {
     await this.page.goto(path);
     await expect(this.title).toBeAttached();
     return this;
+  }
+
+  /** Waits until the page has nothing more to ask of the wasm. */
+  async settle() {
+    await this.page.waitForFunction(
+      () => window.busyWorkers.size === 0 && !document.querySelector("[aria-busy=true]"),
+    );
   }
 
   button(name) {
@@ -51,7 +58,27 @@ export class App {
   }
 
   async example(name) {
-    await this.click("Examples", new RegExp(`^${name}`));
+    await this.click("Programs");
+    await this.page.getByText("More examples").click();
+    await this.click(new RegExp(`^${name}`));
+  }
+
+  async topic(title) {
+    await this.click(/^Topic: /);
+    await this.page.getByRole("link", { name: title, exact: true }).click();
+  }
+
+  /** Sets one field of a menu: a switch to true or false, or a list to one of its labels. */
+  async set(menu, name, value) {
+    await this.click(menu);
+    const field = this.page.locator(":popover-open").getByLabel(name, { exact: true });
+    await (typeof value === "boolean" ? field.setChecked(value) : field.selectOption(value));
+    await this.press("Escape");
+  }
+
+  async practise(title) {
+    await this.topic(title);
+    await this.click("Practise");
   }
 
   /** Types at the end of the text. */
@@ -118,6 +145,7 @@ export class App {
 
   /** Checks the page against WCAG 2.2 AA. */
   async expectAccessible() {
+    await this.settle();
     await this.page.evaluate(file("www/node_modules/axe-core/axe.min.js"));
     const tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
     const { violations } = await this.page.evaluate((runOnly) => window.axe.run({ runOnly }), tags);
@@ -125,6 +153,26 @@ export class App {
       violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
     ).toEqual([]);
   }
+}
+
+/** In the page: keeps the set of workers that owe an answer. */
+function watchWorkers() {
+  const busy = new Set();
+  window.busyWorkers = busy;
+  window.Worker = class extends Worker {
+    constructor(...given) {
+      super(...given);
+      this.addEventListener("message", () => busy.delete(this));
+    }
+    postMessage(question) {
+      busy.add(this);
+      super.postMessage(question);
+    }
+    terminate() {
+      busy.delete(this);
+      super.terminate();
+    }
+  };
 }
 
 /** Every test also checks that nothing throws, and that nothing is asked of another origin. */
@@ -144,6 +192,7 @@ export const test = base.extend({
         !request.url().startsWith(baseURL) &&
         trouble.push(request.url()),
     );
+    await page.addInitScript(watchWorkers);
     await use(await new App(page).open());
     expect(trouble).toEqual([]);
   },

@@ -1,19 +1,21 @@
-import { expect, TOPICS, test } from "./app.js";
+import { expect, file, TOPICS, test } from "./app.js";
+import { refuseFullScreen } from "./sight.js";
 
 test("each analysis has its own sets", async ({ app }) => {
   await app.paste("k = 1\nx = a + b\nif x goto L\nk = 2\nL: print k");
-  await app.click("Live variables", "Reaching definitions");
+  await app.topic("Reaching definitions");
   await expect(app.block("B2")).toContainText(/k@1.*k@4/);
-  await app.click("Reaching definitions", "Available expressions");
+  await app.topic("Available expressions");
   await expect(app.block("B2")).toContainText("a+b");
-  await app.click("Available expressions", "Constant propagation");
+  await app.topic("Constant propagation");
   await expect(app.block("B1")).toContainText("k=2");
   await expect(app.block("B2")).not.toContainText("k=2");
 });
 
 test("next use can start with all but the temporaries live", async ({ app, page }) => {
   await app.paste("t1 = a + b\nc = t1 * a");
-  await app.click("Live variables", "Next use", "Step through from the start", "Step");
+  await app.topic("Next use");
+  await app.click("Step through from the start", "Step");
   await expect(app.story).toContainText("c after = dead");
   await page.getByLabel("Start with temporaries dead").check();
   await app.click("Step through from the start", "Step");
@@ -33,7 +35,7 @@ test("orders are compared, and one is picked to step through", async ({ app, pag
 });
 
 test("practice hides the answers, diagnoses, hints, and makes a file", async ({ app, page }) => {
-  await app.click("Practice");
+  await app.practise("Basic blocks");
   await expect(app.title).toHaveText("Which lines are leaders?");
   await expect(page.locator("body")).not.toContainText(/B0|6 blocks/);
   await app.box("leaders").fill("{9, 1 3,4 6 7}");
@@ -60,7 +62,8 @@ test("practice hides the answers, diagnoses, hints, and makes a file", async ({ 
 });
 
 test("an exercise's link gives everyone the same one, unanswered", async ({ app, page }) => {
-  await app.click("Practice", "New exercise");
+  await app.practise("Basic blocks");
+  await app.click("Teach");
   await page.getByLabel("Seed").fill("-3");
   await expect(page.getByRole("alert")).toContainText("a whole number from 0");
   await expect(app.button("Hard")).toBeDisabled();
@@ -75,7 +78,7 @@ test("an exercise's link gives everyone the same one, unanswered", async ({ app,
 
 test("right answers with empty sets left blank get full marks", async ({ app, page }) => {
   await app.paste("x = a\nif x goto L\nx = 1\nL: print x");
-  await app.click("Practice", "Leaders", "use and def");
+  await app.click("Practise");
   const locals = { "use(B0)": "a", "def(B0)": "x", "def(B1)": "x", "use(B2)": "x" };
   for (const [name, set] of Object.entries(locals)) await app.box(name).fill(set);
   await app.click("use and def", "in and out, in the end");
@@ -87,20 +90,21 @@ test("right answers with empty sets left blank get full marks", async ({ app, pa
   await expect(page.getByRole("dialog", { name: "Marks" })).toContainText("answers.txt: 12/12");
 });
 
-test("an answer stays with its block when the conventions change", async ({ app, page }) => {
-  await app.click("Practice", "Leaders", "Dominators");
+test("an answer stays with its block when the conventions change", async ({ app }) => {
+  await app.practise("Dominators");
   await app.box("dom(B1)").fill("B0 B1");
-  await page.getByLabel("Number from B1").check();
+  await app.set("Textbook", "Number from B1", true);
   await expect(app.box("dom(B6)")).toBeVisible();
   await expect(app.box("dom(B2)")).toHaveValue("B1 B2");
   await app.click("Dominators", "use and def");
   await app.box("use(B2)").fill("k len");
-  await app.click("Conventions", /^Cooper and Torczon/);
+  await app.click("Textbook", /^Cooper and Torczon/);
   await expect(app.box("UEVar(B1)")).toHaveValue("k len");
 });
 
 test("an embedded exercise shows its listing, and keeps its answers", async ({ app, page }) => {
-  await app.click("Practice", "New exercise", "Easy");
+  await app.practise("Basic blocks");
+  await app.click("New exercise", "Easy");
   await expect(app.editor).toContainText("easy");
   const link = (await app.shareLink()).replace("#", "?embed#");
   const course = new URL("course.html", page.url()).href;
@@ -124,22 +128,20 @@ test("a presentation's menus are on the screen, and do not stop the clicker", as
   page,
 }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
-  await page.evaluate(() => {
-    Element.prototype.requestFullscreen = () => Promise.reject(new TypeError("refused"));
-  });
+  await refuseFullScreen(page);
   await app.click("Present");
   for (const [menu, next] of [
-    ["1×", "use and def of B5"],
-    ["Step by block", "use and def of B4"],
+    ["View", "use and def of B5"],
+    ["By block", "use and def of B4"],
   ]) {
     await app.click(menu);
-    await expect(page.locator(":popover-open fieldset")).toBeInViewport({ ratio: 1 });
+    await expect(page.locator(":popover-open .menu-form")).toBeInViewport({ ratio: 1 });
     await app.press("PageDown");
     await expect(app.title).toHaveText(next);
   }
   await expect(page.getByRole("slider")).toHaveAttribute("aria-valuemax", "3");
   await app.press("Escape");
-  await expect(app.button("Present")).toBeVisible();
+  await expect(app.button("Learn")).toHaveAttribute("aria-pressed", "true");
 });
 
 test("a presentation gives nothing away, and can ask before it reveals", async ({ app, page }) => {
@@ -157,7 +159,7 @@ test("a presentation gives nothing away, and can ask before it reveals", async (
   await expect(page.locator(".equation")).toBeInViewport({ ratio: 1 });
   await expect(page.locator(".block[data-tone=current]")).toBeInViewport({ ratio: 1 });
   await app.expectAccessible();
-  await app.click("Leave");
+  await app.click("Learn");
   await expect(app.editor).toBeVisible();
 });
 
@@ -183,7 +185,7 @@ test("on a projector, each step of a 15-block graph is in view and large", async
     await expect(line).toHaveText(new RegExp(`^\\s*${block + 1} `));
     expect((await line.boundingBox()).height).toBeGreaterThan(25);
   }
-  await app.click("Column", /^Outline/);
+  await app.set("View", "Graph", "An outline of names");
   await expect(app.blocks.first()).toHaveText("B0");
 });
 
@@ -191,9 +193,10 @@ test("a class sees the listing to find leaders, and the graph that is being colo
   app,
   page,
 }) => {
-  await app.click("Present", "Blocks");
+  await app.click("Present");
+  await app.topic("Basic blocks");
   await expect(page.locator(".cm-content")).toBeVisible();
-  await app.click("Registers", "Dead stores", "Colouring");
+  await app.topic("Colouring");
   await expect(app.title).toHaveText("Registers by colouring");
   await app.click("Next phase", "Step");
   await expect(
@@ -222,15 +225,15 @@ test("every format can be exported", async ({ app }) => {
     Markdown: "| B0 |",
     LaTeX: "\\begin{tabular}",
     CSV: "\nB0,",
-    Blank: "<table",
-    "With its key": "{best k len xs}",
   };
   for (const [format, part] of Object.entries(starts))
     expect(String(await app.download("Export", format))).toContain(part);
+  expect(String(await app.download("Teach", "Blank"))).not.toContain("{best k len xs}");
+  expect(String(await app.download("Teach", "With its key"))).toContain("{best k len xs}");
 });
 
 test("every topic exports the table that is on show, under its own name", async ({ app, page }) => {
-  await app.example("A variable never live");
+  await app.paste(file("www/examples/never-live.tac"));
   const tables = new Set();
   const exportTable = async (topic) => {
     await app.click("Export");
@@ -239,10 +242,8 @@ test("every topic exports the table that is on show, under its own name", async 
     expect(csv.trim().split("\n").length, topic).toBeGreaterThan(1);
     tables.add(csv);
   };
-  for (const [index, { title, group }] of TOPICS.entries()) {
-    const previous = TOPICS[index - 1];
-    await app.click(...(previous?.group === group ? [previous.title, title] : [group]));
-    if (title === "Live variables") await expect(app.title).toContainText("passes");
+  for (const { title } of TOPICS) {
+    await app.topic(title);
     await exportTable(title);
   }
   expect(tables.size).toBe(TOPICS.length);
@@ -273,11 +274,13 @@ test("the single file works from a disk, with no network", async ({ app, context
   await app.open(new URL("../../dist/tacflow.html", import.meta.url).href);
   await expect(app.blocks).toHaveCount(6);
   expect(String(await app.download("Export", "SVG"))).toContain("<svg");
-  await app.click("Column", /^Side by side/);
-  await app.click("Loops");
+  await app.set("View", "Graph", "Branches side by side");
+  await app.topic("Dominators");
   await expect(app.story).toContainText(/dominat/i);
   await app.paste("def f(a):\n    return a");
   await expect(app.button("Read as Python")).toBeVisible();
-  await app.click("Share");
+  await app.click("Help", "Notations");
+  await expect(app.page.getByRole("heading", { name: "Globals" })).toBeAttached();
+  await app.click("Close", "Share");
   await expect(app.page.getByText("It works on this computer only")).toBeVisible();
 });

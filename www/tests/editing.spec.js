@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { expect, file, SUM_LOOP, test } from "./app.js";
 
 test("an error keeps the last picture, dimmed, until one click fixes it", async ({ app, page }) => {
@@ -5,7 +6,7 @@ test("an error keeps the last picture, dimmed, until one click fixes it", async 
   await expect(app.problems).toContainText(
     "Line 8, column 10 LL1 is not defined; did you mean L1?",
   );
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("LL1");
+  await expect(page.locator(".mistake")).toHaveText("LL1");
   await expect(page.getByText("Out of date")).toBeVisible();
   await expect(app.block("B0")).toContainText("best = 0");
   await app.click("Change to L1");
@@ -33,10 +34,15 @@ test("every example opens without a problem, and loading one can be undone", asy
   await app.click("Undo");
   await expect(app.editor).toHaveText("mine = 1");
 
-  for (let index = 13; index >= 0; index--) {
+  const count = readdirSync(new URL("../examples", import.meta.url)).length;
+  for (let index = 0; index < count; index++) {
     const before = await app.blocks.allTextContents();
-    await app.click("Examples");
-    await page.locator(".menu-item").nth(index).click();
+    await app.click("Programs");
+    await page.getByText("More examples").click();
+    await page
+      .locator(".programs :is(fieldset:has(+ details), details) > button")
+      .nth(index)
+      .click();
     await expect.poll(() => app.blocks.allTextContents()).not.toEqual(before);
     await expect(app.problems).toBeHidden();
   }
@@ -79,6 +85,11 @@ test("the page says how it read the text", async ({ app, page }) => {
   await expect(app.blocks).toHaveCount(1);
 });
 
+test("a decimal keeps its value, which the smallest build cannot read", async ({ app, page }) => {
+  await app.paste("L: x = x / 2\nif x > 0.25 goto L\nprint x");
+  await expect(page.locator(".arrow-label").first()).toContainText("x > 0.25");
+});
+
 test("each function has its own graph", async ({ app }) => {
   await app.example("Two functions");
   await expect(app.blocks).toHaveCount(1);
@@ -88,13 +99,16 @@ test("each function has its own graph", async ({ app }) => {
 
 test("conventions change the answer, and are remembered", async ({ app, page }) => {
   await app.paste("t1 = a\nb = t1");
-  await page.getByLabel("Number from B1").check();
-  await page.getByLabel("Live at exit").selectOption("All but temporaries");
+  await app.set("Textbook", "Number from B1", true);
+  await app.set("Textbook", "Live at exit", "All but temporaries");
+  await expect(page.locator(".departures")).toHaveText(
+    "Textbook: from B1 · live at exit: all but temporaries",
+  );
   await expect(app.row("B1")).toHaveText(["a", "t1 b", "a", "a b"]);
-  await page.getByLabel("One node per statement").check();
+  await app.set("Textbook", "Blocks start at", "Every statement");
   await expect(app.blocks).toHaveCount(2);
 
-  await app.click("Conventions", /^Cooper and Torczon/);
+  await app.click("Textbook", /^Cooper and Torczon/);
   await page.getByLabel("Draw ENTRY and EXIT").check();
   await page.getByLabel("A visit updates").selectOption("in, then out");
   await expect(page.getByRole("option", { name: "No in changes" })).toBeDisabled();
@@ -104,18 +118,14 @@ test("conventions change the answer, and are remembered", async ({ app, page }) 
   await expect(app.story).toContainText("first to last, in before out");
 });
 
-test("a switch or a tab that is pressed twice changes nothing", async ({ app, page }) => {
-  await app.click("Conventions", /^Dragon Book/);
+test("picking the topic or the mode that is on show changes nothing", async ({ app, page }) => {
+  await app.click("Textbook", /^Dragon Book/);
   await app.press("Escape");
-  await page.getByLabel("One node per statement").check();
-  await page.getByLabel("One node per statement").uncheck();
-  await app.click("Conventions");
-  await expect(app.button(/^Dragon Book/)).toHaveAttribute("aria-current", "true");
-  await app.press("Escape");
-
-  await app.click("Live variables", "Reaching definitions", "Step through from the start", "Step");
+  await app.topic("Reaching definitions");
+  await app.click("Step through from the start", "Step");
   await expect(app.title).toHaveText("gen and kill of B1");
-  await app.click("Data flow", "Step", "Conventions");
+  await app.topic("Reaching definitions");
+  await app.click("Learn", "Step", "Textbook");
   await expect(app.title).toHaveText("gen and kill of B2");
   await expect(page.getByLabel("A visit updates").locator(":checked")).toHaveText("in, then out");
   await expect(page.getByLabel("Stop when").locator(":checked")).toHaveText("No out changes");

@@ -24,7 +24,7 @@ try {
     await shows(".story", "Pass 1, block B5");
     await page.type(".cm-content", "one:\ntwo:");
     await shows(".source-footer", "7 blocks");
-    await click("Loops");
+    await page.evaluate(() => location.assign("#topic=dominators"));
     await shows(".figure", "B5");
     await click("Share");
     await page.waitForSelector("input[aria-label='Share link']");

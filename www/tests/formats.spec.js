@@ -14,8 +14,8 @@ async function expectWhole(app) {
     "aria-valuenow",
     "3",
   );
-  // A link's list of attempts was always empty.
-  const { attempts: _, ...settings } = workIn(LINK).settings;
+  // A link's list of attempts was always empty, and `blockRule` showed nothing.
+  const { attempts: _, blockRule: __, ...settings } = workIn(LINK).settings;
   expect(workIn(await app.shareLink())).toMatchObject({ text: workIn(LINK).text, settings });
 }
 
@@ -33,7 +33,7 @@ for (const version of [1, 2]) {
     const later = await new App(await context.newPage()).open();
     await later.page.reload();
     await expectWhole(later);
-    await later.click("Practice");
+    await later.practise("Basic blocks");
     await expect(later.box("leaders")).toHaveValue("1 2");
   });
 }

@@ -15,8 +15,9 @@ test("the draft and its step survive a reload", async ({ app, page }) => {
 
 test("a link opens the same step, and never touches the draft", async ({ app, page }) => {
   await app.paste(SUM_LOOP);
-  await page.getByLabel("Number from B1").check();
-  await app.click("Blocks", "To the start", "Step", "Step");
+  await app.set("Textbook", "Number from B1", true);
+  await app.topic("Basic blocks");
+  await app.click("To the start", "Step", "Step");
   await expect(app.title).toHaveText("Leader of B2: jump target");
   const link = await app.shareLink();
   await app.paste("mine = 1");
@@ -55,13 +56,13 @@ test("edits to a link's program are kept, and so is the original", async ({ app,
 
 test("a link that is opened again shows the step that was shared", async ({ app }) => {
   await app.click("To the start");
-  await expect(app.title).toHaveText("Live variables");
+  await expect(app.title).toContainText("Where is");
   const link = await app.shareLink();
   const guest = await app.otherTab(link);
   await guest.click("Step");
   await expect(guest.title).toContainText("use and def");
   await guest.page.evaluate((address) => location.assign(address), link);
-  await expect(guest.title).toHaveText("Live variables");
+  await expect(guest.title).toContainText("Where is");
 });
 
 test("two tabs never write over each other", async ({ app, page }) => {
@@ -133,7 +134,8 @@ test("undoing too far, or cutting and pasting back, loses nothing", async ({ app
   await app.editor.press("ControlOrMeta+z");
   await app.press("ControlOrMeta+z");
   await expect(app.editor).toContainText("return best");
-  await app.click("Programs", /^start = 1/, "Programs", /^Until.*start = 142/, "Practice");
+  await app.click("Programs", /^start = 1/, "Programs", /^Until.*start = 142/);
+  await app.practise("Basic blocks");
   await app.box("leaders").fill("1");
   await app.editor.click();
   for (const key of ["a", "x", "v"]) await app.press(`ControlOrMeta+${key}`);
@@ -144,7 +146,7 @@ test("undoing too far, or cutting and pasting back, loses nothing", async ({ app
 });
 
 test("tabs that open one exercise share its answers, and keep their undo", async ({ app }) => {
-  await app.click("Practice", "Leaders", "use and def");
+  await app.click("Practise");
   const link = await app.shareLink();
   const [first, second] = [await app.otherTab(link), await app.otherTab(link)];
   await first.append("z = 1");
@@ -176,7 +178,7 @@ test("a program that is not stored says so whenever it is opened", async ({ app,
 
 test("what belongs to one program stays with it", async ({ app, page }) => {
   await app.paste("x = n + 1\nprint x");
-  await page.getByLabel("Number from B1").check();
+  await app.set("Textbook", "Number from B1", true);
   await app.click("n", /^Not a variable/);
   await expect(app.row("B1").first()).toHaveText("∅");
   await app.paste("x = n + 1\nprint x\nprint 2");
@@ -185,7 +187,7 @@ test("what belongs to one program stays with it", async ({ app, page }) => {
   await app.paste("y = n");
   await expect(app.row("B1").first()).toHaveText("n");
 
-  await app.click("Run");
+  await app.topic("Run");
   await page.getByLabel("n =").fill("[oops");
   await expect(app.title).toHaveText("An input cannot be read");
   await app.paste("print 5");

@@ -19,9 +19,10 @@ test("Python is recognised, fetches its own wasm, and has a graph for each funct
   await expect(page.locator(".arrow-label")).toContainText(["False", "True", "raises"]);
   await expect(app.row("B3").nth(2)).toHaveText("total count line value");
 
-  await app.click("Run");
+  await app.topic("Run");
   await expect(page.getByText("Running is for three-address code and Bril")).toBeVisible();
-  await app.click("Blocks", "average", "<module>");
+  await app.topic("Basic blocks");
+  await app.click("average", "<module>");
   await expect(app.blocks).toHaveText([/def average\(lines\)/]);
 });
 

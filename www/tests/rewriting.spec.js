@@ -3,7 +3,7 @@ import { expect, file, test } from "./app.js";
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 test("the result of a rewrite goes into the editor, and can be undone", async ({ app }) => {
-  await app.click("Loops", "Dominators", "Critical edges");
+  await app.topic("Critical edges");
   await expect(app.title).toHaveText("1 critical edge");
   await app.click("Use the result");
   await expect(app.title).toHaveText("0 critical edges");
@@ -19,15 +19,15 @@ test("the result of a rewrite goes into the editor, and can be undone", async ({
 
 test("dead stores are removed from what is copied", async ({ app, page }) => {
   await app.paste("x = 1\ny = x\nprint 7");
-  await app.click("Registers");
+  await app.topic("Dead stores");
   await expect(app.title).toHaveText("2 dead stores, in 2 rounds");
   await app.click("Copy");
   await expect.poll(() => clipboard(page)).toBe("    print(7)\n");
 });
 
 test("a block that a step adds appears, and nothing else moves", async ({ app }) => {
-  await app.example("The lost copy");
-  await app.click("SSA", "Minimal SSA", "Out of SSA", "Step through from the start");
+  await app.topic("Out of SSA");
+  await app.click("Step through from the start");
   await expect(app.blocks).toHaveCount(3);
   const before = await app.block("B1").boundingBox();
   await app.press("ArrowRight");
@@ -41,11 +41,12 @@ test("a block that a step adds appears, and nothing else moves", async ({ app })
 });
 
 test("a program goes into SSA form and out again, and still runs", async ({ app }) => {
+  await app.topic("Out of SSA");
   await app.example("The swap");
-  await app.click("SSA", "Minimal SSA", "Out of SSA", "Use the result");
+  await app.click("Use the result");
   await expect(app.editor).not.toContainText("phi");
   await app.click("Run");
-  await expect(app.story.locator("pre")).toHaveText("2\n1");
+  await expect(app.page.getByRole("region", { name: "Run" }).locator("pre")).toHaveText("2\n1");
 });
 
 test("a result is read as three-address code, whatever the original was", async ({ app, page }) => {
@@ -53,7 +54,8 @@ test("a result is read as three-address code, whatever the original was", async 
   await app.click("Read as Bril");
   await page.getByLabel("Language").selectOption("Bril");
   await app.press("Escape");
-  await app.click("SSA", "Use the result");
+  await app.topic("Minimal SSA");
+  await app.click("Use the result");
   await expect(app.button("Read as TAC")).toBeVisible();
   await app.click("Undo");
   await expect(app.button("Read as Bril")).toBeVisible();

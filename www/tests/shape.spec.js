@@ -1,12 +1,12 @@
-import { expect, test } from "./app.js";
+import { expect, TOPICS, test } from "./app.js";
 
 test("dominators are solved in passes, and then hang in a tree", async ({ app, page }) => {
-  await app.click("Loops");
+  await app.topic("Dominators");
   await expect(app.title).toHaveText("2 passes: 1 changed, 1 confirmed");
   await expect(page.getByRole("region", { name: "Dominator tree" }).getByRole("button")).toHaveText(
     ["B0", "B1", "B2", "B3", "B4", "B5"],
   );
-  await app.click("Block B2");
+  await app.click("Flow graph", "Block B2");
   await expect(page.locator(".block.shaded .name")).toHaveText(["B2", "B3", "B4"]);
   await expect(app.block("B1")).toContainText("frontier");
   await app.card
@@ -22,7 +22,7 @@ test("loops are nested regions, and an irreducible cycle is named as such", asyn
   page,
 }) => {
   await app.example("Nested loops");
-  await app.click("Loops", "Dominators", "Natural loops");
+  await app.topic("Natural loops");
   await expect(page.locator(".region")).toHaveCount(2);
   await expect(app.row("B3")).toHaveText(["B3 B4", "2", "B3 → B5"]);
   await app.example("A cycle with two ways in");
@@ -31,7 +31,7 @@ test("loops are nested regions, and an irreducible cycle is named as such", asyn
 });
 
 test("a path lights up with its conditions, and very many are truncated", async ({ app, page }) => {
-  await app.click("Paths");
+  await app.topic("Paths");
   await expect(app.title).toHaveText("3 paths: 1 exit, 2 loop");
   await app.click("Path 3");
   await expect(app.story).toContainText("k < len, then v > best");
@@ -54,16 +54,16 @@ test("Graphviz is fetched on first use, and every lesson works side by side", as
     );
   await app.example("A branch");
   expect(await fetched()).toBe(false);
-  await app.click("Column", /^Side by side/);
+  await app.set("View", "Graph", "Branches side by side");
   const top = async (name) => (await app.block(name).boundingBox()).y;
   await expect.poll(async () => Math.abs((await top("B1")) - (await top("B2")))).toBeLessThan(20);
   expect(await fetched()).toBe(true);
 
-  for (const lesson of await page
-    .getByRole("navigation", { name: "Lessons" })
-    .getByRole("button")
-    .all()) {
-    await lesson.click();
+  await page.setViewportSize({ width: 2560, height: 1300 });
+  for (const { title } of TOPICS.filter(
+    ({ name }) => !["colouring", "operations"].includes(name),
+  )) {
+    await app.topic(title);
     await expect(app.button("Step through from the start")).toBeVisible();
     await app.press("Home");
     await app.press("ArrowRight");

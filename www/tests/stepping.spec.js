@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, file, SUM_LOOP, test } from "./app.js";
 
 test("each core listing shows its sets after every pass, forward and back", async ({ app }) => {
-  await app.click("Step by block", "Step by pass");
+  await app.set("By block", "Size of a step", "A pass");
   const names = readdirSync(new URL("../../tests/programs/core", import.meta.url));
   for (const name of names.filter((name) => name.endsWith(".json"))) {
     const { blocks, liveness } = JSON.parse(file(`tests/programs/core/${name}`));
@@ -13,7 +13,7 @@ test("each core listing shows its sets after every pass, forward and back", asyn
         [pass.in[block], pass.out[block]].map((set) => set.join(" ") || "∅"),
       );
       const shown = await app.page.locator(".band .set").allTextContents();
-      expect(shown.map((set) => set.replaceAll("+", "").replace(/\s+/g, " "))).toEqual(sets);
+      expect(shown.map((set) => set.replaceAll("new ", "").replace(/\s+/g, " "))).toEqual(sets);
     };
     await app.paste(file(`tests/programs/core/${name.replace("json", "tac")}`));
     await expect(app.title).toContainText(`${liveness.passes.length} passes`);
@@ -36,8 +36,16 @@ test("a step shows its equation, its edge and what is new", async ({ app, page }
   await expect(app.title).toHaveText("Pass 2, block B4");
   await expect(app.story).toContainText("{i} ∪ ({i sum n a} − {i})");
   await expect(page.locator(".arrow-label[data-tone=source]")).toHaveText("in(B1)");
-  await expect(app.row("B4")).toHaveText(["i", "i", "∅", "i", "+i +sum +n +a", "i +sum +n +a"]);
-  await expect(app.row("B3")).toHaveText(["sum t", "sum", "i", "i sum t", "", ""]);
+  await expect(app.row("B4")).toHaveText([
+    "i",
+    "i",
+    "i",
+    "∅",
+    "i new sum new n new a",
+    "new i new sum new n new a",
+  ]);
+  await app.click("Passes side by side");
+  await expect(app.row("B3")).toHaveText(["sum t", "sum", "i sum t", "i", "", ""]);
   await expect(page.locator(".cm-line.in-current")).toHaveText(["L2: i = i + 1", "goto L1"]);
 });
 
@@ -57,7 +65,7 @@ test("the whole lesson can be worked with the keyboard alone", async ({ app, pag
   await page.keyboard.type("top: n = n - step\nif n goto top\nprint n");
   await app.press("Escape");
   for (const [key, title] of [
-    ["Home", "Live variables"],
+    ["Home", "Where is n live?"],
     ["PageDown", "use and def of B1"],
     ["Shift+ArrowRight", "use and def of B0"],
     ["Shift+PageDown", "Pass 1, block B0"],
@@ -76,12 +84,12 @@ test("the whole lesson can be worked with the keyboard alone", async ({ app, pag
   await app.press("Escape");
   await expect(app.row("B1").nth(2).getByRole("button")).toBeFocused();
   await app.press("?");
-  await expect(page.getByRole("dialog", { name: "Keys" })).toBeVisible();
+  await expect(page.getByRole("dialog", { name: "Help" })).toBeVisible();
 });
 
 test("Space plays to the answer and stops, and the timeline scrubs", async ({ app, page }) => {
   await app.paste("y = x");
-  await app.click("1×", "5×");
+  await app.set("By block", "Speed of play", "5 steps a second");
   await page.getByRole("slider", { name: "Timeline" }).focus();
   await app.press("Space");
   await expect(app.button("Pause")).toBeVisible();
@@ -95,7 +103,7 @@ test("Blocks names the rule for each leader and edge, and greys what is unreacha
   app,
 }) => {
   await app.example("An unreachable block");
-  await app.click("Blocks");
+  await app.topic("Basic blocks");
   await expect(app.block("B1")).toContainText("unreachable");
   await app.press("Home");
   await expect(app.blocks).toHaveCount(0);
@@ -179,10 +187,10 @@ test("each pane of a long program fills in as it is scrolled", async ({ app, pag
 test("a table of long sets fits its pane on a laptop", async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await app.example("Nested loops");
-  await app.click("Live variables", "Reaching definitions");
+  await app.topic("Reaching definitions");
   const overflow = () =>
     page.locator(".table").evaluate((table) => table.scrollWidth - table.clientWidth);
-  await expect(app.story).toContainText("x@3");
+  await expect(app.story).toContainText("reach");
   await expect.poll(overflow).toBe(0);
   await app.press("ArrowLeft");
   await expect(app.title).toContainText("Pass");

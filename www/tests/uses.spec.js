@@ -4,21 +4,23 @@ test("phis are placed and renamed, and pruning strikes out the dead ones", async
   app,
   page,
 }) => {
-  await app.click("SSA");
+  await app.topic("Minimal SSA");
   await expect(app.block("B1")).toContainText("best.2 = phi(B0: best.1, B4: best.4)");
   await app.click("To the start", "Next phase", "Step", "Step");
   await expect(app.title).toHaveText("Renaming B1");
   await expect(app.block("B1")).toContainText("best.2 = phi(B0: best.1, B4: best)");
-  await expect(app.row("best")).toHaveText(["B1 B4", "best best.1 +best.2"]);
-  await app.click("Minimal SSA", "Pruned SSA");
-  await expect(page.locator(".lines .role-skipped")).toHaveText("v = phi()");
+  await expect(app.row("best")).toHaveText(["B1 B4", "best best.1 new best.2"]);
+  await app.topic("Pruned SSA");
+  await expect(page.locator(".lines > div:has(.role-skipped)")).toHaveText("v = phi()");
 });
 
 test("a block opens into its operations, and a value is followed to its definition", async ({
   app,
   page,
 }) => {
-  await app.click("SSA", "Minimal SSA", "Data-flow graphs", "Block B3");
+  await app.append(" ");
+  await app.topic("Data-flow graphs");
+  await app.click("Flow graph", "Block B3", "Inside B3");
   const inside = page.getByRole("region", { name: "Inside B3" });
   await expect(inside.locator(".node")).toHaveText(["best.3 = v.1", "v.1", "best.3"]);
   await inside.getByRole("button", { name: "v.1" }).click();
@@ -31,7 +33,7 @@ test("dead stores are struck through, and a fragment keeps all but its temporari
   page,
 }) => {
   await app.paste("t1 = a\nt2 = t1\nb = a");
-  await app.click("Registers");
+  await app.topic("Dead stores");
   await expect(app.story).toContainText("every name but temporaries is taken to be live at exit");
   await expect(app.title).toHaveText("2 dead stores, in 2 rounds");
   await expect(page.locator(".editor .role-skipped")).toHaveText(["t1 = a", "t2 = t1"]);
@@ -40,10 +42,11 @@ test("dead stores are struck through, and a fragment keeps all but its temporari
 });
 
 test("live ranges show the pressure, and too few registers spill", async ({ app, page }) => {
-  await app.click("Registers", "Dead stores", "Live ranges");
+  await app.append(" ");
+  await app.topic("Live ranges");
   await expect(app.title).toHaveText("The highest pressure is 5");
   await expect(app.row("9")).toHaveText(["return best", "1", "live ○", "", "", "", ""]);
-  await app.click("Next: Colouring");
+  await app.click("Next topic");
   await expect(app.title).toContainText("spilled");
   await page.getByLabel("Registers, k").fill("5");
   await expect(app.title).toHaveText("5 registers used, nothing spills");
@@ -57,7 +60,7 @@ test("a run takes inputs, dims dead values, and asks before going on for long", 
   app,
   page,
 }) => {
-  await app.click("Run");
+  await app.topic("Run");
   await page.getByLabel("xs =").fill("[1, 50, 2, 3]");
   await expect(app.story).toContainText("returned = 50");
   await expect(app.block("B1")).toContainText("ran 5, estimated 11.3");
@@ -73,10 +76,10 @@ test("a run takes inputs, dims dead values, and asks before going on for long", 
 
 test("all of a run's output can be seen, and a bad k says what is wrong", async ({ app, page }) => {
   await app.paste("i = 0\nL: i = i + 1\nprint i\nif i < 40 goto L");
-  await app.click("Run");
+  await app.topic("Run");
   await expect(page.locator(".output pre")).toHaveText(/^1\s+2\s.*\s40$/s);
   await app.expectAccessible();
-  await app.click("Registers", "Dead stores", "Colouring");
+  await app.topic("Colouring");
   await page.getByLabel("Registers, k").fill("0");
   await expect(page.getByRole("alert")).toContainText("from 1 to 999");
 });

@@ -57,8 +57,8 @@ test("an old answer is never shown as current, and another lesson overtakes it",
   await app.paste("x = y");
   await page.clock.runFor(200);
   await expect(page.getByText("Working…")).toBeVisible();
-  await expect(page.locator(".drawing")).toHaveCSS("opacity", "0.4");
-  await app.click("Blocks");
+  await expect(page.locator(".pictures")).toHaveCSS("opacity", "0.4");
+  await app.topic("Basic blocks");
   await page.clock.runFor(200);
   await expect(app.story).toBeHidden();
   await page.clock.resume();
@@ -72,14 +72,14 @@ test("a download that stalls can be tried again, and what is loaded keeps workin
 }) => {
   await page.route("**/*.wasm", () => {});
   await page.clock.install();
-  await app.click("Loops");
+  await app.topic("Dominators");
   await expect(page.getByText("Loading the analysis…")).toBeVisible();
   await expect(app.story).toBeHidden();
-  await app.click("Data flow");
+  await app.topic("Live variables");
   await app.paste("x = y");
   await expect(app.row("B0").first()).toHaveText("y");
 
-  await app.click("Loops");
+  await app.topic("Dominators");
   await expect(page.getByText("Loading the analysis…")).toBeVisible();
   await page.clock.fastForward(20_000);
   await expect(page.getByRole("alert")).toContainText("the download has stalled");

@@ -234,7 +234,11 @@ impl<T: Part> Mention for T {
 
 impl<T: Part> Mention for Vec<T> {
     fn noun(self, study: &Study) -> Noun {
-        Noun::listing(self, |part| part.words(study))
+        let mut noun = Noun::listing(self.iter().copied(), |part| part.words(study));
+        if noun.is_plural && self.iter().all(|part| part.words(study).starts_with("line ")) {
+            noun.words = format!("lines {}", noun.words.replace("line ", ""));
+        }
+        noun
     }
 }
 

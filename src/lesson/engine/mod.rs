@@ -36,9 +36,9 @@ pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle, Prominence};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::rewriting::Rewriting;
 pub use self::set::{Member, Naming, SetView};
-pub use self::table::{Bar, Cell, Column, Row, Table, Window};
+pub use self::table::{Bar, Cell, Column, Row, Table, TableKind, Window};
 pub use self::timeline::{Segment, timeline};
-pub use self::topic::{Apply, Group, Kind, Open, Pass, Stage, Syllabus, Topic};
+pub use self::topic::{About, Apply, Group, Kind, Notation, Open, Pass, Stage, Syllabus, Topic};
 pub use self::view::{
     Absent, Card, CardLine, Content, Equality, Item, Line, Link, Narration, OrderCost, Output,
     Prompt, Region, Room, Selection, Spotlight, Tone,
@@ -103,6 +103,26 @@ pub trait Lesson {
         Line::of(&self.study().body, id).width()
     }
 
+    /// What the lesson calls a statement, if it gives it a name such as `d3`.
+    fn line_name(&self, _id: StmtId) -> Option<Rc<str>> {
+        None
+    }
+
+    /// The ways in which it can write its sets.
+    fn notations(&self) -> Vec<Notation> {
+        Vec::new()
+    }
+
+    /// What the sets can be cut down to. See [`Syllabus::follow`].
+    fn followable(&self) -> Vec<Rc<str>> {
+        Vec::new()
+    }
+
+    /// What the function has, such as "no loop", if that leaves the lesson little to show.
+    fn lacks(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What to ask a class before a step is shown. It gives nothing away.
     ///
     /// By default it is the step's title, and its equations with their right sides left open.
@@ -130,4 +150,13 @@ pub trait Lesson {
     fn result(&self) -> Option<&Rc<Body>> {
         None
     }
+}
+
+/// Says why `lesson` has little to show, if that is so.
+pub fn little_to_see(lesson: &dyn Lesson) -> Prose {
+    say!(
+        lesson.study(),
+        "This function has {}, so there is little to see here.",
+        lesson.lacks().unwrap_or_default()
+    )
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::prose::{self, count};
 use super::{
-    Cell, Column, Equality, Item, Naming, Narration, Noun, Phases, Prose, SetView, Spotlight, Tone,
-    fit, say,
+    Cell, Column, Equality, Item, Naming, Narration, Noun, Phases, Prose, SetView, Spotlight,
+    TableKind, Tone, Window, fit, say,
 };
 use crate::cfg::Edge;
 use crate::dataflow::{Direction, Members, Order, Side, Stop, Strategy, Trace, Update};
@@ -101,7 +101,7 @@ impl<'a, F: Members> Passes<'a, F> {
         self.naming.view_since(&progress.before, &progress.now, SetView::BRIEF)
     }
 
-    /// The last line of an equation. What is new carries a `+`, and what is gone is named after it.
+    /// The last line of an equation. What is new is marked, and what is gone is named after it.
     pub fn outcome(&self, progress: &Progress<F>) -> Vec<Item> {
         let lost = Noun::members(self.naming, &progress.before.without(&progress.now)).words;
         let remark = (!lost.is_empty()).then(|| format!(", losing {lost}").into());
@@ -137,7 +137,7 @@ impl<'a, F: Members> Passes<'a, F> {
     /// Lights up a visit's block and, if it `meets`, where its facts come from.
     pub fn spotlight(&self, visit: u64, meets: bool) -> Spotlight {
         let block = self.trace.schedule.block(visit);
-        let mut spotlight = Spotlight { current: Some(block), ..Spotlight::default() };
+        let mut spotlight = Spotlight::on(block).meaning(Tone::Source, "where its facts come from");
         for (edge, source) in self.direction.sources(&self.study.cfg, block).filter(|_| meets) {
             spotlight.blocks.push((source, Tone::Source));
             spotlight.edges.push((
@@ -179,6 +179,22 @@ impl<'a, F: Members> Passes<'a, F> {
             .flatten()
             .map(|right| Equality::new(left.take().unwrap_or_default(), right))
             .collect()
+    }
+
+    /// A `question`, after the sets that it takes to answer it.
+    pub fn giving(
+        &self,
+        mut question: Narration,
+        given: impl Iterator<Item = (String, F)>,
+    ) -> Narration {
+        let line = |(name, set): (String, F)| {
+            Equality::new(name, [self.naming.view(&set, SetView::BRIEF).into()])
+        };
+        // A meet can have any number of operands, and they come first.
+        let mut lines: Vec<_> = given.map(line).collect();
+        lines.drain(..lines.len().saturating_sub(MOST_OPERANDS + 3));
+        question.equation.splice(..0, lines);
+        question
     }
 
     /// What is on the worklist after `visit`, if there is one.
@@ -272,17 +288,19 @@ impl<'a, F: Members> Passes<'a, F> {
     }
 
     /// The rounds that the table shows once `visits` are done, which are the latest that fit in
-    /// `width`, and its columns: `fixed`, and then `each_round` for each of them.
+    /// the `window`, and its columns: `fixed`, and then `each_round` for each of them.
     pub fn columns(
         &self,
         visits: &Range<u64>,
-        width: usize,
+        window: &Window,
         mut fixed: Vec<Column>,
         each_round: &[Column],
     ) -> (Range<usize>, Vec<Column>) {
         let schedule = &self.trace.schedule;
         let end = visits.end.checked_sub(1).map_or(1, |last| schedule.round_of(last) + 1);
-        let rounds = end.saturating_sub(fit::times(width, &fixed, each_round).max(1))..end;
+        let least = if window.kind == TableKind::Passes { 2 } else { 1 };
+        let rounds =
+            end.saturating_sub(fit::times(window.width, &fixed, each_round).max(least))..end;
         for round in rounds.clone() {
             let group =
                 schedule.passes().map_or("So far".into(), |_| format!("Pass {}", round + 1));

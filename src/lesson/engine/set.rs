@@ -18,6 +18,9 @@ pub struct SetView {
     /// Whether it is ⊤, which is then its only member.
     #[serde(skip)]
     pub is_top: bool,
+    /// Whether its members are runs of bits, which take no braces.
+    #[serde(rename = "isBits")]
+    pub is_bits: bool,
     /// How many more there are.
     pub more: usize,
     /// What a click on the set selects. A click on a member adds the member.
@@ -41,6 +44,11 @@ pub struct Member {
     pub starts_row: bool,
 }
 
+impl Member {
+    /// The id of what is written in a set but is not one member, such as ⊤.
+    pub const NO_ID: usize = u32::MAX as usize;
+}
+
 /// How to show the members of one kind of set.
 pub trait Naming<F: Members> {
     /// The name of the member of `set` that has this number.
@@ -48,6 +56,17 @@ pub trait Naming<F: Members> {
 
     /// What lights up with a member.
     fn link(&self, id: usize) -> Link<'_>;
+
+    /// One member of `set`, which may be `fresh`.
+    fn member(&self, set: &F, id: usize, fresh: bool) -> Member {
+        Member {
+            id,
+            text: self.text(set, id),
+            link: self.link(id).to_string(),
+            fresh,
+            starts_row: false,
+        }
+    }
 
     /// The first `most` members of `set`.
     fn view(&self, set: &F, most: usize) -> SetView {
@@ -58,21 +77,14 @@ pub trait Naming<F: Members> {
     fn view_since(&self, earlier: &F, set: &F, most: usize) -> SetView {
         let gained = set.without(earlier);
         let mut gained = gained.ids().peekable();
-        let member = |id: usize| Member {
-            id,
-            text: self.text(set, id),
-            link: self.link(id).to_string(),
-            fresh: gained.next_if_eq(&id).is_some(),
-            starts_row: false,
-        };
-        let top =
-            || Member { id: u32::MAX as usize, text: SetView::TOP.into(), ..Member::default() };
+        let member = |id: usize| self.member(set, id, gained.next_if_eq(&id).is_some());
+        let top = || Member { id: Member::NO_ID, text: SetView::TOP.into(), ..Member::default() };
         let members = set.ids().take(most).map(member).chain(set.is_top().then(top)).collect();
         SetView {
             members,
             is_top: set.is_top(),
             more: set.count().saturating_sub(most),
-            selects: None,
+            ..SetView::default()
         }
     }
 
@@ -129,7 +141,7 @@ impl SetView {
         Self { selects: Some(selection.into()), ..self }
     }
 
-    /// How many characters each member takes, with its `+` if it has one.
+    /// How many characters each member takes, with its mark if it has one.
     pub fn widths(&self) -> impl Iterator<Item = usize> {
         self.members.iter().map(|member| columns(&member.text) + usize::from(member.fresh))
     }

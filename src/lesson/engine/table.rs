@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Item, Link, Selection};
@@ -22,6 +22,21 @@ pub struct Window {
     pub width: usize,
     /// Whether to leave out what the lesson has not come to, as in front of a class.
     pub hides_future: bool,
+    /// Which table, of a lesson that has several.
+    pub kind: TableKind,
+}
+
+/// The tables of an analysis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum TableKind {
+    /// Each block's gen, kill, in and out.
+    #[default]
+    Sets,
+    /// The latest passes side by side: at least two.
+    Passes,
+    /// A row for each fact, and columns for each block.
+    Matrix,
 }
 
 impl Window {

@@ -18,8 +18,10 @@ pub struct Topic {
     pub name: &'static str,
     /// What people call it.
     pub title: &'static str,
-    /// Where the page lists it.
-    pub group: Group,
+    /// How it is introduced.
+    pub about: About,
+    /// What can be asked about it in practice.
+    pub stages: &'static [Stage],
     /// For a topic that is solved in passes, the way that its facts travel.
     pub flows: Option<Direction>,
     /// If it must know what each statement computes, what a refusal calls it.
@@ -28,19 +30,47 @@ pub struct Topic {
     pub kind: Kind,
 }
 
+/// What a newcomer is told of a topic.
+#[derive(Clone, Copy, Debug, Serialize, Tsify)]
+pub struct About {
+    /// Where the page lists it.
+    #[tsify(type = "string")]
+    pub group: Group,
+    /// One sentence on why anyone cares.
+    pub why: &'static str,
+    /// Other words that courses use for it, to find it by.
+    pub keywords: &'static str,
+    /// Files in `www/examples/`. The first shows it at its best.
+    pub examples: &'static [&'static str],
+    /// What the headings of its sets and columns mean.
+    pub terms: &'static [(&'static str, &'static str)],
+}
+
 /// Topics that belong together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Group {
-    Blocks,
+    Translate,
+    #[serde(rename = "Control flow")]
+    ControlFlow,
     #[serde(rename = "Data flow")]
     DataFlow,
-    Loops,
     #[serde(rename = "SSA")]
     Ssa,
-    Paths,
+    Optimise,
     Registers,
-    Run,
+}
+
+impl Group {
+    /// Every group in the order of a course, with what it is about.
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Translate, "From code to a graph"),
+        (Self::ControlFlow, "What must run before what"),
+        (Self::DataFlow, "What holds at each point"),
+        (Self::Ssa, "One write for each name"),
+        (Self::Optimise, "The same results for less work"),
+        (Self::Registers, "Many variables, few places"),
+    ];
 }
 
 /// Works a topic out for one function.
@@ -73,26 +103,29 @@ pub struct Pass {
 
 impl Topic {
     /// A topic that suits every language.
-    pub const fn new(name: &'static str, title: &'static str, group: Group, kind: Kind) -> Self {
-        Self { name, title, group, flows: None, needs_values: None, kind }
+    pub const fn new(name: &'static str, title: &'static str, about: About, kind: Kind) -> Self {
+        Self { name, title, about, stages: &[], flows: None, needs_values: None, kind }
     }
 
     /// A data-flow analysis.
     pub const fn analysis(
         name: &'static str,
         title: &'static str,
+        about: About,
         flows: Direction,
         solve: Open<dyn Solved>,
     ) -> Self {
-        Self {
-            flows: Some(flows),
-            ..Self::new(name, title, Group::DataFlow, Kind::Analysis(solve))
-        }
+        Self { flows: Some(flows), ..Self::new(name, title, about, Kind::Analysis(solve)) }
     }
 
     /// The same, for languages whose values are known. A refusal calls it `feature`.
     pub const fn needing_values(self, feature: &'static str) -> Self {
         Self { needs_values: Some(feature), ..self }
+    }
+
+    /// The same, with questions to practise on.
+    pub const fn practised_in(self, stages: &'static [Stage]) -> Self {
+        Self { stages, ..self }
     }
 
     /// Its pass, if it is one.
@@ -138,6 +171,10 @@ pub struct Syllabus {
     pub topic: Option<String>,
     /// What to call a block's local sets.
     pub words: Words,
+    /// How to write the sets of an analysis.
+    pub notation: Notation,
+    /// A variable or a fact. The sets of an analysis then show no other.
+    pub follow: Option<String>,
     /// How many paths to pass over, or how many steps to run for.
     pub skip: usize,
     /// How many registers there are. By default, 3.
@@ -150,6 +187,21 @@ pub struct Syllabus {
     pub stage: Option<Stage>,
     /// The inputs of a run: each name, and what was typed for it.
     pub inputs: Vec<(String, String)>,
+}
+
+/// A way to write the sets of an analysis. One that does not suit an analysis gives names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Notation {
+    /// `x@3`, `a+b`
+    #[default]
+    Names,
+    /// `d1`, `e2`
+    Numbers,
+    /// Names, unless there are so many definitions that numbers read better.
+    Fitting,
+    /// `01101`
+    Bits,
 }
 
 /// What is being asked.

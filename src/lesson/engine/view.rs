@@ -165,6 +165,8 @@ pub struct Card {
     /// The answer in a sentence or two, if it takes any.
     #[tsify(type = "string")]
     pub text: Prose,
+    /// The name by which what was asked about can be followed.
+    pub follows: Option<String>,
     /// Further facts.
     pub lines: Vec<CardLine>,
     /// What the answer is about.
@@ -201,6 +203,8 @@ pub struct Spotlight {
     pub blocks: Vec<(BlockId, Tone)>,
     /// Edges that stand out, each perhaps with a caption in place of its label.
     pub edges: Vec<(EdgeId, Tone, Option<String>)>,
+    /// What the legend calls a tone, if it has a meaning of its own here.
+    pub meanings: Vec<(Tone, &'static str)>,
     /// Statements that are struck through.
     pub struck: BitSet<StmtId>,
     /// Blocks that are shaded.
@@ -228,6 +232,12 @@ impl Spotlight {
     /// The same, with these edges lit too.
     pub fn with_edges(mut self, edges: impl IntoIterator<Item = EdgeId>, tone: Tone) -> Self {
         self.edges.extend(edges.into_iter().map(|edge| (edge, tone, None)));
+        self
+    }
+
+    /// The same, where the legend calls `tone` by these `words`.
+    pub fn meaning(mut self, tone: Tone, words: &'static str) -> Self {
+        self.meanings.push((tone, words));
         self
     }
 }

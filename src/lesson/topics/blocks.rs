@@ -7,17 +7,39 @@ use crate::cfg::{Departure, EdgeId, EdgeKind, Leader};
 use crate::ir::{Action, BlockId, Flow, PerBlock, StmtId};
 use crate::lesson::engine::prose::{self, called, count, opening, place};
 use crate::lesson::engine::{
-    Absent, Card, Column, Group, Kind, Lesson, Moment, Narration, Noun, Phases, Prose, Row,
-    Selection, Spotlight, Table, Tone, Topic, Window, block_card, extent, say,
+    About, Absent, Card, Column, Group, Kind, Lesson, Moment, Narration, Noun, Phases, Prose, Row,
+    Selection, Spotlight, Stage, Table, Tone, Topic, Window, block_card, extent, say,
 };
 use crate::study::Study;
 
 pub const TOPIC: Topic = Topic::new(
     "blocks",
-    "Blocks",
-    Group::Blocks,
+    "Basic blocks",
+    ABOUT,
     Kind::Lesson(|study, _| Ok(Box::new(Blocks::of(study)))),
-);
+)
+.practised_in(&[Stage::Leaders]);
+
+const ABOUT: About = About {
+    group: Group::Translate,
+    why: "Every analysis works on a graph of straight runs of code, so finding those comes \
+          first.",
+    keywords: "leaders control-flow graph CFG flow graph edges partition unreachable",
+    examples: &[
+        "largest.tac",
+        "numbered.tac",
+        "unreachable.tac",
+        "two-edges.tac",
+        "picture.tac",
+        "functions.tac",
+        "triangle.bril",
+        "average.py",
+    ],
+    terms: &[
+        ("leader because", "A leader is the first statement of a block."),
+        ("successors", "The blocks that can run next."),
+    ],
+};
 
 struct Blocks {
     study: Rc<Study>,

@@ -7,14 +7,24 @@ use crate::cfg::EdgeId;
 use crate::ir::{BlockId, Log, Rewrite};
 use crate::lesson::engine::prose::{self, count};
 use crate::lesson::engine::{
-    Column, Group, Kind, Link, Moment, Narration, Noun, Pass, Prose, Rewriting, Room, Row,
+    About, Column, Group, Kind, Link, Moment, Narration, Noun, Pass, Prose, Rewriting, Room, Row,
     Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::study::Study;
 use crate::transform::split_edges::{Examined, split_critical_edges};
 
-pub const TOPIC: Topic =
-    Topic::new("criticalEdges", "Critical edges", Group::Loops, Kind::Pass(PASS));
+pub const TOPIC: Topic = Topic::new("criticalEdges", "Critical edges", ABOUT, Kind::Pass(PASS));
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "Code that belongs on one edge needs a block of its own to go in.",
+    keywords: "edge splitting split",
+    examples: &["largest.tac", "two-edges.tac"],
+    terms: &[
+        ("ways out", "The edges out of the edge's source, and its exit if it has one."),
+        ("ways in", "The edges into the edge's target, and the function's entry if it is there."),
+    ],
+};
 
 const PASS: Pass = Pass {
     name: "split-edges",
@@ -96,8 +106,11 @@ impl Rewriting for CriticalEdges {
         );
         let verdict = if study.cfg.is_critical(id) { "is critical" } else { "is not critical" };
         let text = say!(study, "{}, and {}.", outward, inward).and(room).and(split);
-        Narration::new(format!("{} {verdict}", prose::edge(study, id)), text)
-            .lighting(self.spotlight(id).with_blocks(split_by, Tone::Evidence))
+        Narration::new(format!("{} {verdict}", prose::edge(study, id)), text).lighting(
+            self.spotlight(id)
+                .with_blocks(split_by, Tone::Evidence)
+                .meaning(Tone::Evidence, "a new block"),
+        )
     }
 
     fn question(&self, entry: usize) -> Narration {
@@ -129,7 +142,9 @@ impl Rewriting for CriticalEdges {
             ..Spotlight::default()
         };
         Narration::new(count(critical.len(), "critical edge"), Prose::from(PURPOSE).and(split))
-            .lighting(spotlight.with_blocks(new, Tone::Evidence))
+            .lighting(
+                spotlight.with_blocks(new, Tone::Evidence).meaning(Tone::Evidence, "a new block"),
+            )
     }
 
     fn table(&self, moment: &Moment, news: Range<usize>, window: &Window) -> Option<Table> {
@@ -151,6 +166,11 @@ impl Rewriting for CriticalEdges {
         };
         let columns = ["ways out", "ways in", "critical?", "split by"].map(Column::titled).into();
         Some(Table::new("Edges", columns, news.end, window, row).by("Edge").at(moment.step()))
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        let cfg = &self.study.cfg;
+        (!cfg.edges.indices().any(|edge| cfg.is_critical(edge))).then_some("no critical edge")
     }
 
     fn room(&self) -> Room {

@@ -7,13 +7,20 @@ use std::rc::Rc;
 use crate::ir::{BitSet, BlockSet, Effects, Hazard, Log, Point, StmtId, Term, VarId};
 use crate::lesson::engine::prose::{count, place};
 use crate::lesson::engine::{
-    Group, Kind, Narration, Pass, Prompt, Prose, Rewriting, Spotlight, Topic, say,
+    About, Group, Kind, Narration, Pass, Prompt, Prose, Rewriting, Spotlight, Topic, say,
 };
 use crate::study::Study;
 use crate::transform::dce::{Dead, DeadStores, remove_dead_stores};
 
-pub const TOPIC: Topic =
-    Topic::new("deadStores", "Dead stores", Group::Registers, Kind::Pass(PASS));
+pub const TOPIC: Topic = Topic::new("deadStores", "Dead stores", ABOUT, Kind::Pass(PASS));
+
+const ABOUT: About = About {
+    group: Group::Optimise,
+    why: "An assignment that nothing reads can go, and may take others with it.",
+    keywords: "dead code elimination DCE useless assignments",
+    examples: &["never-live.tac"],
+    terms: &[],
+};
 
 const PASS: Pass = Pass {
     name: "dce",
@@ -163,6 +170,10 @@ impl Rewriting for Removal {
             count(removed.len(), "dead store") + &rounds.unwrap_or_default(),
             Prose::from(PURPOSE).and(self.assumption()).and(kept).and(warning),
         )
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        (self.rounds.is_empty() && self.found.kept.is_empty()).then_some("no dead store")
     }
 
     fn prompt(&self) -> Option<Prompt> {

@@ -7,14 +7,24 @@ use crate::dataflow::{Liveness, Side};
 use crate::ir::{BlockId, StmtId, VarId, is_temporary};
 use crate::lesson::engine::prose::{self, called, opening, place};
 use crate::lesson::engine::{
-    Column, Group, Kind, Lesson, Link, Moment, Narration, Noun, Phases, Prompt, Prose, Row,
+    About, Column, Group, Kind, Lesson, Link, Moment, Narration, Noun, Phases, Prompt, Prose, Row,
     Spotlight, Syllabus, Table, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-pub const TOPIC: Topic =
-    Topic::new("nextUse", "Next use", Group::DataFlow, Kind::Lesson(NextUse::open));
+pub const TOPIC: Topic = Topic::new("nextUse", "Next use", ABOUT, Kind::Lesson(NextUse::open));
+
+const ABOUT: About = About {
+    group: Group::Translate,
+    why: "A code generator frees the register whose value is needed last, or never.",
+    keywords: "code generation symbol table backward scan local liveness getreg",
+    examples: &["straight.tac"],
+    terms: &[(
+        "afterwards",
+        "Whether each name is live after the statement, and where it is next read.",
+    )],
+};
 
 /// So many of a statement's operands are shown.
 const MOST_OPERANDS: usize = 8;

@@ -7,8 +7,8 @@ use crate::cfg::{self, Edge, EdgeId, Move, Node, PathEnd, PathSearch};
 use crate::ir::BitSet;
 use crate::lesson::engine::prose::{self, called, count};
 use crate::lesson::engine::{
-    Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Phases, Prose, Row, Spotlight,
-    Table, Tone, Topic, Window, say,
+    About, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Phases, Prose, Row,
+    Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::{self, Budget, Exceeded};
 use crate::study::Study;
@@ -16,9 +16,20 @@ use crate::study::Study;
 pub const TOPIC: Topic = Topic::new(
     "paths",
     "Paths",
-    Group::Paths,
+    ABOUT,
     Kind::Lesson(|study, syllabus| Ok(Box::new(Paths::of(study, syllabus.skip)?))),
 );
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "Each way through a function is a case that a test could miss.",
+    keywords: "McCabe cyclomatic complexity testing coverage",
+    examples: &["largest.tac", "invoice.tac"],
+    terms: &[(
+        "ends",
+        "Whether the path leaves the function, or stops where it would repeat a block.",
+    )],
+};
 
 /// Very long paths are cut off sooner than at 1,000, once the search has made so many moves.
 const MOST_MOVES: usize = 2_000_000;
@@ -116,7 +127,8 @@ impl Paths {
         let name = called(study, top);
         let mut spotlight = Spotlight::on(top)
             .with_blocks(blocks.iter().copied(), Tone::Evidence)
-            .with_edges(edges.iter().copied(), Tone::Evidence);
+            .with_edges(edges.iter().copied(), Tone::Evidence)
+            .meaning(Tone::Evidence, "the path");
         let (title, text) = match self.moves[step].0 {
             Move::Enter(None) => (
                 format!("Start at {name}"),
@@ -237,6 +249,10 @@ impl Paths {
 impl Lesson for Paths {
     fn study(&self) -> &Rc<Study> {
         &self.study
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        self.study.cfg.edges.is_empty().then_some("no edge")
     }
 
     fn phases(&self) -> &Phases {

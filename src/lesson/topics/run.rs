@@ -12,15 +12,23 @@ use crate::dataflow::Liveness;
 use crate::ir::{Action, BlockId, PerBlock, Point, Statement, StmtId, Term, VarId, VarSet};
 use crate::lesson::engine::prose::{called, count, estimate, opening};
 use crate::lesson::engine::{
-    Cell, Column, Content, Group, Kind, Lesson, Link, Mention, Moment, Narration, Output, Phases,
-    Prompt, Prose, Room, Row, Spotlight, Syllabus, Table, Tone, Topic, Window, say,
+    About, Cell, Column, Content, Group, Kind, Lesson, Link, Mention, Moment, Narration, Output,
+    Phases, Prompt, Prose, Room, Row, Spotlight, Syllabus, Table, Tone, Topic, Window, say,
 };
 use crate::limits::{self, Exceeded};
 use crate::run::{Cause, Inputs, Machine};
 use crate::study::Study;
 
 pub const TOPIC: Topic =
-    Topic::new("run", "Run", Group::Run, Kind::Lesson(Run::open)).needing_values("Running");
+    Topic::new("run", "Run", ABOUT, Kind::Lesson(Run::open)).needing_values("Running");
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "Following one run shows what the graph and its sets mean.",
+    keywords: "interpreter execute trace debug values output",
+    examples: &["largest.tac", "functions.tac", "triangle.bril"],
+    terms: &[],
+};
 
 /// Going on multiplies the step limit by ten, up to this.
 const MOST_STEPS: u64 = 10_000_000;
@@ -175,7 +183,9 @@ impl Run {
                     .collect();
                 let guard =
                     cfg.edges[edges[0]].departure.guard.as_ref().filter(|_| edges.len() == 1);
-                spotlight = spotlight.with_edges(edges.iter().copied(), Tone::Source);
+                spotlight = spotlight
+                    .with_edges(edges.iter().copied(), Tone::Source)
+                    .meaning(Tone::Source, "the edge that is taken");
                 match guard {
                     Some(guard) => {
                         say!(study, "Since {}, control goes to {}.", &*study.holds(guard), next)
@@ -239,7 +249,7 @@ impl Lesson for Run {
             }
             (_, None) => Narration::new(
                 format!("Finished after {}", count(self.position(moment).0, "statement")),
-                PURPOSE,
+                Prose::default(),
             ),
         };
         let Some((machine, earlier)) = replayed else { return narration };

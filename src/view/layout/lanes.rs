@@ -11,7 +11,7 @@ const SHARED_LANES: usize = 32;
 /// nested in another runs inside it.
 pub fn assign(stretches: &[RangeInclusive<usize>]) -> Vec<usize> {
     let mut shortest_first: Vec<usize> = (0..stretches.len()).collect();
-    shortest_first.sort_by_key(|&jump| stretches[jump].end() - stretches[jump].start());
+    shortest_first.sort_by_cached_key(|&jump| stretches[jump].end() - stretches[jump].start());
 
     // For each shared lane, the start and end of every stretch that is taken.
     let mut taken = vec![BTreeMap::new(); SHARED_LANES];

@@ -5,7 +5,7 @@ use tacflow::dataflow::{Def, Facts, Flat, Side};
 use tacflow::ir::{Action, Body, Place, StmtId, VarId};
 
 use super::Check;
-use super::scene::{Ids, Said, members};
+use super::scene::{Ids, Said, ids, members};
 use super::tour::Answer;
 use super::values::{TOP, variable};
 use crate::support::Touches;
@@ -14,6 +14,7 @@ use crate::support::Touches;
 pub const CHECKS: &[Check] = &[
     ("Every set starts empty, and {} {is|are} live at exit.",
         |s| s.ids(0) == members(&s.study.at_exit.minus(&s.study.ignored)) && s.blocks_where(|block| !s.after_visits(0, block, Side::In).is_empty()).is_empty()),
+    ("So the value of {} must be kept on the way into {}, and no other line needs it.", |s| s.ids(1) == ids(s.body.statements.indices().filter(|&id| !s.body.statements[id].is_blank() && s.live_at(s.before(id)).contains(s.var(0))))),
     ("{} holds what a block reads before writing it, and {} what it writes {}.",
         |s| (s.words(2) == "anywhere") == (s.study.options.def == Def::Anywhere)),
     ("{} reads {} before any write of its own, and writes {}.",

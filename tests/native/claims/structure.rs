@@ -64,6 +64,18 @@ pub const CHECKS: &[Check] = &[
     ("The graph is irreducible: the shaded blocks lie on a cycle with more than one entry, which is not a natural loop.",
         |s| !s.on_forward_cycle().is_empty() && s.on_forward_cycle().is_subset(&s.shaded())),
 
+    ("This function has {}, so there is little to see here.", |s| match s.words(0) {
+        "no edge" => s.cfg.edges.is_empty(),
+        "no variable" => s.body.variables.count() == 0,
+        "no phi" => !s.body.statements.iter().any(|statement| statement.is_phi()),
+        "no definition" => s.body.statements.indices().all(|id| s.body.effects(id).writes.is_empty()),
+        "no expression" => s.solved().names.is_empty(),
+        "no dead store" => s.body.statements.indices().all(|id| s.body.effects(id).writes.is_empty() || !s.body.effects(id).writes.within(&s.live_at(s.after(id))).is_empty()),
+        "no critical edge" => s.edges_where(|edge| s.ways_out(edge.from) > 1 && s.ways_in(edge.to) > 1).is_empty(),
+        "no loop that can run" => s.blocks_where(|block| s.is_reached(block) && s.cfg.successors(block).any(|next| s.reach(next, None).contains(&block))).is_empty(),
+        "no block where paths from the entry join" => s.blocks_where(|block| s.blocks_where(|from| s.is_reached(from) && s.edges(from, block).count() > 0).len() + usize::from(block == ENTRY) > 1).is_empty(),
+        other => panic!("{other}"),
+    }),
     ("{} has {} out", |s| s.number(1) == s.ways_out(s.block(0))),
     ("{} has {} in", |s| s.number(1) == s.ways_in(s.block(0))),
     ("{}, counting its exit", |s| s.cfg.blocks[s.lit_edge().from].can_exit()),

@@ -143,6 +143,7 @@ pub fn check_everything(text: &str, json: &Value) -> Wordings {
                 used.insert(claim.wording);
             }
         };
+        check(&scene, &tacflow::lesson::little_to_see(&*lesson));
         steps(&*lesson, scene, &mut check);
         cards(&*lesson, scene, &mut check);
         if topic.name == "liveness" {

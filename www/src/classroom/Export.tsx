@@ -1,13 +1,11 @@
 import type { VNode } from "preact";
 import type { Task } from "#wasm/tacflow.js";
-import { Menu, MenuItem } from "../controls/Menu";
+import { MenuItem } from "../controls/Menu";
 import { download, make, reportingFailure } from "../state/making";
-import { syllabus } from "../state/store";
-import { topicOf } from "../state/topics";
-import { showMarks } from "./Marks";
+import { syllabus, topic } from "../state/store";
 import { pngOf } from "./png";
 
-type Format = [label: string, file: string, task: Task];
+export type Format = [label: string, file: string, task: Task];
 
 const GRAPH: Format[] = [
   ["SVG", "graph.svg", { graph: "svg" }],
@@ -24,9 +22,6 @@ function table(file: string): Format[] {
   ];
 }
 
-const BLANK: Format = ["Blank", "worksheet.html", { worksheet: false }];
-const WITH_KEY: Format = ["With its key", "worksheet-key.html", { worksheet: true }];
-
 function save([, file, task]: Format): void {
   reportingFailure(async () => {
     const text = await make(task);
@@ -34,49 +29,48 @@ function save([, file, task]: Format): void {
   });
 }
 
-export function Export(): VNode {
-  const { topic, stage } = syllabus.value;
-  const { title, isAnalysis } = topicOf(topic);
-  const worksheet = `Worksheet: ${isAnalysis ? title : topicOf("liveness").title}`;
-  // In practice, nothing on offer holds an answer.
-  const groups: Record<string, Format[]> = stage
-    ? { [worksheet]: [BLANK] }
-    : {
-        "The graph at this step": GRAPH,
-        [`Table: ${title}`]: table(title.toLowerCase().replaceAll(" ", "-")),
-        [worksheet]: [BLANK, WITH_KEY],
-      };
+export function Export({ close }: { close(): void }): VNode {
+  const { title } = topic.value;
+  if (syllabus.value.stage)
+    return (
+      <p class="meaning">
+        The graph and the table hold the answers, so they are exported from Learn.
+      </p>
+    );
   return (
-    <Menu label="Export">
-      {(close) => (
-        <>
-          {Object.entries(groups).map(([name, formats]) => (
-            <fieldset key={name}>
-              <legend>{name}</legend>
-              {formats.map((format) => (
-                <MenuItem
-                  key={format[1]}
-                  label={format[0]}
-                  onClick={() => {
-                    close();
-                    save(format);
-                  }}
-                />
-              ))}
-            </fieldset>
-          ))}
-          <fieldset>
-            <legend>Marks: {topicOf("liveness").title}</legend>
-            <MenuItem
-              label="Mark answers…"
-              onClick={() => {
-                close();
-                showMarks();
-              }}
-            />
-          </fieldset>
-        </>
-      )}
-    </Menu>
+    <>
+      <Downloads name="The graph at this step" formats={GRAPH} close={close} />
+      <Downloads
+        name={`Table: ${title}`}
+        formats={table(title.toLowerCase().replaceAll(" ", "-"))}
+        close={close}
+      />
+    </>
+  );
+}
+
+export function Downloads({
+  name,
+  formats,
+  close,
+}: {
+  name: string;
+  formats: Format[];
+  close(): void;
+}): VNode {
+  return (
+    <fieldset>
+      <legend>{name}</legend>
+      {formats.map((format) => (
+        <MenuItem
+          key={format[1]}
+          label={format[0]}
+          onClick={() => {
+            close();
+            save(format);
+          }}
+        />
+      ))}
+    </fieldset>
   );
 }

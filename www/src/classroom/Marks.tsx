@@ -1,48 +1,47 @@
 /** Marks answer files against the program on the page. */
 
-import { signal } from "@preact/signals";
-import { createRef, type VNode } from "preact";
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+
+import { Dialog } from "../controls/Dialog";
+import { messageOf } from "../engine/errors";
 import { readText } from "../state/loading";
-import { download, make, reportingFailure } from "../state/making";
+import { download, make } from "../state/making";
+import { filesToMark } from "../state/panes";
 
-type AnswerFile = [name: string, text: { Ok: string } | { Err: string }];
-
-const dialog = createRef<HTMLDialogElement>();
-const marks = signal<{ files: AnswerFile[]; report: string } | undefined>(undefined);
-
-export function showMarks(): void {
-  marks.value = undefined;
-  dialog.current?.showModal();
-}
-
-/** Whether dropped files are answers, and not a program to open. */
-export function areAnswers(files: File[]): boolean {
-  return (
-    !!dialog.current?.open || files.length > 1 || files.some(({ name }) => /answers/i.test(name))
-  );
-}
-
-export function mark(picked: File[]): void {
-  const read = async (file: File): Promise<AnswerFile> => [
+async function marksFor(files: File[], asCsv: boolean): Promise<string> {
+  const read = async (file: File): Promise<[string, { Ok: string } | { Err: string }]> => [
     file.name,
     await readText(file).then(
       (text) => ({ Ok: text }),
       (error: Error) => ({ Err: error.message }),
     ),
   ];
-  reportingFailure(async () => {
-    const files = await Promise.all(picked.map(read));
-    dialog.current?.close();
-    marks.value = { files, report: await make({ marks: [files, false] }) };
-    dialog.current?.showModal();
-  });
+  return make({ marks: [await Promise.all(files.map(read)), asCsv] });
 }
 
-export function Marks(): VNode {
-  const { files, report } = marks.value ?? {};
+export function Marks({ files }: { files: File[] }): VNode {
+  const outcome = useSignal<{ files: File[]; report?: string; error?: string } | undefined>(
+    undefined,
+  );
+  const settle = (result: { report?: string; error?: string }): void => {
+    if (filesToMark.peek() === files) outcome.value = { files, ...result };
+  };
+  const fail = (error: unknown): void =>
+    settle({ error: `These could not be marked: ${messageOf(error)}.` });
+  useEffect(() => {
+    if (files.length > 0) marksFor(files, false).then((report) => settle({ report }), fail);
+  }, [files]);
+  const { report, error } = outcome.value?.files === files ? outcome.value : {};
   return (
-    <dialog ref={dialog} class="marks" aria-label="Marks">
-      <h2>Marks for live variables</h2>
+    <Dialog
+      title="Marks for live variables"
+      class="marks"
+      onClose={() => {
+        filesToMark.value = undefined;
+      }}
+    >
       <p>
         Drop answer files here, or pick them. Their use, def, in and out sets are marked against the
         program and conventions on the page, and nothing is uploaded.
@@ -52,29 +51,28 @@ export function Marks(): VNode {
         multiple
         aria-label="Answer files"
         onChange={({ currentTarget }) => {
-          mark([...(currentTarget.files ?? [])]);
+          filesToMark.value = [...(currentTarget.files ?? [])];
           currentTarget.value = "";
         }}
       />
-      {report && <pre>{report}</pre>}
-      <div class="toolbar">
-        {files && (
+      {files.length > 0 && !report && !error && <progress aria-label="Marking" />}
+      {error && (
+        <p class="wrong" role="alert">
+          {error}
+        </p>
+      )}
+      {report && (
+        <>
+          <pre>{report}</pre>
           <button
             type="button"
             class="primary"
-            onClick={() =>
-              reportingFailure(async () =>
-                download("marks.csv", await make({ marks: [files, true] })),
-              )
-            }
+            onClick={() => marksFor(files, true).then((csv) => download("marks.csv", csv), fail)}
           >
             Download as CSV
           </button>
-        )}
-        <button type="button" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
-      </div>
-    </dialog>
+        </>
+      )}
+    </Dialog>
   );
 }

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Difficulty } from "#wasm/tacflow.js";
 import { Count } from "../controls/fields";
-import { type Alternative, Menu, MenuItem } from "../controls/Menu";
+import { type Alternative, MenuItem } from "../controls/Menu";
 import { load } from "../state/loading";
 import { make, reportingFailure } from "../state/making";
 
@@ -14,7 +14,7 @@ const DIFFICULTIES: Alternative<Difficulty>[] = [
 
 const SEEDS = 100_000;
 
-export function NewExercise(): VNode {
+export function NewExercise({ close }: { close(): void }): VNode {
   const typed = useSignal<number | undefined>(undefined);
   const generate = (difficulty: Difficulty): void =>
     reportingFailure(async () => {
@@ -24,33 +24,30 @@ export function NewExercise(): VNode {
       load(text, { name }, `${name}. Share gives a whole class this same one.`);
     });
   return (
-    <Menu label="New exercise">
-      {(close) => (
-        <>
-          <div class="menu-form">
-            <Count
-              name="Seed"
-              value={typed.value}
-              range={[0, SEEDS]}
-              placeholder="any"
-              onChange={(seed) => {
-                typed.value = seed;
-              }}
-            />
-          </div>
-          {DIFFICULTIES.map(({ value, label }) => (
-            <MenuItem
-              key={value}
-              label={label}
-              disabled={Number.isNaN(typed.value)}
-              onClick={() => {
-                close();
-                generate(value);
-              }}
-            />
-          ))}
-        </>
-      )}
-    </Menu>
+    <fieldset>
+      <legend>A new exercise</legend>
+      <div class="menu-form">
+        <Count
+          name="Seed"
+          value={typed.value}
+          range={[0, SEEDS]}
+          placeholder="any"
+          onChange={(seed) => {
+            typed.value = seed;
+          }}
+        />
+      </div>
+      {DIFFICULTIES.map(({ value, label }) => (
+        <MenuItem
+          key={value}
+          label={label}
+          disabled={Number.isNaN(typed.value)}
+          onClick={() => {
+            close();
+            generate(value);
+          }}
+        />
+      ))}
+    </fieldset>
   );
 }

@@ -5,8 +5,7 @@ import type { VNode } from "preact";
 import catalogue from "#catalogue";
 import type { Attempt, PracticeView, QuestionView, Stage } from "#wasm/tacflow.js";
 import { VERBATIM } from "../controls/fields";
-import { type Alternative, Choice } from "../controls/Menu";
-import { Conventions } from "../explain/Conventions";
+import { type Alternative, Choice, Menu } from "../controls/Menu";
 import { amended, hasOthers } from "../state/answers";
 import { download } from "../state/making";
 import { answers, attempts, changeSyllabus, graph, lesson, syllabus } from "../state/store";
@@ -39,13 +38,12 @@ export function Practice({ stage }: { stage: Stage }): VNode {
           alternatives={stages()}
           onChange={(stage) => changeSyllabus({ stage })}
         />
-        <NewExercise />
-        <Conventions />
+        <Menu label="New exercise">{(close) => <NewExercise close={close} />}</Menu>
       </div>
       {narration && practice && (
         <>
           <div class="story">
-            <h2>{narration.title}</h2>
+            <h3>{narration.title}</h3>
             <p>{narration.text}</p>
           </div>
           <Questions practice={practice} stage={stage} />
@@ -116,15 +114,17 @@ function Question({ question, choices }: QuestionProps): VNode {
       ).join(" "),
     );
   const verdict = typeof isRight === "boolean" ? (isRight ? "Right" : "Not yet") : undefined;
+  // A box that has not been touched holds no mistake.
+  const isMistaken = isRight === false && text !== "";
   return (
     <>
-      <div class="question" data-verdict={verdict}>
+      <div class="question" data-verdict={isMistaken ? "wrong" : isRight ? "right" : undefined}>
         <label class="code">
           <span>{name}</span>
           <input
             type="text"
             value={text}
-            aria-invalid={isRight === false}
+            aria-invalid={isMistaken}
             {...VERBATIM}
             onInput={(event) => write(event.currentTarget.value)}
             onKeyDown={({ key }) => key === "Enter" && amend([id], { checked: true })}

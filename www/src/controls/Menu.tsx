@@ -3,7 +3,9 @@ import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
 interface MenuProps {
-  label: string;
+  label: ComponentChildren;
+  /** What pointing at the button shows. */
+  title?: string;
   class?: string;
   /** Draws the contents. It is given the way to close the menu. */
   children(close: () => void): ComponentChildren;
@@ -12,7 +14,7 @@ interface MenuProps {
 const MARGIN = 8;
 
 /** A button that opens a panel. The browser's popover closes it on Escape or a click outside. */
-export function Menu({ label, class: className = "dropdown", children }: MenuProps): VNode {
+export function Menu({ label, title, class: className = "dropdown", children }: MenuProps): VNode {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const panel = useRef<HTMLDivElement>(null);
@@ -28,6 +30,7 @@ export function Menu({ label, class: className = "dropdown", children }: MenuPro
         ref={button}
         type="button"
         class={className}
+        title={title}
         popovertarget={id}
         aria-expanded={isOpen.value}
       >

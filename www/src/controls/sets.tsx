@@ -1,7 +1,7 @@
 /** The three looks of a set: chips in a block, plain in a table, and buttons on a card. */
 
 import { Fragment, type TargetedMouseEvent, type VNode } from "preact";
-import type { Item, Member, SetView } from "#wasm/tacflow.js";
+import type { Item, SetView } from "#wasm/tacflow.js";
 import { selection } from "../state/store";
 
 interface SetProps {
@@ -15,20 +15,17 @@ function select({ selects }: SetView, { target }: TargetedMouseEvent<HTMLElement
     selection.value = { ...selects, member: member === undefined ? undefined : Number(member) };
 }
 
-function label({ fresh, text }: Member): string {
-  return fresh ? `+${text}` : text;
-}
-
 function contents({ members, more }: SetView): (VNode | string)[] {
   const parts = members.map((member, index) => (
-    <Fragment key={member.id}>
+    <Fragment key={member.link ? member.id : index}>
       {index === 0 ? "" : member.startsRow ? "\n" : " "}
       <span
         class={member.fresh ? "member fresh" : "member"}
         data-is={member.link}
-        data-member={member.id}
+        data-member={member.link ? member.id : undefined}
       >
-        {label(member)}
+        {member.fresh && <span class="unseen">new </span>}
+        {member.text}
       </span>
     </Fragment>
   ));
@@ -63,7 +60,7 @@ export function WrappedSet({
 export function Inline({ item }: { item: Item }): VNode {
   if (typeof item === "string") return <>{item}</>;
   const isEmpty = item.members.length + item.more === 0;
-  return <>{isEmpty ? "∅" : ["{", contents(item), "}"]}</>;
+  return <>{isEmpty || item.isBits ? contents(item) : ["{", contents(item), "}"]}</>;
 }
 
 /** A set with a button for each member. */

@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Card as CardView } from "#wasm/tacflow.js";
 import { MemberButtons } from "../controls/sets";
-import { selection } from "../state/store";
+import { adjustSyllabus, selection, syllabus } from "../state/store";
 
 /** The answer to what the user picked. It takes the focus, and gives it back when it closes. */
 export function Card({ card }: { card: CardView }): VNode {
+  const { follows } = card;
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
     const opener = document.activeElement;
@@ -32,6 +33,11 @@ export function Card({ card }: { card: CardView }): VNode {
         <h3>{card.title}</h3>
         {card.text && <p>{card.text}</p>}
       </div>
+      {follows && follows !== syllabus.value.follow && (
+        <button type="button" class="small" onClick={() => adjustSyllabus({ follow: follows })}>
+          Follow {follows} alone
+        </button>
+      )}
       <dl>
         {card.lines.map(({ label, value, link }) => (
           <div data-is={link}>

@@ -1,8 +1,15 @@
 import type { VNode } from "preact";
 import type { Prompt as Wanted } from "#wasm/tacflow.js";
 import { Count, Select, Switch, VERBATIM } from "../controls/fields";
-import { changeOptions, changeSyllabus, options, syllabus } from "../state/store";
-import { LiveAtExit } from "./Conventions";
+import { LiveAtExit } from "../frame/Textbook";
+import {
+  adjustSyllabus,
+  changeOptions,
+  changeSyllabus,
+  options,
+  syllabus,
+  topic,
+} from "../state/store";
 
 /** Asks for what the lesson needs to know besides the program. */
 export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
@@ -64,14 +71,17 @@ function OneBlock({ names, chosen }: { names: string[]; chosen: number }): VNode
   );
 }
 
-function Inputs({ names }: { names: string[] }): VNode {
+export function Inputs({ names }: { names: string[] }): VNode {
   const given = new Map(syllabus.value.inputs);
   const give = (name: string, typed: string): void => {
     const inputs = names.map((each): [string, string] => [
       each,
       each === name ? typed : (given.get(each) ?? ""),
     ]);
-    changeSyllabus({ inputs: inputs.filter(([, value]) => value) });
+    // Only a run has other steps for other inputs.
+    (topic.value.name === "run" ? changeSyllabus : adjustSyllabus)({
+      inputs: inputs.filter(([, value]) => value),
+    });
   };
   return (
     <>

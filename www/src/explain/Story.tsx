@@ -1,23 +1,26 @@
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Equality, Output } from "#wasm/tacflow.js";
+import { useFitting } from "../controls/fitting";
 import { Inline } from "../controls/sets";
 import { go } from "../state/moves";
-import { changeSyllabus, isComparing, isPresenting, lesson, syllabus } from "../state/store";
-import { topicOf, topicsIn } from "../state/topics";
+import { changeSyllabus, isComparing, isPresenting, lesson, syllabus, topic } from "../state/store";
 import { Result } from "./Result";
 
 /** What the step says. It is a live region, so a screen reader says it too. */
 export function Story(): VNode {
   const { narration, player } = lesson.value ?? {};
   const isMidway = player?.back && player.forward;
-  const room = topicOf(syllabus.value.topic).flows ? "midway long" : "midway";
+  const story = useFitting<HTMLDivElement>();
+  const room = topic.value.flows ? "midway long" : "midway";
   return (
-    <div class={isMidway ? `story ${room}` : "story"}>
+    <div ref={story} class={isMidway ? `story ${room}` : "story"}>
       <div aria-live="polite" aria-atomic="true">
         {narration && (
           <>
-            <h2>{narration.title}</h2>
+            <h3 class={narration.title === topic.value.title ? "unseen" : undefined}>
+              {narration.title}
+            </h3>
             {narration.text && <p>{narration.text}</p>}
             {narration.equation.length > 0 && <Equation lines={narration.equation} />}
           </>
@@ -32,15 +35,13 @@ export function Story(): VNode {
 /** What there is to do from the answer. */
 function WhatNext(): VNode {
   const { hasResult, nextPage } = lesson.value ?? {};
-  const { topic, skip } = syllabus.value;
-  const topics = topicsIn(topicOf(topic).group);
-  const next = topics[topics.indexOf(topicOf(topic)) + 1];
+  const { skip } = syllabus.value;
   return (
     <div class="toolbar what-next">
       <button type="button" class="primary" onClick={() => go("start")}>
         Step through from the start
       </button>
-      {topicOf(topic).flows && !isComparing.value && !isPresenting.value && (
+      {topic.value.flows && !isComparing.value && !isPresenting.value && (
         <button
           type="button"
           onClick={() => {
@@ -61,17 +62,12 @@ function WhatNext(): VNode {
           {nextPage[0]}
         </button>
       )}
-      {next && (
-        <button type="button" class="quiet" onClick={() => changeSyllabus({ topic: next.name })}>
-          Next: {next.title}
-        </button>
-      )}
     </div>
   );
 }
 
 /** What a run has printed, scrolled to its end. */
-function Printed({ output: { text: lines, earlier } }: { output: Output }): VNode {
+export function Printed({ output: { text: lines, earlier } }: { output: Output }): VNode {
   const box = useRef<HTMLPreElement>(null);
   useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [lines]);
   return (

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Column, Row, Table as TableView } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
 import { slot } from "../controls/slots";
+import { Term } from "../controls/Term";
 import { seek } from "../state/moves";
 import { lookAtRows } from "../state/scrolling";
 import { selection, tableWidth } from "../state/store";
@@ -56,7 +57,7 @@ export function Table({ table }: { table: TableView }): VNode {
             <th scope="col">{corner}</th>
             {columns.map(({ title, width }) => (
               <th scope="col" style={{ "--characters": width }}>
-                {title}
+                <Term word={title} />
               </th>
             ))}
           </tr>

@@ -1,64 +1,60 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { areAnswers, Marks, mark } from "../classroom/Marks";
+
+import { lazy } from "../controls/lazy";
 import { ExplanationPane } from "../explain/ExplanationPane";
 import { GraphPane } from "../graph/GraphPane";
 import { PlayerBar } from "../player/PlayerBar";
 import { SourcePane } from "../source/SourcePane";
-import { openFile } from "../state/loading";
+import { filesToMark, folded, isHelpOpen, isRunOpen, type Pane } from "../state/panes";
 import { explanationWidth, sourceWidth, theme } from "../state/preferences";
-import { isEmbedded, isPresenting, syllabus } from "../state/store";
+import { isEmbedded, isPresenting, syllabus, topic } from "../state/store";
+import { Rail } from "./Fold";
 import { Header } from "./Header";
-import { Keys } from "./Keys";
 import { Notices } from "./Notices";
 import { Splitter } from "./Splitter";
 
+const Help = lazy(async () => (await import("../help/Help")).Help, null);
+const Marks = lazy(async () => (await import("../classroom")).Marks, null);
+const RunDrawer = lazy(async () => (await import("../classroom")).RunDrawer, null);
+
 /** On a narrow screen the panes are tabs. */
-const PANES = { source: "Source", graph: "Graph", details: "Table" };
+const TABS = { source: "Source", graph: "Graph", details: "Table" };
 
 export function App(): VNode {
-  const pane = useSignal("graph");
+  const tab = useSignal("graph");
   useSignalEffect(() => {
     document.documentElement.dataset.theme = theme.value;
   });
-  useEffect(acceptDroppedFiles, []);
-
   const mode = isPresenting.value ? "presenting" : isEmbedded ? "embedded" : undefined;
-  const { stage, topic } = syllabus.value;
-  // To find the leaders, one has to see the listing.
-  const showsSource = !mode || !!stage || topic === "blocks";
+  const { stage } = syllabus.value;
   // The questions of practice are always in view.
-  const panes = Object.entries(PANES).filter(
-    ([value]) => (showsSource || value !== "source") && !(stage && value === "details"),
-  );
-  const shown = panes.some(([value]) => value === pane.value) ? pane.value : "graph";
+  const tabs = Object.entries(TABS).filter(([value]) => !(stage && value === "details"));
+  const shown = tabs.some(([value]) => value === tab.value) ? tab.value : "graph";
   useEffect(() => {
-    if (stage) pane.value = stage === "leaders" ? "source" : "graph";
+    if (stage) tab.value = stage === "leaders" ? "source" : "graph";
   }, [stage]);
-  const widths = {
-    "--source-width": `${sourceWidth.value}%`,
-    "--explanation-width": `${explanationWidth.value}%`,
-  };
+  const isOpen = (pane: Pane): boolean => !folded.value.includes(pane);
   return (
     <>
       <Header />
       <main
         class={mode}
         data-pane={shown}
-        data-source={showsSource}
-        data-topic={stage ? "practice" : topic}
-        style={widths}
+        data-folded={folded.value.join(" ")}
+        data-topic={stage ? "practice" : topic.value.name}
+        style={{ "--columns": columns(!!mode) }}
       >
         <Notices />
         <nav class="tabs pane-tabs" aria-label="Panes">
-          {panes.map(([value, label]) => (
+          {tabs.map(([value, label]) => (
             <button
               key={value}
               type="button"
               aria-current={shown === value || undefined}
               onClick={() => {
-                pane.value = value;
+                tab.value = value;
               }}
             >
               {label}
@@ -66,42 +62,46 @@ export function App(): VNode {
           ))}
         </nav>
         <SourcePane />
-        <Splitter
-          name="Width of the source"
-          side="left"
-          width={sourceWidth}
-          other={explanationWidth}
-        />
+        {!mode && isOpen("source") && (
+          <Splitter
+            name="Width of the source"
+            side="left"
+            width={sourceWidth}
+            other={explanationWidth}
+          />
+        )}
         <GraphPane />
-        <Splitter
-          name="Width of the explanation"
-          side="right"
-          width={explanationWidth}
-          other={sourceWidth}
-        />
+        {!mode && isOpen("graph") && isOpen("explanation") && (
+          <Splitter
+            name="Width of the explanation"
+            side="right"
+            width={explanationWidth}
+            other={sourceWidth}
+          />
+        )}
         <ExplanationPane />
+        {folded.value.map((pane) => (
+          <Rail key={pane} pane={pane} />
+        ))}
+        {isRunOpen.value && <RunDrawer />}
       </main>
       {!stage && <PlayerBar />}
-      <Marks />
-      <Keys />
+      {filesToMark.value && <Marks files={filesToMark.value} />}
+      {isHelpOpen.value && <Help />}
     </>
   );
 }
 
-/** A file dropped anywhere is opened or marked, before the editor would insert it instead. */
-function acceptDroppedFiles(): () => void {
-  const listening = new AbortController();
-  const accept = (event: DragEvent): void => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const files = [...event.dataTransfer.files];
-    if (event.type !== "drop" || !files[0]) return;
-    if (areAnswers(files)) mark(files);
-    else void openFile(files[0]);
-  };
-  for (const type of ["dragover", "drop"] as const) {
-    addEventListener(type, accept, { capture: true, signal: listening.signal });
-  }
-  return () => listening.abort();
+/** The widths of the three panes. The graph takes what is left or, if it is folded, the explanation does. */
+function columns(isOnShow: boolean): string {
+  const [source, graph, explanation] = (["source", "graph", "explanation"] as const).map(
+    (pane) => !folded.value.includes(pane),
+  );
+  const widths = isOnShow ? [26, source ? 36 : 50] : [sourceWidth.value, explanationWidth.value];
+  const [rail, rest] = ["var(--rail)", "minmax(0, 1fr)"];
+  return [
+    source ? (graph || explanation ? `${widths[0]}%` : rest) : rail,
+    graph ? rest : rail,
+    explanation ? (graph ? `${widths[1]}%` : rest) : rail,
+  ].join(" 1px ");
 }

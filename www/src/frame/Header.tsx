@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
-import { Export } from "../classroom/Export";
-import { Switch } from "../controls/fields";
-import { Menu, MenuItem } from "../controls/Menu";
-import { TopicChoice } from "../explain/TopicChoice";
-import { asksFirst, theme } from "../state/preferences";
-import { startPresenting, stopPresenting } from "../state/presenting";
-import { changeSyllabus, isEmbedded, isPresenting, syllabus } from "../state/store";
-import { GROUPS, topicOf, topicsIn } from "../state/topics";
-import { showKeys } from "./Keys";
-import { Share } from "./Share";
+import { useRef } from "preact/hooks";
 
-const THEMES = [
-  ["system", "Follow the system"],
-  ["light", "Light"],
-  ["dark", "Dark"],
-] as const;
+import { Switch } from "../controls/fields";
+import { lazy } from "../controls/lazy";
+import { Menu } from "../controls/Menu";
+import { learn, practise } from "../state/navigation";
+import { isHelpOpen, isRunOpen } from "../state/panes";
+import { asksFirst } from "../state/preferences";
+import { startPresenting } from "../state/presenting";
+import { isEmbedded, isPresenting, syllabus, topic } from "../state/store";
+import { Share } from "./Share";
+import { Textbook } from "./Textbook";
+import { Topics } from "./Topics";
+
+const Teach = lazy(async () => (await import("../classroom")).Teach);
+const Export = lazy(async () => (await import("../classroom")).Export);
 
 export function Header(): VNode {
   if (isEmbedded) {
@@ -26,88 +26,90 @@ export function Header(): VNode {
       </header>
     );
   }
-  const { topic, stage } = syllabus.value;
   return (
     <header>
       <h1>tacflow</h1>
-      <nav class="tabs" aria-label="Lessons">
-        {GROUPS.map((group) => (
-          <button
-            key={group}
-            type="button"
-            aria-current={(!stage && topicOf(topic).group === group) || undefined}
-            disabled={!!stage}
-            onClick={() =>
-              topicOf(topic).group !== group && changeSyllabus({ topic: topicsIn(group)[0]?.name })
-            }
-          >
-            {group}
-          </button>
-        ))}
-      </nav>
-      <div class="toolbar">{isPresenting.value ? <LectureTools /> : <DeskTools />}</div>
+      <Topics />
+      <Modes />
+      <Tools />
     </header>
   );
 }
 
-function DeskTools(): VNode {
-  const { stage } = syllabus.value;
+function Modes(): VNode {
+  const mode = isPresenting.value ? "Present" : syllabus.value.stage ? "Practise" : "Learn";
+  const modes = {
+    Learn: learn,
+    ...(topic.value.stages.length > 0 && { Practise: practise }),
+    Present: startPresenting,
+  };
   return (
-    <>
-      <button type="button" class="quiet wide-only" onClick={showKeys}>
-        Keys
-      </button>
-      <Theme />
-      <button
-        type="button"
-        aria-pressed={!!stage}
-        onClick={() => changeSyllabus({ stage: stage ? undefined : "leaders" })}
-      >
-        Practice
-      </button>
-      <button type="button" class="wide-only" onClick={startPresenting}>
-        Present
-      </button>
-      <Export />
-      <Share />
-    </>
+    <fieldset class="segments modes" aria-label="Mode">
+      {Object.entries(modes).map(([name, enter]) => (
+        <button key={name} type="button" aria-pressed={name === mode} onClick={enter}>
+          {name}
+        </button>
+      ))}
+    </fieldset>
   );
 }
 
-function LectureTools(): VNode {
+/** A row of tools. On a narrow screen they are behind one button. */
+function Tools(): VNode {
+  const tools = useRef<HTMLDivElement>(null);
+  const putAway = (): void => void tools.current?.togglePopover(false);
+  const closing = (close: () => void) => (): void => {
+    close();
+    putAway();
+  };
   return (
     <>
-      <TopicChoice />
-      <Switch
-        name="Ask, then reveal"
-        value={asksFirst.value}
-        onChange={(asks) => {
-          asksFirst.value = asks;
-        }}
-      />
-      <button type="button" onClick={stopPresenting}>
-        Leave
+      <button type="button" class="dropdown narrow-only" popovertarget="tools">
+        Tools
       </button>
-    </>
-  );
-}
-
-function Theme(): VNode {
-  return (
-    <Menu label="Theme" class="dropdown quiet">
-      {(close) =>
-        THEMES.map(([value, label]) => (
-          <MenuItem
-            key={value}
-            label={label}
-            chosen={theme.value === value}
-            onClick={() => {
-              close();
-              theme.value = value;
+      <div ref={tools} id="tools" popover="auto" class="toolbar tools">
+        {isPresenting.value ? (
+          <Switch
+            name="Ask, then reveal"
+            value={asksFirst.value}
+            onChange={(asks) => {
+              asksFirst.value = asks;
             }}
           />
-        ))
-      }
-    </Menu>
+        ) : (
+          <button
+            type="button"
+            class="quiet"
+            onClick={closing(() => {
+              isHelpOpen.value = true;
+            })}
+          >
+            Help
+          </button>
+        )}
+        <button
+          type="button"
+          class="quiet"
+          aria-pressed={isRunOpen.value}
+          onClick={closing(() => {
+            isRunOpen.value = !isRunOpen.value;
+          })}
+        >
+          Run
+        </button>
+        <Textbook />
+        {!isPresenting.value && (
+          <>
+            <Menu label="Teach" class="dropdown quiet">
+              {(close) => <Teach close={closing(close)} />}
+            </Menu>
+            <Menu label="Export" class="dropdown quiet">
+              {(close) => <Export close={closing(close)} />}
+            </Menu>
+            <Share />
+          </>
+        )}
+      </div>
+    </>
   );
 }

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Menu } from "../controls/Menu";
 import { fragmentFor } from "../state/link";
-import { currentWork } from "../state/store";
+import { currentWork, graphView, selection } from "../state/store";
 
 /** Firefox opens no address that is longer than 1 MB, and Chromium none beyond 2 MB. */
 const LONGEST_LINK = 1_000_000;
@@ -22,7 +22,13 @@ function Link(): VNode {
 
   useEffect(() => {
     const copy = async (): Promise<void> => {
-      const { href } = new URL(await fragmentFor(currentWork()), location.href);
+      const work = currentWork();
+      const shown = {
+        ...work,
+        settings: { ...work.settings, view: graphView.peek() },
+        selection: selection.peek(),
+      };
+      const { href } = new URL(await fragmentFor(shown), location.href);
       if (href.length > LONGEST_LINK) {
         outcome.value =
           "This program is too long for a link that browsers open. Send it as a file.";

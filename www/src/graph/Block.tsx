@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Band, BlockView, Metrics, Rect } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
+import { meaningOf } from "../controls/Term";
 import { selection } from "../state/store";
 
 /** The sizes that the wasm laid the graph out with, for the style sheet to draw with. */
@@ -104,7 +105,9 @@ export function Block({ block, inList }: BlockProps): VNode {
 function BandSet({ band: { name, set }, block }: { band: Band; block: string }): VNode {
   return (
     <>
-      <span class="set-name">{name}</span>
+      <span class="set-name" title={meaningOf(name)}>
+        {name}
+      </span>
       {set && <WrappedSet set={set} name={`Ask why: ${name}(${block})`} tabIndex={-1} />}
     </>
   );

@@ -1,13 +1,14 @@
-import type { TargetedKeyboardEvent, VNode } from "preact";
+import { useSignal } from "@preact/signals";
+import type { RefObject, TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { GraphView } from "#wasm/tacflow.js";
+import type { GraphView, Rect } from "#wasm/tacflow.js";
 import { slot } from "../controls/slots";
-import { graphView } from "../state/preferences";
 import { lookAtGraph } from "../state/scrolling";
-import { answer, arrivals, isPresenting, text } from "../state/store";
+import { answer, arrivals, graphView, isPresenting, text } from "../state/store";
 import { Arrows } from "./Arrows";
 import { Block, metricVariables, placed } from "./Block";
 import { Camera } from "./camera";
+import { Minimap } from "./Minimap";
 
 const ZOOM_STEP = 1.25;
 const PAN_STEP = 60;
@@ -27,23 +28,32 @@ function useSubject(): string {
   ]);
 }
 
-export function Drawing({ graph }: { graph: GraphView }): VNode {
+export function Drawing({
+  graph,
+  camera,
+}: {
+  graph: GraphView;
+  camera: RefObject<Camera | null>;
+}): VNode {
+  const visible = useSignal<Rect | undefined>(undefined);
   const frame = useRef<HTMLElement>(null);
   const canvas = useRef<HTMLDivElement>(null);
-  const camera = useRef<Camera>(null);
   const latest = useRef(graph);
   latest.current = graph;
 
   const open = (): void => {
-    const { start, focus } = latest.current;
+    const { start, focus, tallest } = latest.current;
     camera.current?.measure();
-    camera.current?.open(start, isPresenting.peek(), graphView.peek() === "outline");
+    camera.current?.open(start, isPresenting.peek(), graphView.peek() === "outline", tallest);
     if (focus) camera.current?.reveal(focus);
   };
   useLayoutEffect(() => {
     if (!frame.current || !canvas.current) return;
     const element = frame.current;
-    camera.current = new Camera(element, canvas.current, lookAtGraph);
+    camera.current = new Camera(element, canvas.current, (rect) => {
+      lookAtGraph(rect);
+      if (JSON.stringify(rect) !== JSON.stringify(visible.peek())) visible.value = rect;
+    });
     let width = element.clientWidth;
     // A banner or a longer sentence changes only the height, and must not undo the user's zoom.
     const observer = new ResizeObserver(() => {
@@ -64,7 +74,8 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
 
   useLayoutEffect(() => camera.current?.report(), [graph]);
 
-  const span = (graph.blocks.at(-1)?.id ?? 0) - (graph.blocks[0]?.id ?? 0) + 1;
+  const ids = graph.blocks.map(({ id }) => id);
+  const span = Math.max(...ids) - Math.min(...ids) + 1;
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLElement>): void => {
     const distance = { ArrowUp: PAN_STEP, ArrowDown: -PAN_STEP }[event.key];
     const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP }[event.key];
@@ -74,7 +85,7 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
   };
 
   return (
-    <>
+    <div class="picture">
       <section
         ref={frame}
         class="drawing"
@@ -104,25 +115,33 @@ export function Drawing({ graph }: { graph: GraphView }): VNode {
           </div>
         </div>
       </section>
-      <div class="toolbar zoom">
-        <button
-          type="button"
-          aria-label="Zoom out"
-          onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)}
-        >
-          −
-        </button>
-        <button
-          type="button"
-          aria-label="Zoom in"
-          onClick={() => camera.current?.zoomBy(ZOOM_STEP)}
-        >
-          +
-        </button>
-        <button type="button" onClick={() => camera.current?.fit()}>
-          Fit
-        </button>
-      </div>
-    </>
+      <Minimap graph={graph} visible={visible} onPick={(rect) => camera.current?.reveal(rect)} />
+    </div>
+  );
+}
+
+export function Zoom({ camera }: { camera: RefObject<Camera | null> }): VNode {
+  return (
+    <div class="toolbar zoom">
+      <button
+        type="button"
+        class="quiet"
+        aria-label="Zoom out"
+        onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)}
+      >
+        −
+      </button>
+      <button
+        type="button"
+        class="quiet"
+        aria-label="Zoom in"
+        onClick={() => camera.current?.zoomBy(ZOOM_STEP)}
+      >
+        +
+      </button>
+      <button type="button" class="quiet" onClick={() => camera.current?.fit()}>
+        Fit
+      </button>
+    </div>
   );
 }

@@ -9,16 +9,16 @@ import { placed } from "./Block";
 /** How many colours the style sheet has for nodes. Each node also names its own. */
 const COLOURS = 8;
 /** A figure shrinks to fit its pane as far as this, and then scrolls. */
-const LEAST_ZOOM = 0.75;
+const LEAST_ZOOM = 0.6;
 
 /** A lesson's second graph, such as the dominator tree. The table beside it says the same in words. */
 export function Figure({
   figure: { title, bounds, directed, nodes, arrows },
-  largest = 1,
+  largest,
 }: {
   figure: FigureView;
   /** The most that it may be magnified. */
-  largest?: number;
+  largest: number;
 }): VNode {
   const frame = useRef<HTMLElement>(null);
   const room = useSignal<{ width: number; height: number }>(bounds);

@@ -1,73 +1,132 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { type Alternative, Choice } from "../controls/Menu";
-import { graphView } from "../state/preferences";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+import { Choice } from "../controls/Menu";
+import { Fold } from "../frame/Fold";
 import {
+  adjustSyllabus,
   answer,
   awaited,
   changeOptions,
   failure,
+  graphView,
   isLate,
   isOutOfDate,
+  isPresenting,
+  isWaiting,
   lesson,
-  projectedFigure,
   staleness,
   status,
+  syllabus,
+  topic,
 } from "../state/store";
 import { BlockList } from "./BlockList";
-import { Drawing } from "./Drawing";
+import type { Camera } from "./camera";
+import { Drawing, Zoom } from "./Drawing";
 import { Figure } from "./Figure";
+import { Legend } from "./Legend";
+import { View } from "./View";
 
-const VIEWS: Alternative<typeof graphView.value>[] = [
-  { value: "column", label: "Column", detail: "In the order of the listing" },
-  {
-    value: "side",
-    label: "Side by side",
-    detail: "With branches next to each other, placed by Graphviz",
-  },
-  { value: "outline", label: "Outline", detail: "Side by side, with the blocks' names alone" },
-  { value: "list", label: "List", detail: "Blocks and edges in words" },
-];
+/** In a pane this wide, a topic's own picture has the graph beside it. */
+const ROOM_FOR_BOTH = 700;
 
+/** The centre: the topic's own picture if it has one, or else the control-flow graph. */
 export function GraphPane(): VNode {
-  const graph = lesson.value?.graph;
-  const figure = projectedFigure.value;
-  if (figure)
-    return (
-      <section class="graph" data-stale={staleness.value} aria-label="Graph">
-        <Figure figure={figure} largest={2} />
-      </section>
-    );
+  const pane = useRef<HTMLElement>(null);
+  const camera = useRef<Camera>(null);
+  const isWide = useSignal(false);
+  const choice = useSignal<{ topic: string; isFigure: boolean } | undefined>(undefined);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      isWide.value = (entry?.contentRect.width ?? 0) >= ROOM_FOR_BOTH;
+    });
+    if (pane.current) observer.observe(pane.current);
+    return () => observer.disconnect();
+  }, []);
+
+  const { graph, figure } = lesson.value ?? {};
+  const { name } = topic.value;
+  const wantsFigure =
+    choice.value?.topic === name ? choice.value.isFigure : figure?.prominence !== "background";
+  const showsBoth = isWide.value && figure?.prominence !== "subject";
+  const showsFigure = !!figure && (wantsFigure || showsBoth);
+  const showsGraph = !showsFigure || showsBoth;
+  const isDrawn = showsGraph && graphView.value !== "list";
   return (
-    <section class="graph" data-stale={staleness.value} aria-busy={isLate.value} aria-label="Graph">
-      {graph &&
-        (graphView.value === "list" ? <BlockList graph={graph} /> : <Drawing graph={graph} />)}
-      <GraphControls />
+    <section
+      ref={pane}
+      class="graph"
+      data-stale={staleness.value}
+      aria-busy={isWaiting.value}
+      aria-label="Graph"
+    >
+      <div class="pictures">
+        {graph &&
+          showsGraph &&
+          (isDrawn ? <Drawing graph={graph} camera={camera} /> : <BlockList graph={graph} />)}
+        {figure && showsFigure && (
+          <Figure figure={figure} largest={isPresenting.value ? 2.2 : 1.6} />
+        )}
+      </div>
+      {lesson.value && (
+        <Legend lesson={lesson.value} showsGraph={showsGraph} showsFigure={showsFigure} />
+      )}
+      <div class="toolbar graph-controls">
+        <View />
+        <Functions />
+        {figure && !showsBoth && (
+          <fieldset class="segments" aria-label="Picture">
+            {[figure.title, "Flow graph"].map((title, index) => (
+              <button
+                key={title}
+                type="button"
+                aria-pressed={showsFigure === (index === 0)}
+                onClick={() => {
+                  choice.value = { topic: name, isFigure: index === 0 };
+                }}
+              >
+                {title}
+              </button>
+            ))}
+          </fieldset>
+        )}
+        <Following />
+        <span class="trailing" />
+        {graph && isDrawn && <Zoom camera={camera} />}
+        <Fold pane="graph" />
+      </div>
       <Remark />
     </section>
   );
 }
 
-function GraphControls(): VNode {
+function Functions(): VNode | null {
   const summary = status.value?.summary;
+  if (!summary || summary.functions.length < 2) return null;
   return (
-    <div class="toolbar graph-controls">
-      <Choice
-        name="Show the graph as"
-        value={graphView.value}
-        alternatives={VIEWS}
-        onChange={(view) => {
-          graphView.value = view;
-        }}
-      />
-      {summary && summary.functions.length > 1 && (
-        <Choice
-          name="Function"
-          value={summary.function}
-          alternatives={summary.functions.map((name) => ({ value: name, label: name }))}
-          onChange={(name) => changeOptions({ function: name })}
-        />
-      )}
-    </div>
+    <Choice
+      name="Function"
+      value={summary.function}
+      alternatives={summary.functions.map((name) => ({ value: name, label: name }))}
+      onChange={(name) => changeOptions({ function: name })}
+    />
+  );
+}
+
+function Following(): VNode | null {
+  const { follow } = syllabus.value;
+  if (!follow || !topic.value.isAnalysis) return null;
+  return (
+    <button
+      type="button"
+      class="small"
+      aria-pressed="true"
+      title="Show them all again"
+      onClick={() => adjustSyllabus({ follow: undefined })}
+    >
+      Following {follow} ×
+    </button>
   );
 }
 
@@ -104,7 +163,7 @@ function Remark(): VNode | null {
     <p class="remark">
       {summary.function
         ? `${summary.function} has no statements.`
-        : "Paste a listing, or pick an example."}
+        : "Paste a listing, or pick an example from Programs."}
     </p>
   );
 }

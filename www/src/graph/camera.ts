@@ -1,8 +1,8 @@
 /** Panning and zooming over a picture that may be far larger than its frame. */
 
-import { type Selection, select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { Rect } from "#wasm/tacflow.js";
+
+import { listenForGestures } from "./gestures";
 
 const PADDING = 20;
 const SCALES: [number, number] = [0.15, 3];
@@ -11,7 +11,8 @@ const LEAST_READABLE = 0.66;
 /** The same for the back of a lecture hall, and the scale to aim for there. */
 const LEAST_PROJECTED = 1.35;
 const PROJECTED = 1.7;
-const WHEEL_LINE = 20;
+/** The picture can be dragged so far past its edge. */
+const SLACK = 3 * PADDING;
 
 export class Camera {
   /** The largest scale that fitting may choose. */
@@ -19,35 +20,21 @@ export class Camera {
   private bounds: Rect = { x: 0, y: 0, width: 0, height: 0 };
   /** The frame's size. Asking the browser at every move would make it lay the page out. */
   private size = { width: 0, height: 0 };
-  private readonly surface: Selection<HTMLElement, unknown, null, undefined>;
-  private readonly behaviour = zoom<HTMLElement, unknown>()
-    .scaleExtent(SCALES)
-    .clickDistance(4)
-    // The wheel scrolls, as it does in the other panes. With Ctrl, or as a pinch, it zooms.
-    .filter((event: MouseEvent) => (event.type === "wheel" ? event.ctrlKey : !event.button))
-    .wheelDelta((event: WheelEvent) => -Math.max(-25, Math.min(25, event.deltaY)) / 100);
+  /** Where the picture's origin is in the frame, and its scale. */
+  private at = { x: 0, y: 0, k: 1 };
 
   constructor(
     private readonly frame: HTMLElement,
-    canvas: HTMLElement,
+    private readonly canvas: HTMLElement,
     private readonly onMove: (visible: Rect) => void,
   ) {
-    this.behaviour.on("zoom", ({ transform: { x, y, k } }: D3ZoomEvent<HTMLElement, unknown>) => {
-      canvas.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${k})`;
-      this.report();
-    });
     this.measure();
-    this.surface = select(frame).call(this.behaviour).on("dblclick.zoom", null);
-    frame.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
+    listenForGestures(frame, this);
   }
 
   /** Takes note of the frame's size. */
   measure(): void {
     this.size = { width: this.frame.clientWidth, height: this.frame.clientHeight };
-    this.behaviour.extent([
-      [0, 0],
-      [this.size.width, this.size.height],
-    ]);
   }
 
   /** Says what is in view, once any further moves that are under way have been made too. */
@@ -58,12 +45,6 @@ export class Camera {
   /** Tells the camera what there is to see, and keeps it on some of that. */
   cover(bounds: Rect): void {
     this.bounds = bounds;
-    const { x, y, width, height } = bounds;
-    const slack = 3 * PADDING;
-    this.behaviour.translateExtent([
-      [x - slack, y - slack],
-      [x + width + slack, y + height + slack],
-    ]);
     this.pan(0, 0);
   }
 
@@ -73,28 +54,53 @@ export class Camera {
   }
 
   /** Shows the whole picture if that leaves it readable, and otherwise `start` at the top. */
-  open(start: Rect, isProjected: boolean, isOutline: boolean): void {
+  open(start: Rect, isProjected: boolean, isOutline: boolean, tallest: number): void {
     this.fullSize = isProjected ? PROJECTED : 1;
     const whole = this.scaleFor(this.bounds);
     const across = this.scaleFor({ ...this.bounds, height: 0 });
     const least = isProjected && !isOutline ? LEAST_PROJECTED : LEAST_READABLE;
-    if (across >= least) this.frameAt(whole >= least ? whole : across, this.bounds);
-    else this.frameAt(Math.min(least, this.scaleFor({ ...start, height: 0 })), start);
+    // Any block must fit from top to bottom, as long as that leaves it readable.
+    const most = Math.max(LEAST_READABLE, this.scaleFor({ ...start, width: 0, height: tallest }));
+    if (across >= least) this.frameAt(whole >= least ? whole : Math.min(most, across), this.bounds);
+    else
+      this.frameAt(
+        Math.min(least, most, this.scaleFor({ ...start, height: 0 })),
+        across >= most ? this.bounds : start,
+      );
   }
 
-  zoomBy(factor: number): void {
-    this.behaviour.scaleBy(this.surface, factor);
+  zoomBy(factor: number, [right, down] = [this.size.width / 2, this.size.height / 2]): void {
+    const { x, y, k } = this.at;
+    const scale = Math.max(SCALES[0], Math.min(SCALES[1], k * factor));
+    this.at = {
+      x: right - ((right - x) * scale) / k,
+      y: down - ((down - y) * scale) / k,
+      k: scale,
+    };
+    this.pan(0, 0);
   }
 
-  /** Moves the picture by so many screen pixels. */
+  /** Moves the picture by so many screen pixels, as far as it can go. One that fits is centred. */
   pan(right: number, down: number): void {
-    const { k } = zoomTransform(this.frame);
-    this.behaviour.translateBy(this.surface, right / k, down / k);
+    const {
+      bounds,
+      size,
+      at: { x, y, k },
+    } = this;
+    const limited = (offset: number, start: number, length: number, room: number): number => {
+      const [least, most] = [room - k * (start + length + SLACK), -k * (start - SLACK)];
+      return least > most ? (least + most) / 2 : Math.max(least, Math.min(most, offset));
+    };
+    this.moveTo(
+      limited(x + right, bounds.x, bounds.width, size.width),
+      limited(y + down, bounds.y, bounds.height, size.height),
+      k,
+    );
   }
 
   /** Pans as little as it takes to have `rect` in view. Its top left corner matters most. */
   reveal(rect: Rect): void {
-    const { k } = zoomTransform(this.frame);
+    const { k } = this.at;
     const view = this.visible();
     const shift = (
       start: number,
@@ -119,13 +125,17 @@ export class Camera {
   /** Pans to an element of the picture, which the browser cannot do by scrolling. */
   revealElement(element: Element): void {
     const [inner, outer] = [element.getBoundingClientRect(), this.frame.getBoundingClientRect()];
-    const transform = zoomTransform(this.frame);
-    const [x, y] = transform.invert([inner.x - outer.x, inner.y - outer.y]);
-    this.reveal({ x, y, width: inner.width / transform.k, height: inner.height / transform.k });
+    const { x, y, k } = this.at;
+    this.reveal({
+      x: (inner.x - outer.x - x) / k,
+      y: (inner.y - outer.y - y) / k,
+      width: inner.width / k,
+      height: inner.height / k,
+    });
   }
 
   private visible(): Rect {
-    const { x, y, k } = zoomTransform(this.frame);
+    const { x, y, k } = this.at;
     return {
       x: -x / k,
       y: -y / k,
@@ -151,13 +161,12 @@ export class Camera {
     const y =
       Math.max(PADDING, (this.size.height - scale * this.bounds.height) / 2) -
       scale * this.bounds.y;
-    this.behaviour.transform(this.surface, zoomIdentity.translate(x, y).scale(scale));
+    this.moveTo(x, y, scale);
   }
 
-  private onWheel(event: WheelEvent): void {
-    if (event.ctrlKey) return;
-    event.preventDefault();
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
-    this.pan(-event.deltaX * unit, -event.deltaY * unit);
+  private moveTo(x: number, y: number, k: number): void {
+    this.at = { x, y, k };
+    this.canvas.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${k})`;
+    this.report();
   }
 }

@@ -1,26 +1,26 @@
 import type { VNode } from "preact";
 import type { Grain } from "#wasm/tacflow.js";
-import { type Alternative, Choice } from "../controls/Menu";
+import { Select } from "../controls/fields";
+import { type Alternative, Menu } from "../controls/Menu";
 import { destination, go, isPlaying, type Move, togglePlaying } from "../state/moves";
 import { stepsPerSecond } from "../state/preferences";
-import { change, isAsking, lesson, settings, staleness, syllabus } from "../state/store";
-import { topicOf } from "../state/topics";
+import { change, isAsking, lesson, settings, staleness, topic } from "../state/store";
 import { Timeline } from "./Timeline";
 
 const SPEEDS: Alternative<typeof stepsPerSecond.value>[] = [
-  { value: 0.5, label: "½×" },
-  { value: 1, label: "1×", detail: "One step a second" },
-  { value: 2, label: "2×" },
-  { value: 5, label: "5×" },
+  { value: 0.5, label: "A step in two seconds" },
+  { value: 1, label: "A step a second" },
+  { value: 2, label: "2 steps a second" },
+  { value: 5, label: "5 steps a second" },
 ];
 
 export function PlayerBar(): VNode {
   const player = lesson.value?.player;
-  const phase = topicOf(syllabus.value.topic).flows ? "pass" : "phase";
+  const phase = topic.value.flows ? "pass" : "phase";
   const grains: Alternative<Grain>[] = [
-    { value: "pass", label: `Step by ${phase}` },
-    { value: "block", label: "Step by block" },
-    { value: "statement", label: "Step by statement" },
+    { value: "pass", label: `A ${phase}` },
+    { value: "block", label: "A block" },
+    { value: "statement", label: "A statement" },
   ];
   // A button that has nowhere to go keeps the focus, which a disabled one would drop.
   const moves = (move: Move) => ({
@@ -63,22 +63,29 @@ export function PlayerBar(): VNode {
         </button>
       </fieldset>
       <Timeline />
-      <div class="toolbar pace">
-        <Choice
-          name="Speed of play"
-          value={stepsPerSecond.value}
-          alternatives={SPEEDS}
-          onChange={(speed) => {
-            stepsPerSecond.value = speed;
-          }}
-        />
-        <Choice
-          name="Size of a step"
-          value={settings.value.grain}
-          alternatives={grains}
-          onChange={(grain) => change({ grain })}
-        />
-      </div>
+      <Menu
+        label={`By ${settings.value.grain === "pass" ? phase : settings.value.grain}`}
+        class="dropdown quiet pace"
+      >
+        {() => (
+          <div class="menu-form">
+            <Select
+              name="Size of a step"
+              value={settings.value.grain}
+              alternatives={grains}
+              onChange={(grain) => change({ grain })}
+            />
+            <Select
+              name="Speed of play"
+              value={stepsPerSecond.value}
+              alternatives={SPEEDS}
+              onChange={(speed) => {
+                stepsPerSecond.value = speed;
+              }}
+            />
+          </div>
+        )}
+      </Menu>
     </footer>
   );
 }

@@ -1,11 +1,27 @@
-import { history, historyKeymap, isolateHistory, standardKeymap } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import {
+  cursorDocEnd,
+  cursorDocStart,
+  history,
+  historyKeymap,
+  insertNewlineKeepIndent,
+  isolateHistory,
+  selectAll,
+  selectDocEnd,
+  selectDocStart,
+} from "@codemirror/commands";
 import { type ChangeSpec, Compartment, EditorState } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import {
+  EditorView,
+  type KeyBinding,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import { createRef, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Edit, Problem, Status } from "#wasm/tacflow.js";
+import type { Edit, Problem } from "#wasm/tacflow.js";
 import { keepVersion, overwrite, undoBeginning } from "../state/documents";
 import { pointAt } from "../state/pointing";
 import { lookAtLines } from "../state/scrolling";
@@ -77,10 +93,23 @@ function onUpdate(update: ViewUpdate): void {
   }
 }
 
-function underline(problem: Problem): Diagnostic {
-  const { from, to, message, severity, fixes } = problem;
-  const actions = fixes.map((fix) => ({ name: fix.title, apply: () => applyEdits([fix]) }));
-  return { from, to, message, actions, severity: severity === "error" ? "error" : "hint" };
+/** The browser moves and deletes by itself, but sees only the lines that are in view. */
+const KEYS: KeyBinding[] = [
+  { key: "Enter", run: insertNewlineKeepIndent },
+  { key: "Mod-a", run: selectAll },
+  { key: "Mod-Home", mac: "Cmd-ArrowUp", run: cursorDocStart, shift: selectDocStart },
+  { key: "Mod-End", mac: "Cmd-ArrowDown", run: cursorDocEnd, shift: selectDocEnd },
+  ...["Backspace", "Delete"].map((key) => ({ key, run: deleteSelection })),
+];
+
+function deleteSelection(editor: EditorView): boolean {
+  const { state } = editor;
+  if (state.selection.main.empty || state.readOnly) return false;
+  editor.dispatch(state.replaceSelection(""), {
+    userEvent: "delete.selection",
+    scrollIntoView: true,
+  });
+  return true;
 }
 
 function create(parent: HTMLElement): EditorView {
@@ -98,7 +127,7 @@ function create(parent: HTMLElement): EditorView {
       EditorState.readOnly.of(isEmbedded),
       keymap.of([
         { key: "Escape", run: leave },
-        ...standardKeymap,
+        ...KEYS,
         ...historyKeymap,
         { key: "Mod-z", run: undoBeginning },
       ]),
@@ -112,7 +141,6 @@ function create(parent: HTMLElement): EditorView {
 
 /** Keeps the editor in step with the store. Returns the way to stop. */
 function follow(editor: EditorView): () => void {
-  let underlined: Status | undefined;
   let focused: number | undefined;
   let arrival = arrivals.peek();
   return effect(() => {
@@ -129,12 +157,10 @@ function follow(editor: EditorView): () => void {
       line && line !== focused
         ? [EditorView.scrollIntoView(editor.state.doc.line(line).from, { yMargin: 60 })]
         : [];
-    const problems = status.problems.filter((problem) => problem.line).map(underline);
-    editor.dispatch(
-      { effects: [annotate.of(screen.editor), ...scroll] },
-      status === underlined ? {} : setDiagnostics(editor.state, problems),
-    );
-    [underlined, focused] = [status, line];
+    editor.dispatch({
+      effects: [annotate.of({ ...screen.editor, problems: status.problems }), ...scroll],
+    });
+    focused = line;
     look(editor);
   });
 }

@@ -1,12 +1,14 @@
-/** The menu of the programs that this browser keeps, and of the earlier texts of this one. */
+/** The menu of the programs that this browser keeps, the examples, and the earlier texts of this one. */
 
 import { useSignal } from "@preact/signals";
 import { createRef, type VNode } from "preact";
 import { VERBATIM } from "../controls/fields";
 import { Menu, MenuItem } from "../controls/Menu";
 import { begin, current, open, rename, restore } from "../state/documents";
+import { EXAMPLES, type Example, examplesFor } from "../state/examples";
 import { type Entry, entries, firstLineOf, nameOf, remove, versionsOf } from "../state/library";
-import { openFile } from "../state/loading";
+import { openExample, openFile } from "../state/loading";
+import { topic } from "../state/store";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -40,6 +42,15 @@ function Library({ close }: { close(): void }): VNode {
     close();
     act();
   };
+  const suited = examplesFor(topic.value);
+  const offer = (example: Example): VNode => (
+    <MenuItem
+      key={example.file}
+      label={example.name}
+      detail={example.teaches}
+      onClick={closingAfter(() => openExample(example))}
+    />
+  );
   const discard = (entry: Entry): void => {
     if (!confirm(`Delete “${nameOf(entry)}” and its answers? This cannot be undone.`)) return;
     remove(entry.id);
@@ -83,6 +94,14 @@ function Library({ close }: { close(): void }): VNode {
           ))}
         </fieldset>
       )}
+      <fieldset>
+        <legend>Examples for {topic.value.title}</legend>
+        {suited.map(offer)}
+      </fieldset>
+      <details>
+        <summary class="menu-item">More examples</summary>
+        {EXAMPLES.filter((example) => !suited.includes(example)).map(offer)}
+      </details>
       {versions.length > 0 && (
         <fieldset>
           <legend>Earlier texts of this one</legend>

@@ -3,11 +3,9 @@ import type { VNode } from "preact";
 import catalogue from "#catalogue";
 import type { Language } from "#wasm/tacflow.js";
 import { Select, Switch } from "../controls/fields";
-import { type Alternative, Menu, MenuItem } from "../controls/Menu";
-import { PlainConventions } from "../explain/Conventions";
-import { EXAMPLES } from "../state/examples";
-import { load } from "../state/loading";
-import { changeOptions, isLate, isPresenting, options, showsEffects, status } from "../state/store";
+import { type Alternative, Menu } from "../controls/Menu";
+import { Fold } from "../frame/Fold";
+import { changeOptions, isLate, options, showsEffects, status } from "../state/store";
 import { Editor } from "./Editor";
 import { Findings, Problems } from "./Findings";
 import { Programs } from "./Programs";
@@ -19,45 +17,17 @@ const LANGUAGES: Alternative<Language | undefined>[] = [
 
 export function SourcePane(): VNode {
   return (
-    <section
-      class="source"
-      data-stale={isLate.value ? "behind" : undefined}
-      aria-label="Source"
-      inert={isPresenting.value}
-    >
+    <section class="source" data-stale={isLate.value ? "behind" : undefined} aria-label="Source">
       <div class="toolbar">
         <Programs />
-        <Examples />
-
-        <ReadAs />
+        <ReadAs /> <Fold pane="source" />
       </div>
       <Editor />
       <Problems />
       <div class="source-footer">
         <Findings />
-        <PlainConventions />
       </div>
     </section>
-  );
-}
-
-function Examples(): VNode {
-  return (
-    <Menu label="Examples">
-      {(close) =>
-        EXAMPLES.map(({ name, teaches, text, inputs }) => (
-          <MenuItem
-            key={name}
-            label={name}
-            detail={teaches}
-            onClick={() => {
-              close();
-              load(text, { name }, `${name}. ${teaches}`, inputs);
-            }}
-          />
-        ))
-      }
-    </Menu>
   );
 }
 

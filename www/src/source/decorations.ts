@@ -1,4 +1,4 @@
-/** Draws what the wasm says about the text: colours, the block of each line, reads and writes. */
+/** Draws what the wasm says about the text: colours, errors, the block of each line, reads and writes. */
 
 import {
   type Extension,
@@ -9,7 +9,9 @@ import {
   type Text,
 } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
-import type { EditorView as Annotations, LineView } from "#wasm/tacflow.js";
+import type { LineView, EditorView as Marked, Problem } from "#wasm/tacflow.js";
+
+type Annotations = Marked & { problems: Problem[] };
 
 export const annotate = StateEffect.define<Annotations>();
 
@@ -49,12 +51,21 @@ function lineDecoration({
   return Decoration.line({ class: classes.filter(Boolean).join(" "), attributes });
 }
 
-function draw({ marks, lines }: Annotations, doc: Text): Drawn {
+/** An error where something is missing is drawn on the character before. */
+function underline({ from, to, message }: Problem): Range<Decoration> {
+  const mark = Decoration.mark({ class: "mistake", attributes: { title: message } });
+  return mark.range(Math.min(from, to - 1), to);
+}
+
+function draw({ marks, lines, problems }: Annotations, doc: Text): Drawn {
   const decorations: Range<Decoration>[] = marks.map(({ from, to, role, link }) =>
     Decoration.mark({ class: `role-${role}`, attributes: link ? { "data-is": link } : {} }).range(
       from,
       to,
     ),
+  );
+  decorations.push(
+    ...problems.filter(({ severity, to }) => severity === "error" && to > 0).map(underline),
   );
   const names: Range<GutterMarker>[] = [];
   for (const line of lines) {

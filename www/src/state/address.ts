@@ -1,13 +1,15 @@
 /** The address and the Back button. Each entry of the tab's history names a kept program. */
 
 import { computed, effect } from "@preact/signals";
+import catalogue from "#catalogue";
 import { current, open, save, show, startSaving } from "./documents";
 import { FIRST_EXAMPLE } from "./examples";
 import { type Entry, entries, newEntry, workOf } from "./library";
 import { LinkError, workIn } from "./link";
 import { migrate } from "./migration";
+import { openTopic } from "./navigation";
 import { parseSettings } from "./settings";
-import { isEmbedded, notice } from "./store";
+import { isEmbedded, notice, selection } from "./store";
 
 /** Shows the program that was used last, of those that came from no link. */
 export function showDraft(): void {
@@ -28,10 +30,11 @@ export function ownCopyOf(link: string): Entry | undefined {
 
 /** Shows a link's program as it was shared. Any edited copy stays in the library. */
 export async function showOriginal(link: string): Promise<void> {
-  const original = await workIn(link);
+  const { selection: picked, ...original } = await workIn(link);
   // Tabs that open one link share one copy of it.
   const untouched = entries().find((entry) => entry.link === link && !entry.isOwn);
   show(untouched ?? newEntry({ link }), original);
+  selection.value = picked;
 }
 
 /** Inside another page the program must be the author's, and only the answers are the visitor's. */
@@ -50,15 +53,19 @@ function point(isStep: boolean): void {
   else history.replaceState({ id }, "", address);
 }
 
-/** Shows what the address names. If that is a damaged link, `instead` is called. */
+/** Shows what the address names. If that is only a topic, or a damaged link, `instead` is called. */
 async function follow(instead: () => void): Promise<void> {
   save();
   const link = location.hash;
   // Opening the address that is already there keeps its state, but asks for the link afresh.
   const wanted = history.state?.id === current.peek().id ? undefined : history.state?.id;
   const kept = entries().find(({ id }) => id === wanted);
+  const topic = catalogue.topics.find(({ name }) => link === `#topic=${name}`);
   try {
-    if (kept) open(kept);
+    if (topic) {
+      instead();
+      openTopic(topic);
+    } else if (kept) open(kept);
     else if (link) await showLink(link);
     else showDraft();
   } catch (error) {

@@ -1,6 +1,9 @@
-/** The programs in the Examples menu. Their texts are the files in `www/examples/`. */
+/** The examples. Their texts are the files in `www/examples/`, and each topic lists its own. */
+
+import type { TopicEntry } from "#wasm/tacflow.js";
 
 export interface Example {
+  file: string;
   name: string;
   teaches: string;
   text: string;
@@ -18,13 +21,19 @@ function example(file: string, name: string, teaches: string, inputs = ""): Exam
   const text = files[`../../examples/${file}`];
   if (text === undefined) throw new Error(`there is no example ${file}`);
   const pairs = [...inputs.matchAll(/(\w+)=(\S+)/g)];
-  return { name, teaches, text, inputs: pairs.map(([, name = "", value = ""]) => [name, value]) };
+  return {
+    file,
+    name,
+    teaches,
+    text,
+    inputs: pairs.map(([, name = "", value = ""]) => [name, value]),
+  };
 }
 
 export const FIRST_EXAMPLE: Example = example(
   "largest.tac",
   "A loop",
-  "What the top of a loop needs reaches its bottom only in a second pass.",
+  "The largest element of an array, with a branch inside the loop.",
   "len=4 xs=[3,9,4,7]",
 );
 
@@ -33,7 +42,7 @@ export const EXAMPLES: Example[] = [
   example(
     "straight.tac",
     "Straight-line code",
-    "One block: step by statement to see liveness walk backward.",
+    "One block, to step through statement by statement.",
     "left=1 right=5 bottom=0 top=3",
   ),
   example(
@@ -81,7 +90,7 @@ export const EXAMPLES: Example[] = [
   example(
     "two-ways-in.tac",
     "A cycle with two ways in",
-    "Liveness needs no special case for a cycle that is not a natural loop.",
+    "Neither of its blocks dominates the other, so it is not a natural loop.",
     "odd=0 a=1 top=9",
   ),
   example(
@@ -94,6 +103,36 @@ export const EXAMPLES: Example[] = [
     "Two functions",
     "Each function has its own graph, and its parameters are written on entry.",
     "x=84 y=36",
+  ),
+  example(
+    "invoice.tac",
+    "An invoice",
+    "Thirty statements with long names, as real programs have.",
+    "budget=900 basket_size=2 prices=[30,45] amounts=[2,1]",
+  ),
+  example(
+    "repeated.tac",
+    "Work done twice",
+    "Both paths compute w * h again, but only one leaves w + h as it was.",
+    "w=12 h=9",
+  ),
+  example(
+    "both-ways.tac",
+    "The same sum on both sides",
+    "lo + hi can move above the branch, and hi - lo cannot.",
+    "lo=7 hi=3",
+  ),
+  example(
+    "settings.tac",
+    "Two ways to one value",
+    "rows is 8 on both paths, but cols is not the same.",
+    "wide=1",
+  ),
+  example(
+    "crowded.tac",
+    "One register too few",
+    "Four values are live in the loop, and the one that it leaves alone is spilled.",
+    "n=4",
   ),
   example(
     "lost-copy.tac",
@@ -119,3 +158,12 @@ export const EXAMPLES: Example[] = [
     "What a handler needs is live throughout the code that it protects.",
   ),
 ];
+
+export function examplesFor({ examples }: TopicEntry): Example[] {
+  return examples.flatMap((file) => EXAMPLES.find((each) => each.file === file) ?? []);
+}
+
+/** The example that shows a topic at its best. */
+export function bestFor(topic: TopicEntry): Example {
+  return examplesFor(topic)[0] ?? FIRST_EXAMPLE;
+}

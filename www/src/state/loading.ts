@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals";
 import { messageOf } from "../engine/errors";
 import { begin, undoBeginning } from "./documents";
+import type { Example } from "./examples";
 import type { Entry } from "./library";
 import { MOST_TEXT_BYTES } from "./link";
 import { changeOptions, notice } from "./store";
@@ -18,6 +19,10 @@ export function load(
     text: announcement,
     actions: [{ name: "Undo", run: undoBeginning }],
   };
+}
+
+export function openExample({ name, teaches, text, inputs }: Example): void {
+  load(text, { name }, `${name}. ${teaches}`, inputs);
 }
 
 /** The text of a file. Rejects with a message for the user. */

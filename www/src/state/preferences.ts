@@ -2,6 +2,7 @@
 
 import { effect, type Signal, signal } from "@preact/signals";
 import * as v from "valibot";
+import { GRAPH_VIEW } from "./settings";
 import { recall, remember } from "./storage";
 
 function preference<T>(key: string, schema: v.GenericSchema<T>, initial: NoInfer<T>): Signal<T> {
@@ -16,10 +17,13 @@ export const theme = preference("theme", v.picklist(["system", "light", "dark"])
 export const stepsPerSecond = preference("speed", v.picklist([0.5, 1, 2, 5]), 1);
 /** Whether, in a presentation, one click asks and the next reveals. */
 export const asksFirst = preference("ask", v.boolean(), false);
-export const graphView = preference(
-  "graph",
-  v.picklist(["column", "side", "outline", "list"]),
-  "column",
+export const usualView = preference("graph", GRAPH_VIEW, "column");
+/** Whether the visitor has stepped through a lesson or brought a program, and so needs no welcome. */
+export const hasBegun = preference("begun", v.boolean(), false);
+export const foldedAtDesk = preference(
+  "folded",
+  v.array(v.picklist(["source", "graph", "explanation"])),
+  [],
 );
 /** The side panes' widths, in percent of the window's. */
 export const sourceWidth = preference("source-width", share, 25);

@@ -2,13 +2,15 @@
 
 import { batch } from "@preact/signals";
 import { seek } from "./moves";
-import { changeSyllabus, isPresenting, selection } from "./store";
+import { changeSyllabus, isPresenting, notice, selection, topic } from "./store";
 
 export function startPresenting(): void {
+  if (isPresenting.value) return;
   batch(() => {
-    changeSyllabus({ stage: undefined });
+    changeSyllabus({ topic: topic.value.name, stage: undefined });
     seek(0);
     isPresenting.value = true;
+    if (!notice.value?.isError) notice.value = undefined;
   });
   // Where full screen is refused, the presentation fills the window.
   document.documentElement.requestFullscreen?.().catch(() => undefined);

@@ -7,19 +7,23 @@
 
 import * as v from "valibot";
 import catalogue from "#catalogue";
-import type { Choice, Grain, Options, Position, Syllabus } from "#wasm/tacflow.js";
+import type { Choice, Grain, Options, Position, Syllabus, TableKind } from "#wasm/tacflow.js";
 import type { Answer } from "./answers";
 
 export interface Settings {
   options: Options & { ignore: string[] };
-  syllabus: Syllabus & Required<Omit<Syllabus, "block" | "stage">> & { topic: string };
+  syllabus: Syllabus & Required<Omit<Syllabus, "block" | "stage" | "follow">> & { topic: string };
   grain: Grain;
   /** With none, the player is at the answer. */
   position?: Position;
   entryAndExit: boolean;
-  /** The rule for leaders to go back to from one node for each statement. */
-  blockRule: "labels" | "targets";
+  table: TableKind;
+  /** With none, the graph is drawn as this browser last drew one. */
+  view?: GraphView;
 }
+
+export const GRAPH_VIEW = v.picklist(["column", "side", "outline", "list"]);
+export type GraphView = v.InferOutput<typeof GRAPH_VIEW>;
 
 /** A program, everything about how it is shown, and what has been answered about it. */
 export interface Work {
@@ -66,6 +70,8 @@ const schema = v.object({
       inputs: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
       words: v.optional(anyOf(choices.words), "useDef"),
       block: v.optional(v.pipe(count, v.maxValue(1e9))),
+      notation: oneOf("fitting", "names", "numbers", "bits"),
+      follow: v.optional(v.string()),
       temporariesDead: v.optional(v.boolean(), false),
       stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),
     }),
@@ -74,7 +80,8 @@ const schema = v.object({
   grain: oneOf("block", "pass", "statement"),
   position: v.optional(v.object({ step: count, part: v.pipe(count, v.maxValue(1e6)) })),
   entryAndExit: v.optional(v.boolean(), false),
-  blockRule: oneOf("labels", "targets"),
+  table: oneOf("sets", "passes", "matrix"),
+  view: v.optional(GRAPH_VIEW),
 });
 
 /** Checks stored settings, and fills in what they leave out. Throws if they are damaged. */
@@ -90,7 +97,8 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
   return {
     ...rest,
     options: { ...options, liveOut, ignore: [], function: undefined, language: undefined },
-    syllabus: { ...syllabus, skip: 0, block: undefined, inputs: [] },
+    syllabus: { ...syllabus, skip: 0, block: undefined, follow: undefined, inputs: [] },
     position: undefined,
+    view: undefined,
   };
 }

@@ -2,7 +2,6 @@
 
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type {
-  FigureView,
   LessonView,
   Options,
   Position,
@@ -11,12 +10,14 @@ import type {
   Selection,
   Status,
   Summary,
+  TopicEntry,
 } from "#wasm/tacflow.js";
 import { Client, type Outcome } from "../engine/client";
 import type { Program } from "../engine/protocol";
 import { type Answer, answersAbout, type Graph } from "./answers";
-import { graphView } from "./preferences";
-import { DEFAULT_SETTINGS, type Settings, type Work } from "./settings";
+import { foldedAtDesk, usualView } from "./preferences";
+import { DEFAULT_SETTINGS, type GraphView, type Settings, type Work } from "./settings";
+import { topicAsking, topicOf } from "./topics";
 
 export interface Range {
   start: number;
@@ -72,15 +73,17 @@ export const options: ReadonlySignal<Settings["options"]> = computed(() => setti
 export const syllabus: ReadonlySignal<Settings["syllabus"]> = computed(
   () => settings.value.syllabus,
 );
+export const topic: ReadonlySignal<TopicEntry> = computed(() => {
+  const { stage, topic } = syllabus.value;
+  return stage ? topicAsking(stage) : topicOf(topic);
+});
+export const graphView: ReadonlySignal<GraphView> = computed(
+  () => settings.value.view ?? usualView.value,
+);
 export const status: ReadonlySignal<Status | undefined> = computed(() => answer.value?.status);
 export const lesson: ReadonlySignal<LessonView | undefined> = computed(
   () => answer.value?.screen.lesson ?? undefined,
 );
-/** In front of a class, a figure that the step is about takes the graph's place. */
-export const projectedFigure: ReadonlySignal<FigureView | undefined> = computed(() => {
-  const figure = lesson.value?.figure;
-  return isPresenting.value && figure?.prominence === "subject" ? figure : undefined;
-});
 
 export const isAsking: ReadonlySignal<boolean> = computed(
   () => isPresenting.value && !!askedAt.value && askedAt.value === settings.value.position,
@@ -97,7 +100,7 @@ export const isBehind: ReadonlySignal<boolean> = computed(
 );
 /** Whether the next answer has been long in coming. One that comes at once causes no flicker. */
 export const isLate = signal(false);
-const isWaiting = computed(() => isBehind.value || !!awaited.value);
+export const isWaiting: ReadonlySignal<boolean> = computed(() => isBehind.value || !!awaited.value);
 effect(() => {
   isLate.value = false;
   if (!isWaiting.value) return;
@@ -142,7 +145,7 @@ export const request: ReadonlySignal<Request> = computed(() => ({
     entryAndExit: settings.value.entryAndExit,
     sideBySide: graphView.value === "side" || graphView.value === "outline",
     outline: graphView.value === "outline",
-    lineNumbers: isPresenting.value || isEmbedded,
+    lineNumbers: isPresenting.value || isEmbedded || foldedAtDesk.value.includes("source"),
   },
   selection: selection.value,
   effects: showsEffects.value && !syllabus.value.stage,
@@ -151,6 +154,7 @@ export const request: ReadonlySignal<Request> = computed(() => ({
   attempts: syllabus.value.stage ? [...attempts.value] : [],
   presenting: isPresenting.value,
   listed: listed.value,
+  table: settings.value.table,
   tableWidth: tableWidth.value,
 }));
 
@@ -215,10 +219,12 @@ export function edit(edited: string): void {
 }
 
 export function changeOptions(changes: Options): void {
-  const { leaders } = options.value;
-  const blockRule =
-    leaders === "labels" || leaders === "targets" ? leaders : settings.value.blockRule;
-  startOver({ options: { ...options.value, ...changes }, blockRule });
+  startOver({ options: { ...options.value, ...changes } });
+}
+
+/** A change to the lesson that leaves its steps as they are. */
+export function adjustSyllabus(changes: Partial<Settings["syllabus"]>): void {
+  change({ syllabus: { ...syllabus.value, ...changes } });
 }
 
 export function changeSyllabus(changes: Partial<Settings["syllabus"]>): void {

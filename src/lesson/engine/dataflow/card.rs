@@ -6,7 +6,7 @@ use crate::dataflow::{Direction, Members, Side};
 use crate::ir::{BlockId, Listed, Point};
 use crate::lesson::engine::prose::{self, called, place};
 use crate::lesson::engine::{
-    Card, CardLine, Link, Moment, Noun, Prose, Selection, SetView, Spotlight, Tone, say,
+    Card, CardLine, Link, Moment, Naming, Noun, Prose, Selection, SetView, Spotlight, Tone, say,
 };
 
 /// A block's card lists at most so many statements.
@@ -31,7 +31,9 @@ impl<S: Subject> DataFlow<S> {
             let member = set.ids().find(|&member| Some(member) == selection.member)?;
             let (why, name) = (self.subject.why(member, point), self.subject.asked_as(set, member));
             let text = self.so_far(moment, member, point).and(why.text);
-            Some(Card { title: format!("Why is {name} {label} {place}?"), text, ..why })
+            let follows =
+                self.subject.known_as(self.every(), member).first().map(ToString::to_string);
+            Some(Card { title: format!("Why is {name} {label} {place}?"), text, follows, ..why })
         };
         let mut card = lists.iter().find_map(asked).unwrap_or_else(|| Card {
             title: format!("What is {adjective} {place}?"),
@@ -95,7 +97,7 @@ impl<S: Subject> DataFlow<S> {
         let mut cursor = self.subject.solution().cursor();
         let view = |offset| {
             let point = Point { block, offset };
-            (offset, self.subject.view(cursor.seek(point), SetView::BRIEF).selecting(point))
+            (offset, self.view(cursor.seek(point), SetView::BRIEF).selecting(point))
         };
         let sets: Vec<_> = offsets.into_iter().map(view).collect();
         let set = |label: &str, offset| {
@@ -126,9 +128,9 @@ impl<S: Subject> DataFlow<S> {
                 self.terms.adjectives[0],
                 called(&self.study, block)
             ),
-            text: Prose::default(),
             lines,
-            spotlight: Spotlight { blocks: vec![(block, Tone::Evidence)], ..Spotlight::default() },
+            spotlight: Spotlight::default().with_blocks([block], Tone::Evidence),
+            ..Card::default()
         }
     }
 }

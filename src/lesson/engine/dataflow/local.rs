@@ -5,7 +5,7 @@ use super::subject::{Set, Subject};
 use crate::dataflow::{Effect, Summarised};
 use crate::ir::{BlockId, Point};
 use crate::lesson::engine::prose::called;
-use crate::lesson::engine::{Equality, Moment, Narration, SetView, Spotlight};
+use crate::lesson::engine::{Equality, Moment, Naming, Narration, SetView, Spotlight};
 
 impl<S: Subject> DataFlow<S> {
     /// The gen and kill of a block's first `count` statements.
@@ -26,17 +26,14 @@ impl<S: Subject> DataFlow<S> {
         let (before, now) = match *moment {
             _ if step >= news.end => return None,
             _ if step < news.start => {
-                return Some(self.locals(block).map(|set| self.subject.view(set, SetView::BRIEF)));
+                return Some(self.locals(block).map(|set| self.view(set, SetView::BRIEF)));
             }
             Moment::Step(_, Some(part)) => {
                 (self.locals_of_first(block, part), self.locals_of_first(block, part + 1))
             }
             _ => (Default::default(), self.locals(block).map(Clone::clone)),
         };
-        Some(
-            [0, 1]
-                .map(|which| self.subject.view_since(&before[which], &now[which], SetView::BRIEF)),
-        )
+        Some([0, 1].map(|which| self.view_since(&before[which], &now[which], SetView::BRIEF)))
     }
 
     pub(super) fn narrate_local(&self, block: BlockId, part: Option<usize>) -> Narration {

@@ -12,10 +12,11 @@ use crate::lesson::engine::{Equality, Noun, Prose, say};
 const MOST_TOLD: usize = 3;
 
 impl<S: Subject> DataFlow<S> {
-    pub(super) fn meet(&self, visit: u64) -> (Prose, Vec<Equality>) {
+    /// The sets that meet in a visit, with their names.
+    pub(super) fn operands(&self, visit: u64) -> impl Iterator<Item = (String, Set<S>)> {
         let (passes, cfg) = (self.passes(), &self.study.cfg);
         let (block, direction) = (passes.trace.schedule.block(visit), passes.direction);
-        let operand = |(edge, source)| {
+        let operand = move |(edge, source)| {
             let (side, arrived) = (direction.transfer_side(), self.arriving(visit, edge, source));
             let is_as_sent = arrived == passes.read_by(visit, source, side);
             let remark = if is_as_sent { "" } else { " with the edge's own effect" };
@@ -26,14 +27,19 @@ impl<S: Subject> DataFlow<S> {
         let boundary = (direction.is_boundary(cfg, block)
             && (has_sources || !boundary.is_nothing()))
         .then(|| (name.into(), boundary));
+        direction.sources(cfg, block).map(operand).chain(boundary)
+    }
+
+    pub(super) fn meet(&self, visit: u64) -> (Prose, Vec<Equality>) {
+        let passes = self.passes();
+        let (block, direction) = (passes.trace.schedule.block(visit), passes.direction);
         let result = passes.across(&(visit..visit + 1), block, direction.meet_side());
-        let operands = direction.sources(cfg, block).map(operand).chain(boundary);
         let left = passes.set_name(block, direction.meet_side());
         let text = match passes.previous_visit(visit) {
             Some(previous) => self.since(previous, visit, &result),
             None => self.neighbours(block).and(self.still_waiting(visit)),
         };
-        (text, passes.meet_equation(left, self.meet_sign(), operands, &result))
+        (text, passes.meet_equation(left, self.meet_sign(), self.operands(visit), &result))
     }
 
     /// What `visit` takes from `source`, across `edge`.

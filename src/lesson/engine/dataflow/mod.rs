@@ -5,6 +5,8 @@
 mod card;
 mod local;
 mod meet;
+mod notation;
+mod question;
 mod solved;
 mod subject;
 mod table;
@@ -14,37 +16,50 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use self::notation::Lens;
 use super::passes::Passes;
 use super::{
-    Card, Content, Equality, Item, Lesson, Moment, Narration, OrderCost, Phases, Prose, Room,
-    Selection, Table, Window,
+    Card, Content, Equality, Item, Lesson, Moment, Naming, Narration, OrderCost, Phases, Prose,
+    Room, Selection, Table, Window,
 };
 use crate::dataflow::{
     self, Analysis, Direction, Effect, Meet, Members, Order, Side, Strategy, Summarised, Trace,
 };
-use crate::ir::{BlockId, Point};
+use crate::ir::{BlockId, Point, StmtId};
+use crate::lesson::engine::{Notation, Syllabus, TableKind};
 use crate::limits::Budget;
 use crate::study::Study;
 
 pub use self::solved::Solved;
 pub use self::subject::{Set, Subject, Terms};
 /// The lesson on any analysis.
-pub struct DataFlow<S> {
+pub struct DataFlow<S: Subject> {
     study: Rc<Study>,
     subject: S,
     terms: Terms,
     phases: Phases,
+    lens: Lens,
+    /// See [`Self::every`].
+    every: OnceCell<Set<S>>,
     /// See [`Self::longest`].
     longest: OnceCell<[Vec<usize>; 3]>,
 }
 
 impl<S: Subject> DataFlow<S> {
     /// The lesson on `subject`.
-    pub fn on(subject: S) -> Box<dyn Solved> {
+    pub fn on(subject: S, syllabus: &Syllabus) -> Box<dyn Solved> {
         let (study, terms) = (Rc::clone(subject.study()), subject.terms());
         let locals = Phases::default().then(&terms.local_names.join(" / "), study.cfg.blocks.len());
-        let mut lesson =
-            Self { study, subject, terms, phases: Phases::default(), longest: OnceCell::new() };
+        let mut lesson = Self {
+            study,
+            subject,
+            terms,
+            phases: Phases::default(),
+            lens: Lens::default(),
+            every: OnceCell::new(),
+            longest: OnceCell::new(),
+        };
+        lesson.lens = lesson.lens_for(syllabus);
         lesson.phases = lesson.passes().extend(locals);
         Box::new(lesson)
     }
@@ -79,10 +94,10 @@ impl<S: Subject> DataFlow<S> {
     /// Under intersection they only shrink, once they are not ⊤.
     fn widest(&self, block: BlockId, side: Side) -> Vec<usize> {
         match self.analysis().meeting() {
-            Meet::Union => self.subject.widths(self.trace().result(block, side)),
+            Meet::Union => self.widths(self.trace().result(block, side)),
             Meet::Intersection => {
                 let largest = self.trace().history(block, side).take(2).max_by_key(Members::count);
-                self.subject.widths(&largest.unwrap_or_default())
+                self.widths(&largest.unwrap_or_default())
             }
         }
     }
@@ -94,7 +109,7 @@ impl<S: Subject> DataFlow<S> {
             let local = |which: usize| {
                 let largest =
                     blocks().map(|block| self.locals(block)[which]).max_by_key(|set| set.count());
-                largest.map(|set| self.subject.widths(set)).unwrap_or_default()
+                largest.map(|set| self.widths(set)).unwrap_or_default()
             };
             let solved = blocks()
                 .flat_map(|block| [Side::In, Side::Out].map(|side| self.widest(block, side)));
@@ -103,7 +118,7 @@ impl<S: Subject> DataFlow<S> {
     }
 
     fn passes(&self) -> Passes<'_, Set<S>> {
-        let passes = Passes::new(&self.study, self.trace(), &self.subject, self.direction());
+        let passes = Passes::new(&self.study, self.trace(), self, self.direction());
         Passes { first_step: self.study.cfg.blocks.len() as u64, ..passes }
     }
 
@@ -152,7 +167,13 @@ impl<S: Subject> DataFlow<S> {
             Equality::new(format!("{transfer}(B)"), [self.transfer_formula("B")]),
         ];
         let text = Prose::from(self.terms.purpose).and(self.subject.setting());
-        Narration { equation, ..Narration::new(self.terms.title, text) }
+        match self.subject.opening() {
+            Some(opening) => Narration {
+                text: Prose::from(self.terms.purpose).and(opening.text).and(self.subject.setting()),
+                ..opening
+            },
+            None => Narration { equation, ..Narration::new(self.terms.title, text) },
+        }
     }
 
     fn answer(&self) -> Narration {
@@ -200,7 +221,7 @@ impl<S: Subject> Lesson for DataFlow<S> {
 
     fn room(&self, block: BlockId) -> Room {
         let [generated, killed] = self.locals(block);
-        let widths = |local, side| vec![self.subject.widths(local), self.widest(block, side)];
+        let widths = |local, side| vec![self.widths(local), self.widest(block, side)];
         Room {
             top: widths(generated, Side::In),
             bottom: widths(killed, Side::Out),
@@ -227,11 +248,31 @@ impl<S: Subject> Lesson for DataFlow<S> {
     }
 
     fn table(&self, moment: &Moment, window: &Window) -> Table {
-        if *moment == Moment::Answer {
-            self.final_table(window)
-        } else {
-            self.working_table(moment, window)
+        match window.kind {
+            TableKind::Matrix => self.matrix(moment, window),
+            TableKind::Sets if *moment == Moment::Answer => self.final_table(window),
+            TableKind::Sets | TableKind::Passes => self.working_table(moment, window),
         }
+    }
+
+    fn question(&self, step: u64, part: Option<usize>) -> Narration {
+        self.ask(step, part)
+    }
+
+    fn line_name(&self, id: StmtId) -> Option<Rc<str>> {
+        self.subject.line_name(id)
+    }
+
+    fn notations(&self) -> Vec<Notation> {
+        self.subject.notations().into()
+    }
+
+    fn followable(&self) -> Vec<Rc<str>> {
+        self.names_to_follow()
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        (self.study.ignored.is_empty() && self.every().is_nothing()).then_some(self.terms.nothing)
     }
 
     fn compare_orders(&self) -> Vec<OrderCost> {

@@ -6,10 +6,13 @@ use std::rc::Rc;
 use super::{DataFlow, Set, Subject};
 use crate::dataflow::{Effect, Members, Schedule, Side, Summarised};
 use crate::ir::BlockId;
-use crate::lesson::engine::{Lesson, SetView};
+use crate::lesson::engine::{Lesson, Prose, SetView};
 
 /// What reports need of an analysis.
 pub trait Solved: Lesson {
+    /// What it finds, and every convention that the answer depends on.
+    fn task(&self) -> Prose;
+
     /// What gen and kill are called.
     fn local_names(&self) -> [&'static str; 2];
 
@@ -37,6 +40,10 @@ impl<S: Subject> DataFlow<S> {
 }
 
 impl<S: Subject> Solved for DataFlow<S> {
+    fn task(&self) -> Prose {
+        Prose::from(self.terms.purpose).and(self.subject.setting()).and(self.subject.local_rule())
+    }
+
     fn local_names(&self) -> [&'static str; 2] {
         self.terms.local_names
     }

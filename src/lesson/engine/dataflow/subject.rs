@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::dataflow::{Analysis, Direction, Effect, Members, Solution, Summarised};
 use crate::ir::{BlockId, Point, StmtId};
-use crate::lesson::engine::{Card, Mention, Naming, Noun, Prose, Topic, say};
+use crate::lesson::engine::{Card, Mention, Naming, Narration, Notation, Noun, Prose, Topic, say};
 use crate::study::Study;
 
 /// What holds at a point, in the analysis of a subject.
@@ -17,6 +17,8 @@ pub struct Terms {
     pub title: &'static str,
     /// What a member of a set is, and what anything else is: `live`, `not live`.
     pub adjectives: [&'static str; 2],
+    /// What a function has if no set can have a member: `no variable`.
+    pub nothing: &'static str,
     /// One sentence on what the analysis finds.
     pub purpose: &'static str,
     /// Its direction, starting value and boundary.
@@ -37,6 +39,7 @@ impl Terms {
         Self {
             title: topic.title,
             adjectives: ["there", "not there"],
+            nothing: "no variable",
             purpose: "",
             setting: "",
             local_names: ["gen", "kill"],
@@ -67,6 +70,26 @@ pub trait Subject: Naming<Set<Self>> + 'static {
     /// What a question calls a member of `set`.
     fn asked_as(&self, set: &Set<Self>, member: usize) -> Rc<str> {
         self.text(set, member)
+    }
+
+    /// The ways in which its sets can be written.
+    fn notations(&self) -> &'static [Notation] {
+        &[Notation::Names, Notation::Bits]
+    }
+
+    /// The names by which a member of `every` set can be followed: first its own.
+    fn known_as(&self, every: &Set<Self>, member: usize) -> Vec<Rc<str>> {
+        vec![self.asked_as(every, member)]
+    }
+
+    /// See [`Lesson::line_name`](crate::lesson::Lesson::line_name).
+    fn line_name(&self, _id: StmtId) -> Option<Rc<str>> {
+        None
+    }
+
+    /// A question about this function to start from, in place of the equations.
+    fn opening(&self) -> Option<Narration> {
+        None
     }
 
     /// What some statements work out beyond gen from the facts that arrive, and the words on that.

@@ -5,13 +5,33 @@ use super::subject::{Set, Subject};
 use crate::dataflow::{Direction, Effect, Members, Side, Summarised};
 use crate::ir::{BlockId, Point, StmtId};
 use crate::lesson::engine::passes::Progress;
-use crate::lesson::engine::{Equality, Item, Mention, Narration, Noun, Prose, SetView, prose, say};
+use crate::lesson::engine::{
+    Equality, Item, Mention, Naming, Narration, Noun, Prose, SetView, prose, say,
+};
 
 impl<S: Subject> DataFlow<S> {
     /// In a visit taken statement by statement, the part that is the meet.
     fn meet_part(&self, block: BlockId) -> usize {
         let meets_first = self.passes().sides()[0] == self.direction().meet_side();
         if meets_first { 0 } else { self.study.body.code(block).len() }
+    }
+
+    /// The point before the statement that one `part` of a visit is about, unless that is the meet.
+    pub(super) fn point_of(&self, block: BlockId, part: usize) -> Option<Point> {
+        let meet_part = self.meet_part(block);
+        let done = (part != meet_part).then(|| part - usize::from(meet_part == 0))?;
+        let offset = match self.direction() {
+            Direction::Forward => done,
+            Direction::Backward => self.study.body.code(block).len() - 1 - done,
+        };
+        Some(Point { block, offset })
+    }
+
+    /// What holds at `point` as `visit` goes through its block.
+    pub(super) fn during(&self, visit: u64, point: Point) -> Set<S> {
+        let passes = self.passes();
+        let sets = |block, side| passes.read_by(visit, block, side);
+        self.subject.solution().cursor_over(sets).seek(point).clone()
     }
 
     /// Whether a visit to `block` has updated `side` once `part` is done.
@@ -28,24 +48,14 @@ impl<S: Subject> DataFlow<S> {
         let passes = self.passes();
         let block = passes.trace.schedule.block(visit);
         let meet_side = passes.direction.meet_side();
-        let meet_part = self.meet_part(block);
-        let mut spotlight = passes.spotlight(visit, part.is_none_or(|part| part == meet_part));
-
-        let halves = match part {
-            None => passes
-                .sides()
-                .map(|side| if side == meet_side { self.meet(visit) } else { self.transfer(visit) })
-                .into(),
-            Some(part) if part == meet_part => vec![self.meet(visit)],
-            Some(part) => {
-                let done = part - usize::from(meet_part == 0);
-                let offset = match passes.direction {
-                    Direction::Forward => done,
-                    Direction::Backward => self.study.body.code(block).len() - 1 - done,
-                };
-                spotlight.statements.push(self.study.body.code(block)[offset]);
-                vec![self.statement(visit, Point { block, offset })]
-            }
+        let point = part.and_then(|part| self.point_of(block, part));
+        let mut spotlight = passes.spotlight(visit, point.is_none());
+        spotlight.statements.extend(point.map(|point| self.study.body.at(point)));
+        let half = |side| if side == meet_side { self.meet(visit) } else { self.transfer(visit) };
+        let halves = match (part, point) {
+            (None, _) => passes.sides().map(half).into(),
+            (_, None) => vec![self.meet(visit)],
+            (_, Some(point)) => vec![self.statement(visit, point)],
         };
         let (texts, equations): (Vec<_>, Vec<_>) = halves.into_iter().unzip();
         let equation = equations.into_iter().flatten().chain(passes.worklist(visit)).collect();
@@ -94,10 +104,7 @@ impl<S: Subject> DataFlow<S> {
             Direction::Forward => ([point, after], ["before", "after"]),
             Direction::Backward => ([after, point], ["after", "before"]),
         };
-        let during = |visit, point| {
-            let sets = |block, side| passes.read_by(visit, block, side);
-            self.subject.solution().cursor_over(sets).seek(point).clone()
-        };
+        let during = |visit, point| self.during(visit, point);
         let before = passes.previous_visit(visit).map(|previous| during(previous, to));
         let (arriving, result) = (
             during(visit, from),
@@ -137,7 +144,7 @@ impl<S: Subject> DataFlow<S> {
             equation[0].right.push(format!(" ∪ {name}").into());
             equation[1].right.extend([
                 " ∪ ".into(),
-                self.subject.view(&passes.read_by(visit, handler, Side::In), SetView::BRIEF).into(),
+                self.view(&passes.read_by(visit, handler, Side::In), SetView::BRIEF).into(),
             ]);
         }
         (text, equation)
@@ -150,7 +157,7 @@ impl<S: Subject> DataFlow<S> {
         [generated, killed]: [&Set<S>; 2],
         arriving: &Set<S>,
     ) -> (Equality, Prose) {
-        let set = |set: &Set<S>| Item::from(self.subject.view(set, SetView::BRIEF));
+        let set = |set: &Set<S>| Item::from(self.view(set, SetView::BRIEF));
         let (folded, remark) = self.subject.folded(statements, arriving).unzip();
         let mut items = vec![set(generated)];
         items.extend(folded.iter().flat_map(|folded| [" ∪ ".into(), set(folded)]));

@@ -60,6 +60,9 @@ pub trait Rewriting {
         Room::default()
     }
 
+    /// See [`Lesson::lacks`].
+    fn lacks(&self) -> Option<&'static str>;
+
     /// See [`Lesson::prompt`].
     fn prompt(&self) -> Option<Prompt> {
         None
@@ -220,6 +223,10 @@ impl Lesson for Replay {
 
     fn prompt(&self) -> Option<Prompt> {
         self.pass.prompt()
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        self.pass.lacks()
     }
 
     fn result(&self) -> Option<&Rc<Body>> {

@@ -8,15 +8,37 @@ use crate::dataflow::{
 };
 use crate::ir::{Action, BlockId, Place, Point, StmtId, VarId};
 use crate::lesson::engine::{
-    Card, DataFlow, Link, Mention, Naming, Noun, Prose, Subject, Terms, Topic, prose, say,
+    About, Card, DataFlow, Group, Link, Mention, Naming, Notation, Noun, Prose, Subject, Terms,
+    Topic, prose, say,
 };
 use crate::study::Study;
 
-pub const TOPIC: Topic =
-    Topic::analysis("constants", "Constant propagation", Direction::Forward, |study, _| {
-        Ok(DataFlow::on(KnownConstants { study: Rc::clone(study), solution: study.constants()? }))
-    })
-    .needing_values("This analysis");
+pub const TOPIC: Topic = Topic::analysis(
+    "constants",
+    "Constant propagation",
+    ABOUT,
+    Direction::Forward,
+    |study, syllabus| {
+        Ok(DataFlow::on(
+            KnownConstants { study: Rc::clone(study), solution: study.constants()? },
+            syllabus,
+        ))
+    },
+)
+.needing_values("This analysis");
+
+const ABOUT: About = About {
+    group: Group::DataFlow,
+    why: "What has the same value on every run can be worked out once, by the compiler.",
+    keywords: "constants folding lattice top bottom NAC Kildall",
+    examples: &["settings.tac"],
+    terms: &[
+        ("gen", "The constants that the block assigns, whatever holds before it."),
+        ("kill", "x=* stands for every fact about x, which the block may write."),
+        ("in", "The variables that are known to be constant at the top of the block."),
+        ("out", "The variables that are known to be constant at the bottom of the block."),
+    ],
+};
 
 /// A step tells of at most so many statements that do not fold.
 const MOST_TOLD: usize = 2;
@@ -69,6 +91,10 @@ impl Subject for KnownConstants {
             verbs: ["sets", "kills"],
             ..Terms::of(&TOPIC)
         }
+    }
+
+    fn notations(&self) -> &'static [Notation] {
+        &[Notation::Names]
     }
 
     fn lacking(&self, known: &Values<Flat>) -> Values<Flat> {

@@ -6,18 +6,61 @@ use super::why_live::{self, indirection};
 use crate::dataflow::{Analysis, Def, Direction, GenKill, Liveness};
 use crate::ir::{BlockId, Point, StmtId, VarId, VarSet};
 use crate::lesson::engine::{
-    Card, DataFlow, Link, Mention, Naming, Noun, Prose, Subject, Terms, Topic, say,
+    About, Card, DataFlow, Group, Link, Mention, Naming, Narration, Noun, Prose, Stage, Subject,
+    Terms, Topic, say,
 };
 use crate::study::{Study, Words};
 
 pub const TOPIC: Topic =
-    Topic::analysis("liveness", "Live variables", Direction::Backward, |study, syllabus| {
-        Ok(DataFlow::on(LiveVariables {
-            study: Rc::clone(study),
-            live: study.liveness()?,
-            words: syllabus.words,
-        }))
-    });
+    Topic::analysis("liveness", "Live variables", ABOUT, Direction::Backward, |study, syllabus| {
+        Ok(DataFlow::on(
+            LiveVariables {
+                study: Rc::clone(study),
+                live: study.liveness()?,
+                words: syllabus.words,
+            },
+            syllabus,
+        ))
+    })
+    .practised_in(&[Stage::Locals, Stage::Passes, Stage::Final]);
+
+const ABOUT: About = About {
+    group: Group::DataFlow,
+    why: "A value that will never be read again needs no register, and need not be computed.",
+    keywords: "liveness live-in live-out use def gen kill UEVar VarKill backward worklist fixed \
+               point",
+    examples: &[
+        "largest.tac",
+        "straight.tac",
+        "branch.tac",
+        "nested.tac",
+        "never-live.tac",
+        "array-store.tac",
+        "average.py",
+    ],
+    terms: &[
+        ("use", "The variables that the block reads before it writes them."),
+        ("gen", "The variables that the block reads before it writes them."),
+        ("UEVar", "The variables that the block reads before it writes them."),
+        (
+            "def",
+            "The variables that the block writes. Some books count only those that it \
+                 writes before any read.",
+        ),
+        (
+            "kill",
+            "The variables that the block writes. Some books count only those that it \
+                 writes before any read.",
+        ),
+        (
+            "VarKill",
+            "The variables that the block writes. Some books count only those that it \
+                 writes before any read.",
+        ),
+        ("in", "The variables that are live at the top of the block."),
+        ("out", "The variables that are live at the bottom of the block."),
+    ],
+};
 
 struct LiveVariables {
     study: Rc<Study>,
@@ -76,7 +119,7 @@ impl Subject for LiveVariables {
         Terms {
             adjectives: ["live", "not live"],
             purpose: "A variable is live where some path onward reads it before writing it.",
-            setting: "So facts flow backward, against the arrows.",
+            setting: "Facts flow backward, against the arrows.",
             local_names: self.words.names(),
             local_rule: "Neither depends on any other block, so both are computed once.",
             verbs: ["reads", "writes"],
@@ -91,6 +134,10 @@ impl Subject for LiveVariables {
 
     fn why(&self, var: usize, point: Point) -> Card {
         why_live::card(&self.study, &self.live, VarId::new(var), point)
+    }
+
+    fn opening(&self) -> Option<Narration> {
+        why_live::live_range(&self.study, &self.live)
     }
 
     fn setting(&self) -> Prose {

@@ -7,7 +7,13 @@ use crate::ir::{BlockId, Point, StmtId};
 use crate::lesson::engine::{Card, Mention, Noun, Prose, Spotlight, Terms, Tone, say};
 use crate::study::Study;
 
-pub fn card(study: &Study, facts: &Facts, terms: &Terms, fact: FactId, point: Point) -> Card {
+pub fn card(
+    study: &Study,
+    facts: &Facts,
+    terms: &Terms,
+    (fact, name): (FactId, &str),
+    point: Point,
+) -> Card {
     let analysis = &facts.solution.analysis;
     let question = Question {
         direction: analysis.direction(),
@@ -22,7 +28,7 @@ pub fn card(study: &Study, facts: &Facts, terms: &Terms, fact: FactId, point: Po
     let witness = |question: &Question| {
         question.decisions(&study.cfg, point).into_iter().find(|decision| decision.holds == settles)
     };
-    let name = || Noun::listing([fact], |fact| facts.names[fact].name.to_string());
+    let name = || Noun::listing([fact], |_| name.into());
     let Terms { verbs: [generates, kills], boundary, .. } = *terms;
     let Some(decision) =
         witness(&Question { counts: &can_run, ..question }).or_else(|| witness(&question))

@@ -1,9 +1,9 @@
 //! The card that says why a variable is or is not live.
 
 use crate::cfg::EdgeId;
-use crate::dataflow::{Cut, Ending, Liveness, Why};
-use crate::ir::{Point, StmtId, VarId};
-use crate::lesson::engine::{Card, Noun, Prose, Spotlight, Tone, say};
+use crate::dataflow::{Cut, Ending, Liveness, Side, Why};
+use crate::ir::{Point, StmtId, VarId, VarSet};
+use crate::lesson::engine::{Card, Narration, Noun, Prose, Spotlight, Tone, say};
 use crate::study::Study;
 
 pub fn card(study: &Study, liveness: &Liveness, var: VarId, point: Point) -> Card {
@@ -98,4 +98,34 @@ fn dead(study: &Study, var: VarId, cuts: &[Cut], spotlight: &mut Spotlight) -> P
         ),
         (true, true) => say!(study, "Every path from here loops forever without reading {}.", var),
     }
+}
+
+/// Asks where one variable is live, and lights the answer. The best to ask about is one that the
+/// function itself writes, and that is live across an edge.
+pub fn live_range(study: &Study, live: &Liveness) -> Option<Narration> {
+    let body = &*study.body;
+    let (mut cursor, mut before) = (live.cursor(), Vec::new());
+    let carried = VarSet::union_of(body.layout().map(|block| live.result(block, Side::In).clone()));
+    let read = VarSet::union_of(body.statements.indices().map(|id| body.effects(id).named));
+    let sets = [carried, read].map(|set| set.within(live.analysis.universe()));
+    let own = sets.each_ref().map(|set| set.minus(&live.on_entry()));
+    let var = own.iter().chain(&sets).find_map(|set| set.iter().next())?;
+    for (point, id) in body.layout().flat_map(|block| body.walk(block).rev()) {
+        if cursor.seek(point).contains(var) && !body.statements[id].is_blank() {
+            before.push(id);
+        }
+    }
+    before.sort_unstable();
+    let text = say!(
+        study,
+        "So the value of {} must be kept on the way into {}, and no other line needs it.",
+        var,
+        before.clone()
+    );
+    let narration = Narration::new(
+        format!("Where is {} live?", &body.variables[var]),
+        text.and("The steps find this for every variable at once."),
+    );
+    (!before.is_empty())
+        .then(|| narration.lighting(Spotlight { statements: before, ..Spotlight::default() }))
 }

@@ -153,6 +153,7 @@ impl Graph {
         };
         let verb = if self.dominators.dominates(a, b) { "does" } else { "doesn't" };
         Card {
+            follows: None,
             title: format!("Why {verb} {first} dominate {second}?"),
             text,
             lines: Vec::new(),

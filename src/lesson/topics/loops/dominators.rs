@@ -10,8 +10,9 @@ use crate::ir::{BlockId, BlockSet};
 use crate::lesson::engine::passes::Passes;
 use crate::lesson::engine::prose::called;
 use crate::lesson::engine::{
-    Card, Cell, Column, Content, Equality, Figure, Group, Kind, Lesson, Moment, Naming, Narration,
-    Noun, Phases, Prose, Room, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
+    About, Card, Cell, Column, Content, Equality, Figure, Group, Kind, Lesson, Moment, Naming,
+    Narration, Noun, Phases, Prose, Room, Selection, SetView, Spotlight, Stage, Table, Tone, Topic,
+    Window, say,
 };
 use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
@@ -21,9 +22,22 @@ pub const TOPIC: Topic = Topic {
     ..Topic::new(
         "dominators",
         "Dominators",
-        Group::Loops,
+        ABOUT,
         Kind::Lesson(|study, _| Ok(Box::new(DominatorSets::of(study)?))),
     )
+}
+.practised_in(&[Stage::Dominators]);
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "Knowing what must have run already is how a compiler finds loops and builds SSA form.",
+    keywords: "dominance tree idom immediate dominator",
+    examples: &["largest.tac", "nested.tac", "two-ways-in.tac"],
+    terms: &[
+        ("dom", "The blocks that lie on every path from the entry to this one."),
+        ("dominators", "The blocks that lie on every path from the entry to this one."),
+        ("immediate", "The closest dominator besides the block itself: its parent in the tree."),
+    ],
 };
 
 /// The sets take blocks × blocks bits, so in a larger graph the lesson goes straight to the tree.
@@ -185,6 +199,10 @@ impl Lesson for DominatorSets {
         &self.graph.study
     }
 
+    fn lacks(&self) -> Option<&'static str> {
+        self.graph.lacks()
+    }
+
     fn phases(&self) -> &Phases {
         &self.phases
     }
@@ -250,7 +268,7 @@ impl Lesson for DominatorSets {
         let visits = moment.news(&self.phases);
         let all = study.cfg.blocks.indices().rev().take(SetView::BRIEF).collect();
         let column = Column { longest: study.body.widths(&all), ..Column::titled("dom") };
-        let (rounds, columns) = passes.columns(&visits, window.width, Vec::new(), &[column]);
+        let (rounds, columns) = passes.columns(&visits, window, Vec::new(), &[column]);
 
         let cells = |block: BlockId| {
             let turn = passes.trace.schedule.turn_of(block);
@@ -275,7 +293,14 @@ impl Lesson for DominatorSets {
     fn question(&self, step: u64, _part: Option<usize>) -> Narration {
         let mut question = self.narrate(&Moment::Step(step, None)).left_open();
         question.equation.retain(|line| !line.left.contains('−'));
-        question
+        let Some(passes) = self.passes_at(&Moment::Step(step, None)) else { return question };
+        let (study, block) = (passes.study, passes.trace.schedule.block(step));
+        let sources =
+            study.cfg.predecessors(block).filter(|&source| study.cfg.blocks[source].reachable);
+        let given = |source| {
+            (format!("dom({})", study.name(source)), passes.read_by(step, source, Side::Out))
+        };
+        passes.giving(question, sources.collect::<BlockSet>().iter().map(given))
     }
 
     fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card> {
@@ -288,7 +313,7 @@ impl Lesson for DominatorSets {
     fn room(&self, _block: BlockId) -> Room {
         let cfg = &self.graph.study.cfg;
         let all = cfg.blocks.indices().rev().take(SetView::BRIEF).collect();
-        // No member is ever new, so none needs room for a `+`.
+        // No member is ever new, so none needs room for its mark.
         let widths = cfg
             .body
             .widths(&all)

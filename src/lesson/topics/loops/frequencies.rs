@@ -10,8 +10,8 @@ use crate::cfg::{self, EdgeId, Frequencies, Heuristic};
 use crate::ir::{BlockId, PerBlock};
 use crate::lesson::engine::prose::{self, called, estimate};
 use crate::lesson::engine::{
-    Card, Content, Group, Kind, Lesson, Moment, Narration, Noun, Phases, Prose, Room, Selection,
-    Spotlight, Table, Tone, Topic, Window, say,
+    About, Card, Content, Group, Kind, Lesson, Moment, Narration, Noun, Phases, Prose, Room,
+    Selection, Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -19,9 +19,17 @@ use crate::study::Study;
 pub const TOPIC: Topic = Topic::new(
     "frequencies",
     "Block frequencies",
-    Group::Loops,
+    ABOUT,
     Kind::Lesson(|study, _| Ok(Box::new(BlockFrequencies::of(study)?))),
 );
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "A guess at what runs most tells a compiler where its effort pays.",
+    keywords: "branch prediction probability heuristics hot cold profile layout Wu Larus",
+    examples: &["nested.tac", "largest.tac"],
+    terms: &[],
+};
 
 const PURPOSE: &str = "Without running a program, a compiler can guess how often each block runs. \
                        The branch heuristics of Wu and Larus give each edge a probability; the \
@@ -174,6 +182,10 @@ impl Lesson for BlockFrequencies {
         &self.graph.study
     }
 
+    fn lacks(&self) -> Option<&'static str> {
+        self.graph.lacks()
+    }
+
     fn phases(&self) -> &Phases {
         &self.phases
     }
@@ -202,6 +214,9 @@ impl Lesson for BlockFrequencies {
             predicted
                 .filter_map(|&(edge, share)| Some((edge?, Tone::Source, Some(percent(share))))),
         );
+        if narration.spotlight.blocks.is_empty() {
+            narration.spotlight.meanings.push((Tone::Source, "a branch's chances"));
+        }
         narration
     }
 

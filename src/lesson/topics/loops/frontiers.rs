@@ -7,8 +7,8 @@ use super::card::LONGEST_TAG;
 use crate::ir::{BlockId, BlockSet};
 use crate::lesson::engine::prose::called;
 use crate::lesson::engine::{
-    Card, Content, Figure, Group, Kind, Lesson, Moment, Naming, Narration, Phases, Prominence,
-    Room, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
+    About, Card, Content, Figure, Group, Kind, Lesson, Moment, Naming, Narration, Phases,
+    Prominence, Room, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -16,9 +16,21 @@ use crate::study::Study;
 pub const TOPIC: Topic = Topic::new(
     "frontiers",
     "Dominance frontiers",
-    Group::Loops,
+    ABOUT,
     Kind::Lesson(|study, _| Ok(Box::new(Frontiers::of(study)?))),
 );
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "Where a block's dominance ends, its values meet others, and that is where phis go.",
+    keywords: "DF join points phi placement",
+    examples: &["largest.tac", "nested.tac"],
+    terms: &[(
+        "frontier",
+        "The blocks that this one does not strictly dominate, though it dominates a \
+                 predecessor of theirs.",
+    )],
+};
 
 const PURPOSE: &str = "A block's dominance frontier is where its dominance ends: each block that \
                        it does not strictly dominate, but one of whose predecessors it dominates. \
@@ -87,6 +99,14 @@ impl Frontiers {
 impl Lesson for Frontiers {
     fn study(&self) -> &Rc<Study> {
         &self.graph.study
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        self.graph
+            .frontiers
+            .iter()
+            .all(BlockSet::is_empty)
+            .then_some("no block where paths from the entry join")
     }
 
     fn phases(&self) -> &Phases {

@@ -40,6 +40,11 @@ impl Graph {
         })
     }
 
+    /// See [`Lesson::lacks`](crate::lesson::Lesson::lacks).
+    fn lacks(&self) -> Option<&'static str> {
+        self.study.cfg.edges.is_empty().then_some("no edge")
+    }
+
     fn view(&self, set: &BlockSet) -> SetView {
         self.study.body.view(set, SetView::BRIEF)
     }

@@ -8,8 +8,8 @@ use crate::cfg::{EdgeId, Irreducible, LoopId, Loops};
 use crate::ir::{BlockId, BlockSet};
 use crate::lesson::engine::prose::{self, called, count, or_none};
 use crate::lesson::engine::{
-    Card, Column, Content, Group, Kind, Lesson, Link, Moment, Naming, Narration, Phases, Prose,
-    Region, Room, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
+    About, Card, Column, Content, Group, Kind, Lesson, Link, Moment, Naming, Narration, Phases,
+    Prose, Region, Room, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -17,9 +17,20 @@ use crate::study::Study;
 pub const TOPIC: Topic = Topic::new(
     "loops",
     "Natural loops",
-    Group::Loops,
+    ABOUT,
     Kind::Lesson(|study, _| Ok(Box::new(NaturalLoops::of(study)?))),
 );
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "A program spends most of its time in loops, so an optimiser looks there first.",
+    keywords: "back edges header nesting depth reducible irreducible cycles",
+    examples: &["nested.tac", "two-ways-in.tac"],
+    terms: &[
+        ("depth", "How many loops it is in, counting itself."),
+        ("exits", "The ways out of the loop."),
+    ],
+};
 
 const PURPOSE: &str = "A back edge goes to a block that dominates its source. That block is the \
                        header of a natural loop, which also holds every block that reaches the \
@@ -220,7 +231,11 @@ impl NaturalLoops {
             count(self.loops.len(), "natural loop") + &extra,
             Prose::from(PURPOSE).and(verdict),
         )
-        .lighting(spotlight.with_edges(self.back_edges.iter().copied(), Tone::Source))
+        .lighting(
+            spotlight
+                .with_edges(self.back_edges.iter().copied(), Tone::Source)
+                .meaning(Tone::Source, "a back edge"),
+        )
     }
 
     /// How many rows of the table are complete once so many steps are done.
@@ -235,6 +250,11 @@ impl NaturalLoops {
 impl Lesson for NaturalLoops {
     fn study(&self) -> &Rc<Study> {
         &self.graph.study
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        let loops = &self.graph.loops;
+        (loops.natural.is_empty() && loops.irreducible.is_empty()).then_some("no loop that can run")
     }
 
     fn phases(&self) -> &Phases {

@@ -7,7 +7,7 @@ use super::card::LONGEST_TAG;
 use crate::ir::BlockId;
 use crate::lesson::engine::prose::called;
 use crate::lesson::engine::{
-    Card, Content, Figure, Group, Kind, Lesson, Moment, Narration, Phases, Room, Selection,
+    About, Card, Content, Figure, Group, Kind, Lesson, Moment, Narration, Phases, Room, Selection,
     Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
@@ -16,9 +16,21 @@ use crate::study::Study;
 pub const TOPIC: Topic = Topic::new(
     "postDominators",
     "Post-dominators",
-    Group::Loops,
+    ABOUT,
     Kind::Lesson(|study, _| Ok(Box::new(PostDominators::of(study)?))),
 );
+
+const ABOUT: About = About {
+    group: Group::ControlFlow,
+    why: "What is certain to run later shows where the two sides of a branch come together \
+          again.",
+    keywords: "postdominators ipdom reverse dominance",
+    examples: &["largest.tac", "branch.tac"],
+    terms: &[
+        ("post-dominators", "The blocks that lie on every path from this one to an exit."),
+        ("immediate", "The first of them after the block itself."),
+    ],
+};
 
 const PURPOSE: &str = "A post-dominates B if every path from B to an exit passes through A. These \
                        are the dominators of the graph with its edges reversed. A branch's ways \
@@ -78,6 +90,10 @@ impl PostDominators {
 impl Lesson for PostDominators {
     fn study(&self) -> &Rc<Study> {
         &self.graph.study
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        self.graph.lacks()
     }
 
     fn phases(&self) -> &Phases {

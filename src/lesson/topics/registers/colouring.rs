@@ -8,16 +8,27 @@ use crate::dataflow::{Liveness, Summarised};
 use crate::ir::{BlockId, Point, StmtId, VarId, VarSet};
 use crate::lesson::engine::prose::{count, estimate};
 use crate::lesson::engine::{
-    Column, Figure, FigureEdge, FigureNode, FigureStyle, Group, Kind, Lesson, Link, Moment, Naming,
-    Narration, Noun, Phases, Prominence, Prompt, Prose, Row, Selection, SetView, Spotlight,
+    About, Column, Figure, FigureEdge, FigureNode, FigureStyle, Group, Kind, Lesson, Link, Moment,
+    Naming, Narration, Noun, Phases, Prominence, Prompt, Prose, Row, Selection, SetView, Spotlight,
     Syllabus, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::registers::{Colouring, Interference, Removal};
 use crate::study::Study;
 
-pub const TOPIC: Topic =
-    Topic::new("colouring", "Colouring", Group::Registers, Kind::Lesson(Colours::open));
+pub const TOPIC: Topic = Topic::new("colouring", "Colouring", ABOUT, Kind::Lesson(Colours::open));
+
+const ABOUT: About = About {
+    group: Group::Registers,
+    why: "Variables that are never live together can share a register.",
+    keywords: "coloring register allocation interference graph spill Chaitin Briggs simplify \
+               select",
+    examples: &["crowded.tac", "largest.tac"],
+    terms: &[
+        ("interferes with", "The variables that it cannot share a register with."),
+        ("spill cost", "Its reads and writes, each counted ten times for each loop around it."),
+    ],
+};
 
 const PURPOSE: &str = "Two variables interfere if one is written while the other is live, or if \
                        both are live on entry. They cannot share a register, so giving out k \
@@ -221,6 +232,10 @@ impl Colours {
 impl Lesson for Colours {
     fn study(&self) -> &Rc<Study> {
         &self.study
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        (self.study.body.variables.count() == 0).then_some("no variable")
     }
 
     fn phases(&self) -> &Phases {

@@ -9,14 +9,25 @@ use crate::dataflow::Liveness;
 use crate::ir::{Effects, StmtId, VarId, VarSet};
 use crate::lesson::engine::prose::{self, or_none};
 use crate::lesson::engine::{
-    Bar, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Noun, Phases, Prose, Row,
-    Spotlight, Syllabus, Table, Topic, Window, say,
+    About, Bar, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Noun, Phases, Prose,
+    Row, Spotlight, Syllabus, Table, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-pub const TOPIC: Topic =
-    Topic::new("liveRanges", "Live ranges", Group::Registers, Kind::Lesson(Ranges::open));
+pub const TOPIC: Topic = Topic::new("liveRanges", "Live ranges", ABOUT, Kind::Lesson(Ranges::open));
+
+const ABOUT: About = About {
+    group: Group::Registers,
+    why: "The more variables are live at once, the more registers a program needs.",
+    keywords: "register pressure intervals lifetimes",
+    examples: &["largest.tac", "crowded.tac"],
+    terms: &[(
+        "pressure",
+        "How many variables are live just before or just after the line, whichever is \
+                 more.",
+    )],
+};
 
 const PURPOSE: &str = "A variable needs a register wherever it is live. A line's pressure is how \
                        many are live just before or just after it, whichever is more. In a bar, ● \
@@ -88,6 +99,10 @@ impl Ranges {
 impl Lesson for Ranges {
     fn study(&self) -> &Rc<Study> {
         &self.study
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        (self.study.body.variables.count() == 0).then_some("no variable")
     }
 
     fn phases(&self) -> &Phases {

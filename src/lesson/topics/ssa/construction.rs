@@ -8,7 +8,7 @@ use super::versions::Versions;
 use crate::ir::{BlockId, BlockSet, Edit, Log, PerBlock, StmtId, VarId, VarSet};
 use crate::lesson::engine::prose::{called, count};
 use crate::lesson::engine::{
-    Apply, Card, Column, Group, Kind, Link, Moment, Naming, Narration, Noun, Pass, Prose,
+    About, Apply, Card, Column, Group, Kind, Link, Moment, Naming, Narration, Noun, Pass, Prose,
     Rewriting, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
@@ -23,8 +23,19 @@ pub const PRUNED: Topic = topic("prunedSsa", "Pruned SSA", "pruned-ssa", |study|
 
 const fn topic(name: &'static str, title: &'static str, pass: &'static str, run: Apply) -> Topic {
     let pass = Pass { name: pass, run, subject: |study| Ok(study.with_nothing_ignored()) };
-    Topic::new(name, title, Group::Ssa, Kind::Pass(pass)).needing_values("SSA form")
+    Topic::new(name, title, ABOUT, Kind::Pass(pass)).needing_values("SSA form")
 }
+
+const ABOUT: About = About {
+    group: Group::Ssa,
+    why: "With one write for each name, every read knows where its value comes from.",
+    keywords: "phi functions static single assignment renaming versions Cytron into SSA",
+    examples: &["largest.tac", "branch.tac", "nested.tac"],
+    terms: &[
+        ("phis in", "The blocks that have a phi for the variable."),
+        ("stack, top last", "The versions whose writes dominate where the walk is."),
+    ],
+};
 
 const PURPOSE: &str = "In static single assignment form every variable is written once. Where two \
                        versions meet, a phi picks the one from the way that control came. A name \
@@ -337,6 +348,11 @@ impl Rewriting for Construction {
                 .lines_if_long(lines)
                 .at(current),
         )
+    }
+
+    fn lacks(&self) -> Option<&'static str> {
+        let has_join = self.frontiers.iter().any(|frontier| !frontier.is_empty());
+        (!has_join).then_some("no block where paths from the entry join")
     }
 
     fn inspect(&self, selection: Selection) -> Option<Card> {

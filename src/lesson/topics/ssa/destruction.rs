@@ -9,15 +9,23 @@ use crate::ir::print::Printer;
 use crate::ir::{Action, BlockId, BlockSet, Log, Rewrite, Statement, Term, VarId, VarSet};
 use crate::lesson::engine::prose::{self, called, count};
 use crate::lesson::engine::{
-    Group, Kind, Line, Narration, Noun, Pass, Prose, Rewriting, SetView, Spotlight, Tone, Topic,
-    say,
+    About, Group, Kind, Line, Narration, Noun, Pass, Prose, Rewriting, SetView, Spotlight, Tone,
+    Topic, say,
 };
 use crate::study::Study;
 use crate::transform::ssa::SsaForm;
 use crate::transform::unssa::{Arrival, Reason, copies, remove_phis};
 
 pub const TOPIC: Topic =
-    Topic::new("unssa", "Out of SSA", Group::Ssa, Kind::Pass(PASS)).needing_values("SSA form");
+    Topic::new("unssa", "Out of SSA", ABOUT, Kind::Pass(PASS)).needing_values("SSA form");
+
+const ABOUT: About = About {
+    group: Group::Ssa,
+    why: "Before code can be generated, each phi must become something that a machine can run.",
+    keywords: "destruction phi elimination parallel copies lost copy swap unssa",
+    examples: &["lost-copy.tac", "swap.tac"],
+    terms: &[],
+};
 
 const PASS: Pass = Pass {
     name: "unssa",
@@ -264,6 +272,10 @@ impl Rewriting for Destruction {
         }
     }
 
+    fn lacks(&self) -> Option<&'static str> {
+        self.rewrite.reasons.is_empty().then_some("no phi")
+    }
+
     fn answer(&self) -> Narration {
         let (study, log) = (&*self.study, self.log());
         let phis = log.before.statements.iter().filter(|statement| statement.is_phi()).count();
@@ -303,7 +315,11 @@ impl Rewriting for Destruction {
                 ),
                 text,
             )
-            .lighting(Spotlight::default().with_blocks(new.iter(), Tone::Evidence)),
+            .lighting(
+                Spotlight::default()
+                    .with_blocks(new.iter(), Tone::Evidence)
+                    .meaning(Tone::Evidence, "a new block"),
+            ),
         }
     }
 }

@@ -7,17 +7,28 @@ use crate::dataflow::{Input, Liveness, OperationGraph, Side};
 use crate::ir::{BlockId, VarId};
 use crate::lesson::engine::prose::{self, called, count, or_none};
 use crate::lesson::engine::{
-    Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Group, Kind, Lesson, Link, Moment,
-    Narration, Noun, Phases, Prominence, Prose, Row, Selection, Spotlight, Syllabus, Table, Tone,
-    Topic, Window, say,
+    About, Card, Column, Figure, FigureEdge, FigureNode, FigureStyle, Group, Kind, Lesson, Link,
+    Moment, Narration, Noun, Phases, Prominence, Prose, Row, Selection, Spotlight, Syllabus, Table,
+    Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
 use crate::transform::ssa::SsaForm;
 
-pub const TOPIC: Topic =
-    Topic::new("operations", "Data-flow graphs", Group::Ssa, Kind::Lesson(open))
-        .needing_values("A data-flow graph");
+pub const TOPIC: Topic = Topic::new("operations", "Data-flow graphs", ABOUT, Kind::Lesson(open))
+    .needing_values("A data-flow graph");
+
+const ABOUT: About = About {
+    group: Group::Translate,
+    why: "Operations that do not wait for each other can run at the same time.",
+    keywords: "CDFG dependence graph scheduling critical path high-level synthesis parallelism",
+    examples: &["straight.tac", "array-store.tac"],
+    terms: &[
+        ("entering", "The values that the block reads from elsewhere."),
+        ("leaving", "The values that it makes for later blocks."),
+        ("longest chain", "The most operations that must run one after another."),
+    ],
+};
 
 const PURPOSE: &str = "Within a block, an operation need only wait for its operands and, along the \
                        dashed edges, for earlier memory accesses and output. The longest chain is \
@@ -83,12 +94,11 @@ impl Lesson for Operations {
     }
 
     fn narrate(&self, moment: &Moment) -> Narration {
+        let spotlight = Spotlight::default().meaning(Tone::Source, "the longest chain");
         let Some(block) = moment.step().map(BlockId::new) else {
-            return Narration::new(
-                "Data-flow graphs",
-                Prose::from(PURPOSE)
-                    .and("Pick a block to open it, and a value to follow it to another block."),
-            );
+            let text = Prose::from(PURPOSE)
+                .and("Pick a block to open it, and a value to follow it to another block.");
+            return Narration::new("Data-flow graphs", text).lighting(spotlight);
         };
         let (study, [entering, leaving, _]) = (self.study(), self.summary(block));
         let graph = self.graph(block);
@@ -100,7 +110,7 @@ impl Lesson for Operations {
         )
         .with("entering", entering)
         .with("leaving", leaving)
-        .lighting(Spotlight::on(block))
+        .lighting(Spotlight { current: Some(block), ..spotlight })
     }
 
     fn table(&self, moment: &Moment, window: &Window) -> Table {

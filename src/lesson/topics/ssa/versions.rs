@@ -74,6 +74,7 @@ impl Versions {
                 }),
             ],
             spotlight: Spotlight::default().with_blocks([block], Tone::Evidence),
+            ..Card::default()
         }
     }
 
@@ -97,10 +98,10 @@ impl Versions {
                 maker.map_or("the function's entry".into(), describe)
             )
             .and(say!(study, "Its uses: {}.", uses)),
-            lines: Vec::new(),
             spotlight: spotlight
                 .with_blocks(users.iter().map(|&id| body.homes[id]), Tone::Evidence)
                 .with_blocks(self.home(version), Tone::Source),
+            ..Card::default()
         }
     }
 }

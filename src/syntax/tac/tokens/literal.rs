@@ -2,6 +2,7 @@
 
 use super::token::{Kind, Token};
 use crate::ir::{Constant, Form, Term};
+use crate::limits::Edition;
 
 /// The constant that `true`, `false` or `null` names.
 pub fn named(word: &Token) -> Option<Constant> {
@@ -30,7 +31,9 @@ pub fn spelled(token: &Token) -> Term {
         Some(digits) => u64::from_str_radix(digits, 16).map(u64::cast_signed),
         None => text.parse(),
     };
-    match (integer, text.parse()) {
+    // Reading a decimal takes a large table. The smallest build only notes that there is one.
+    let float = if Edition::Full.is_here() { text.parse() } else { Ok(0.0) };
+    match (integer, float) {
         (Ok(integer), _) => Term::Constant(Constant::Integer(integer)),
         (_, Ok(float)) if text.contains(['.', 'e']) => Term::Constant(Constant::Float(float)),
         // Too large for 64 bits. It reads nothing, like any other literal.

@@ -1,27 +1,9 @@
-/** The keys that work outside the editor, and the dialog that lists them. */
+/** The keys that work outside the editor. `docs/page.md` lists them. */
 
-import { createRef, type VNode } from "preact";
-import { useEffect } from "preact/hooks";
 import { go, togglePlaying } from "../state/moves";
+import { isHelpOpen } from "../state/panes";
 import { stopPresenting } from "../state/presenting";
 import { isPresenting, selection } from "../state/store";
-
-const KEYS = [
-  ["→ or Page Down", "Step"],
-  ["← or Page Up", "Back"],
-  ["Shift with any of those", "Jump a pass"],
-  ["Home, End", "The start, the answer"],
-  ["Space", "Play or pause"],
-  ["Escape", "Close a card, or leave the editor or the presentation"],
-  ["↑ ↓ + − on the graph", "Scroll and zoom; with Shift, ↑ ↓ scroll sideways"],
-  ["?", "This list"],
-];
-
-const dialog = createRef<HTMLDialogElement>();
-
-export function showKeys(): void {
-  dialog.current?.showModal();
-}
 
 function actionFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | undefined {
   switch (key) {
@@ -46,7 +28,9 @@ function actionFor({ key, shiftKey, target }: KeyboardEvent): (() => void) | und
         else if (isPresenting.value) stopPresenting();
       };
     case "?":
-      return showKeys;
+      return () => {
+        isHelpOpen.value = true;
+      };
     default:
       return undefined;
   }
@@ -68,25 +52,6 @@ function onKeyDown(event: KeyboardEvent): void {
   action();
 }
 
-export function Keys(): VNode {
-  useEffect(() => {
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  }, []);
-  return (
-    <dialog ref={dialog} aria-label="Keys">
-      <h2>Keys</h2>
-      <dl>
-        {KEYS.map(([keys, effect]) => (
-          <div key={keys}>
-            <dt>{keys}</dt>
-            <dd>{effect}</dd>
-          </div>
-        ))}
-      </dl>
-      <button type="button" onClick={() => dialog.current?.close()}>
-        Close
-      </button>
-    </dialog>
-  );
+export function startListeningToKeys(): void {
+  addEventListener("keydown", onKeyDown);
 }

@@ -1,11 +1,20 @@
+/** The conventions on which courses differ, all in one menu. */
+
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
 import catalogue from "#catalogue";
 import type { Choice, Preset, VariableKind } from "#wasm/tacflow.js";
 import { Names, Select, Switch } from "../controls/fields";
 import { type Alternative, Menu, MenuItem } from "../controls/Menu";
-import { change, changeOptions, changeSyllabus, options, settings, syllabus } from "../state/store";
-import { topicOf } from "../state/topics";
+import {
+  change,
+  changeOptions,
+  changeSyllabus,
+  options,
+  settings,
+  syllabus,
+  topic,
+} from "../state/store";
 
 const { choices, presets } = catalogue;
 
@@ -16,30 +25,46 @@ const LIVE_OUT: Alternative<VariableKind | "names" | undefined>[] = [
   { value: "names", label: "These names…" },
 ];
 
-/** The three conventions on which answer keys differ most. They are always in view. */
-export function PlainConventions(): VNode {
-  const { leaders } = options.value;
-  return (
-    <fieldset class="plain-conventions" aria-label="Common conventions">
-      <FirstBlock />
-      <Switch
-        name="One node per statement"
-        value={leaders === "statements"}
-        onChange={(on) => changeOptions({ leaders: on ? "statements" : settings.value.blockRule })}
-      />
-      <LiveAtExit />
-    </fieldset>
-  );
-}
-
-function FirstBlock(): VNode {
-  return (
-    <Switch
-      name="Number from B1"
-      value={options.value.firstBlock === 1}
-      onChange={(on) => changeOptions({ firstBlock: on ? 1 : 0 })}
-    />
-  );
+/** How the conventions differ from the defaults, in a few words each. */
+export function departures(): string[] {
+  const {
+    options: own,
+    syllabus: { words },
+    entryAndExit,
+  } = settings.value;
+  const [usual, preset] = [presets[0], presets.find(isInForce)];
+  const unusual = <T,>(
+    listed: Choice<T>[],
+    value: T | undefined,
+    standard: T | undefined,
+    lead: string,
+  ): string | false =>
+    value !== (standard ?? undefined) &&
+    lead +
+      sided(listed, topic.value.flows === "forward")
+        .find((each) => each.value === value)
+        ?.label.toLowerCase();
+  const general = preset
+    ? [preset !== usual && preset.title]
+    : [
+        unusual(choices.leaders, own.leaders, usual?.options.leaders, "blocks start at "),
+        own.firstBlock === 1 && "from B1",
+        entryAndExit && "ENTRY and EXIT",
+        words !== usual?.words && choices.words.find(({ value }) => value === words)?.label,
+        unusual(choices.def, own.def, usual?.options.def, "def is what is "),
+        unusual(choices.order, own.order, usual?.options.order, ""),
+        unusual(choices.update, own.update, usual?.options.update, ""),
+        unusual(choices.stop, own.stop, usual?.options.stop, "stop when "),
+      ];
+  const live = Array.isArray(own.liveOut)
+    ? own.liveOut.join(", ") || "nothing"
+    : LIVE_OUT.find(({ value }) => value === own.liveOut)?.label.toLowerCase();
+  const particular = [
+    own.separateConditions && "a block for each test",
+    own.liveOut && `live at exit: ${live}`,
+    own.ignore.length > 0 && `not variables: ${own.ignore.join(", ")}`,
+  ];
+  return [...general, ...particular].flatMap((each) => each || []);
 }
 
 export function LiveAtExit(): VNode {
@@ -63,14 +88,17 @@ export function LiveAtExit(): VNode {
   );
 }
 
-export function Conventions(): VNode {
-  return <Menu label="Conventions">{() => <AllConventions />}</Menu>;
+export function Textbook(): VNode {
+  return (
+    <Menu label="Textbook" class="dropdown quiet">
+      {() => <AllConventions />}
+    </Menu>
+  );
 }
 
 function AllConventions(): VNode {
   const { leaders, order, def, update, stop, ignore } = options.value;
-  const { topic, stage } = syllabus.value;
-  const isForward = !stage && topicOf(topic).flows === "forward";
+  const isForward = topic.value.flows === "forward";
   const computed = isForward ? "out" : "in";
   // Together, these two could stop on wrong sets.
   const safeUpdates = sided(choices.update, isForward, stop === "inChange" ? "inFirst" : undefined);
@@ -102,7 +130,11 @@ function AllConventions(): VNode {
           value={!!options.value.separateConditions}
           onChange={(separateConditions) => changeOptions({ separateConditions })}
         />
-        <FirstBlock />
+        <Switch
+          name="Number from B1"
+          value={options.value.firstBlock === 1}
+          onChange={(on) => changeOptions({ firstBlock: on ? 1 : 0 })}
+        />
         <Switch
           name="Draw ENTRY and EXIT"
           value={settings.value.entryAndExit}

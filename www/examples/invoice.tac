@@ -1,0 +1,30 @@
+        subtotal = 0
+        item_count = 0
+        heaviest = 0
+        discount_limit = budget / 10
+        index = 0
+next:   if index >= basket_size goto bill
+        unit_price = prices[index]
+        quantity = amounts[index]
+        line_total = unit_price * quantity
+        item_weight = quantity * 2
+        subtotal = subtotal + line_total
+        item_count = item_count + quantity
+        if item_weight <= heaviest goto skip
+        heaviest = item_weight
+        surcharge = heaviest / 4
+        subtotal = subtotal + surcharge
+        discount_limit = discount_limit - 1
+skip:   index = index + 1
+        unit_price = 0
+        line_total = 0
+        goto next
+bill:   discount = subtotal / 20
+        over_limit = discount > discount_limit
+        discount = discount - over_limit
+        subtotal = subtotal - discount
+        sales_tax = subtotal / 5
+        shipping = heaviest + item_count
+        amount_due = subtotal + sales_tax
+        amount_due = amount_due + shipping
+        return amount_due

@@ -1,0 +1,7 @@
+/** What is downloaded only once it is asked for. */
+
+export { Export } from "./Export";
+export { Marks } from "./Marks";
+export { Practice } from "./Practice";
+export { RunDrawer } from "./RunDrawer";
+export { Teach } from "./Teach";

@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+
+import type { LessonView, Tone } from "#wasm/tacflow.js";
+
+/** What the marks that are in view mean. Each entry is drawn as its mark is. */
+export function Legend({
+  lesson: { graph, figure, meanings },
+  showsGraph,
+  showsFigure,
+}: {
+  lesson: LessonView;
+  showsGraph: boolean;
+  showsFigure: boolean;
+}): VNode {
+  const blocks = showsGraph ? graph.blocks : [];
+  const [lines, nodes] = [
+    blocks.flatMap((block) => block.lines),
+    (showsFigure && figure?.nodes) || [],
+  ];
+  const arrows = [...(showsGraph ? graph.arrows : []), ...((showsFigure && figure?.arrows) || [])];
+  const members = blocks.flatMap(({ top, bottom }) =>
+    [top, bottom].flatMap(({ set }) => set?.members ?? []),
+  );
+  const has = (tone: Tone): boolean =>
+    [blocks, lines, nodes, arrows].some((all) => all.some((each) => each.tone === tone));
+  const own = new Map(meanings);
+  const entries: [isInView: boolean, look: string, meaning: string][] = [
+    [has("current"), "current", "this step"],
+    [has("source"), "drawn-on", own.get("source") ?? "what it refers to"],
+    [has("evidence"), "evidence", own.get("evidence") ?? "what the card is about"],
+    [members.some(({ fresh }) => fresh), "member fresh", "new in this step"],
+    [lines.some(({ struck }) => struck), "role-skipped", "removed"],
+    [blocks.some(({ shaded }) => shaded), "shaded", "the blocks in question"],
+    [blocks.some(({ heat }) => heat), "hot", "more orange, more runs"],
+    [showsGraph && graph.regions.length > 0, "looped", "a loop"],
+    [nodes.some(({ faint }) => faint), "faint", "not in the graph now"],
+    [nodes.some(({ colour }) => typeof colour === "number"), "coloured", "a colour is a register"],
+  ];
+  const shown = entries.filter(([isInView]) => isInView);
+  return (
+    <p class="legend">
+      {shown.length > 0 && <span class="unseen">Legend: </span>}
+      {shown.map(([, look, meaning]) => (
+        <span key={look} class={look}>
+          {meaning}
+        </span>
+      ))}
+    </p>
+  );
+}
