@@ -7,6 +7,8 @@ use crate::ir::{Action, BlockId, Body, Flow};
 use crate::study::Study;
 
 const LONGEST_LABEL: usize = 24;
+/// A longer condition would push its edge far out, and the test is just above it anyway.
+const LONGEST_ON_EDGE: usize = 16;
 
 /// A remark under a block's statements.
 pub struct Note {
@@ -55,7 +57,10 @@ pub fn label(study: &Study, departure: &Departure, is_brief: bool) -> String {
             words[usize::from(guard.outcome)].into()
         }
         Some(guard) if is_brief => guard.outcome.to_string(),
-        Some(guard) => format!("{}: {}", guard.outcome, condition(&study.holds(guard))),
+        Some(guard) => match condition(&study.holds(guard)) {
+            holds if holds.chars().count() > LONGEST_ON_EDGE => guard.outcome.to_string(),
+            holds => format!("{}: {holds}", guard.outcome),
+        },
     }
 }
 

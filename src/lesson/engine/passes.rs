@@ -258,7 +258,7 @@ impl<'a, F: Members> Passes<'a, F> {
         };
         visits.and(say!(
             study,
-            "The passes end once one changes no {}, and that one counts.",
+            "The first pass that changes no {} is the last, and is counted.",
             watched
         ))
     }

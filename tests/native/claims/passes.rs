@@ -14,7 +14,7 @@ use crate::support::Touches;
 pub const CHECKS: &[Check] = &[
     ("Each pass visits the blocks {}.", |s| s.goes_in_order()),
     ("Each pass visits the blocks {}, {} before {}.", |s| s.goes_in_order() && s.words(1) == s.sides()[0].name()),
-    ("The passes end once one changes no {}, and that one counts.", |s| {
+    ("The first pass that changes no {} is the last, and is counted.", |s| {
         let watched = if s.words(0) == "set" { s.sides().to_vec() } else { vec![s.sending_side()] };
         let is_read = s.words(0) == "set that another block reads";
         let is_named = s.words(0) == "set" || is_read || s.words(0).starts_with(s.sending_side().name());
@@ -42,7 +42,7 @@ pub const CHECKS: &[Check] = &[
         let (block, side) = s.set(1);
         s.block(0) == s.current() && s.read(s.previous(), block, side) != s.read(s.visits() - 1, block, side)
     }),
-    ("so {} gains {} from {} only now", |s| s.named_in(1, &s.gained()).is_some_and(|new| s.brings(s.previous(), 2).is_disjoint(&new) && new.is_subset(&s.brings(s.visits() - 1, 2)))),
+    ("so {} now gains {} from {}", |s| s.named_in(1, &s.gained()).is_some_and(|new| s.brings(s.previous(), 2).is_disjoint(&new) && new.is_subset(&s.brings(s.visits() - 1, 2)))),
     ("so {} loses {}, which {} no longer brings", |s| {
         let Some(lost) = s.named_in(1, &s.lost()) else { return false };
         s.sources().iter().any(|&(edge, source)| source == s.block(2) && s.arrives(s.visits() - 1, edge).is_disjoint(&lost))

@@ -67,7 +67,7 @@ pub const CHECKS: &[Check] = &[
     ("This function has {}, so there is little to see here.", |s| match s.words(0) {
         "no edge" => s.cfg.edges.is_empty(),
         "no variable" => s.body.variables.count() == 0,
-        "no phi" => !s.body.statements.iter().any(|statement| statement.is_phi()),
+        "no phi" => !s.body.statements.iter().any(tacflow::ir::Statement::is_phi),
         "no definition" => s.body.statements.indices().all(|id| s.body.effects(id).writes.is_empty()),
         "no expression" => s.solved().names.is_empty(),
         "no dead store" => s.body.statements.indices().all(|id| s.body.effects(id).writes.is_empty() || !s.body.effects(id).writes.within(&s.live_at(s.after(id))).is_empty()),

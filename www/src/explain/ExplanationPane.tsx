@@ -82,7 +82,7 @@ function Details(): VNode {
           ))}
         </nav>
       )}
-      {table && table.rowCount > 0 && <Table table={table} />}
+      {table && table.rowCount > 0 && <Table key={topic.value.name} table={table} />}
     </div>
   );
 }

@@ -27,6 +27,7 @@ effect(() => {
 export function Heading(): VNode {
   const { player } = lesson.value ?? {};
   const isMidway = player?.back && player.forward;
+  const { follow } = syllabus.value;
   const conventions = departures().join(" · ");
   return (
     <div class={isMidway ? "heading midway" : "heading"}>
@@ -36,6 +37,9 @@ export function Heading(): VNode {
       </div>
       {!isMidway && !syllabus.value.stage && <p class="why">{topic.value.why}</p>}
       {conventions && <p class="departures">Textbook: {conventions}</p>}
+      {follow && topic.value.isAnalysis && (
+        <p class="departures">The sets show only {follow}. The words are about everything.</p>
+      )}
       {!isMidway && !isPresenting.value && !isEmbedded && <Advice />}
     </div>
   );

@@ -9,7 +9,7 @@ import { PlayerBar } from "../player/PlayerBar";
 import { SourcePane } from "../source/SourcePane";
 import { filesToMark, folded, isHelpOpen, isRunOpen, type Pane } from "../state/panes";
 import { explanationWidth, sourceWidth, theme } from "../state/preferences";
-import { isEmbedded, isPresenting, syllabus, topic } from "../state/store";
+import { isAsking, isEmbedded, isPresenting, syllabus, topic } from "../state/store";
 import { Rail } from "./Fold";
 import { Header } from "./Header";
 import { Notices } from "./Notices";
@@ -42,6 +42,7 @@ export function App(): VNode {
       <main
         class={mode}
         data-pane={shown}
+        data-asking={isAsking.value || undefined}
         data-folded={folded.value.join(" ")}
         data-topic={stage ? "practice" : topic.value.name}
         style={{ "--columns": columns(!!mode) }}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 
 import type { LessonView, Tone } from "#wasm/tacflow.js";
+import { isAsking } from "../state/store";
 
 /** What the marks that are in view mean. Each entry is drawn as its mark is. */
 export function Legend({
@@ -28,7 +29,7 @@ export function Legend({
     [has("current"), "current", "this step"],
     [has("source"), "drawn-on", own.get("source") ?? "what it refers to"],
     [has("evidence"), "evidence", own.get("evidence") ?? "what the card is about"],
-    [members.some(({ fresh }) => fresh), "member fresh", "new in this step"],
+    [!isAsking.value && members.some(({ fresh }) => fresh), "member fresh", "new in this step"],
     [lines.some(({ struck }) => struck), "role-skipped", "removed"],
     [blocks.some(({ shaded }) => shaded), "shaded", "the blocks in question"],
     [blocks.some(({ heat }) => heat), "hot", "more orange, more runs"],

@@ -16,7 +16,8 @@ export function neighbour(topic: TopicEntry, places: number): TopicEntry | undef
 
 /** The topics that have every word of `query`. The sooner a topic's description has them, the sooner it comes. */
 export function search(query: string): TopicEntry[] {
-  const words = query.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  // A word's first letters are enough, which forgives its ending and most slips.
+  const words = (query.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).map((word) => word.slice(0, 5));
   const places = ({ title, keywords, group }: TopicEntry): number[] =>
     words.map((word) =>
       title.toLowerCase().includes(word) ? 0 : ` ${keywords} ${group}`.toLowerCase().indexOf(word),

@@ -95,17 +95,15 @@ impl<S: Subject> DataFlow<S> {
             } else {
                 (gained, lost) = (gained.without(&brought), lost.without(&dropped));
                 let members = |set: &Set<S>| Noun::members(&self.subject, set);
-                say!(study, "so {} gains {} from {} only now", own, members(&brought), source).or(
-                    || {
-                        say!(
-                            study,
-                            "so {} loses {}, which {} no longer brings",
-                            own,
-                            members(&dropped),
-                            source
-                        )
-                    },
-                )
+                say!(study, "so {} now gains {} from {}", own, members(&brought), source).or(|| {
+                    say!(
+                        study,
+                        "so {} loses {}, which {} no longer brings",
+                        own,
+                        members(&dropped),
+                        source
+                    )
+                })
             };
             if !Prose::is_empty(&effect) {
                 told.push(self.news_from(previous, visit, (edge, source), effect));

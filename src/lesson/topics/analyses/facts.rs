@@ -15,7 +15,7 @@ use crate::study::Study;
 const ON_REACHING: About = About {
     group: Group::DataFlow,
     why: "To know what a variable may hold, a compiler must know which writes can get there.",
-    keywords: "gen kill forward bit vectors use-def chains definitions",
+    keywords: "gen kill forward bit vectors use-def ud chains definitions",
     examples: &["largest.tac", "invoice.tac"],
     terms: &[
         ("gen", "The block's definitions that get to its end."),
