@@ -5,7 +5,7 @@
 use js_sys::{Array, Error, JSON, Object, Reflect};
 use serde_json::{Value, json};
 use tacflow::output::report::Report;
-use tacflow::wasm::{analyze, optimize, run_report, topics};
+use tacflow::wasm::{analyze, lower, optimize, run_report, topics};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -124,5 +124,34 @@ fn a_program_is_rewritten_and_its_run_is_counted() {
         [text, shorter].map(|text| json(&run_report(&text, &none, &none).unwrap()));
     assert_eq!([&before["operations"], &after["operations"]], [2, 1]);
     assert_eq!(after["output"], "9007199254740994\n");
-    assert_eq!(json(&topics())[0]["name"], "blocks");
+    assert_eq!(json(&topics())[0]["name"], "lower");
+}
+
+#[wasm_bindgen_test]
+fn structured_code_is_analysed_and_lowered() {
+    let (text, options) = ("while (n) n--;".into(), js(&json!({ "language": "structured" })));
+    assert_eq!(json(&analyze(&text, &options).unwrap())["variables"], json!(["n"]));
+    assert_eq!(lower(&text, &options).unwrap().as_string().unwrap().matches("goto").count(), 2);
+}
+
+#[wasm_bindgen_test]
+fn the_deepest_structured_code_fits_on_the_wasm_stack() {
+    let options = js(&json!({ "language": "structured" }));
+    let shapes = [
+        ("if (a) ", "x = 1;", ""),
+        ("while (a) ", "x = 1;", ""),
+        ("switch (a) case 1: ", "x = 1;", ""),
+        ("(", "x++", ")"),
+        ("f(", "x", ")"),
+        ("x = ", "1", ""),
+        ("!", "x++", ""),
+        ("a ? b : ", "x++", ""),
+        ("a[", "x++", "]"),
+    ];
+    for (opening, inside, closing) in shapes {
+        let nested = |depth| format!("{}{inside}{};", opening.repeat(depth), closing.repeat(depth));
+        assert!(lower(&nested(195).into(), &options).is_ok(), "{opening}");
+        let error = analyze(&nested(100_000).into(), &options).unwrap_err();
+        assert!(error.unchecked_into::<Error>().message().includes("limit of 200", 0), "{opening}");
+    }
 }

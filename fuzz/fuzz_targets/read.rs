@@ -3,15 +3,17 @@
 
 #![no_main]
 
-use tacflow::syntax::{self, Labelling, Language};
+use tacflow::syntax::{self, Labelling, Language, Level};
 use tacflow::{Options, Study};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for language in [Language::Tac, Language::Bril] {
+    for language in [Language::Tac, Language::Structured, Language::Bril] {
         let reading = syntax::read(text, Some(language)).into();
         if let Ok(study) = Study::of(&reading, &Options::default()) {
             drop(study.liveness());
-            drop(syntax::write(&study.program.bodies, Labelling::AsListed));
+            for form in [study.at(Level::Plain), study.lowered()].into_iter().flatten() {
+                drop(syntax::write(&form.program.bodies, Labelling::AsListed));
+            }
         }
 
         let fixes = reading.diagnostics.iter().flat_map(|diagnostic| &diagnostic.fixes);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
 use super::{Leader, Leaders};
 use crate::ir::{
@@ -73,8 +74,11 @@ impl Cutting {
     }
 }
 
-/// Ties to blocks what the listing ties to statements: phis' operands, and exceptions.
+/// Ties to blocks what the listing ties to statements: ways on, phis' operands, and exceptions.
 fn attach_edges(Body { blocks, statements, homes, .. }: &mut Body, listing: &Listing) {
+    for &(from, to) in &listing.onward {
+        blocks[homes[from]].next = to.map(|id| homes[id]);
+    }
     for (id, listed) in &listing.phis {
         if let Action::Phi(_, operands) = &mut statements[*id].action {
             operands.extend(
@@ -109,8 +113,12 @@ fn given_names<'a>(blocks: &[&'a [Listed]], leaders: Leaders) -> Option<PerBlock
         let others = [&tags.label, &tags.number].into_iter().flatten().map(|name| &**name);
         tags.heading.as_deref().or(others.into_iter().find(|name| is_block_name(name)))
     };
+    // In structured code, one line can have several nodes.
+    let are_distinct =
+        |names: &PerBlock<&str>| names.iter().collect::<FxHashSet<_>>().len() == names.len();
     (leaders == Leaders::Statements)
         .then(|| name_all(&line_number))
         .flatten()
-        .or_else(|| name_all(&block_name))
+        .filter(are_distinct)
+        .or_else(|| name_all(&block_name).filter(are_distinct))
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{EdgeId, postorder};
-use crate::ir::{BlockId, Body, Expr, Flow, Passage, PerBlock, StmtId, Target, VarSet, Way};
+use crate::ir::{BlockId, Body, Case, Expr, Flow, Passage, PerBlock, StmtId, Target, VarSet, Way};
 
 /// The control-flow graph of one function.
 #[derive(Clone, Debug)]
@@ -81,6 +81,8 @@ pub struct Guard {
     pub test: Expr,
     /// Whether the test came out true.
     pub outcome: bool,
+    /// For a `switch`, the values that lead this way. None do for its default.
+    pub cases: Option<Vec<Case>>,
 }
 
 impl Cfg {
@@ -188,6 +190,16 @@ impl Departure {
                         statement,
                         test: test.clone(),
                         outcome: *jump_on == (target == Some(0)),
+                        cases: None,
+                    })
+                }
+                (Flow::Switch { value, arms }, Some(statement)) if !is_exception => {
+                    let cases = target.map(|at| arms[at].cases.clone()).unwrap_or_default();
+                    Some(Guard {
+                        statement,
+                        test: value.clone(),
+                        outcome: true,
+                        cases: Some(cases),
                     })
                 }
                 _ => None,

@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::ir::{Action, Flow, Listing, StmtId};
+use crate::ir::{Action, Landing, Listing, StmtId};
 
 /// Which statements are leaders, besides the first and any that follows a jump.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -29,11 +29,13 @@ pub struct Leader {
     pub is_first: bool,
     /// The first statement that jumps to it.
     pub target_of: Option<StmtId>,
+    /// The first statement, other than the one before it, that goes on to it without a jump.
+    pub reached_from: Option<StmtId>,
     /// It has a label, and labels count.
     pub is_labelled: bool,
     /// It stands under a heading.
     pub has_heading: bool,
-    /// The statement before it is a jump or a return.
+    /// The statement before it is a jump or a return, or goes on to another.
     pub follows_jump: bool,
 }
 
@@ -41,7 +43,7 @@ impl Leader {
     /// Whether nothing in the text says that a block starts here.
     pub fn is_implied(&self) -> bool {
         !(self.is_first || self.is_labelled || self.has_heading || self.follows_jump)
-            && self.target_of.is_none()
+            && self.target_of.or(self.reached_from).is_none()
     }
 }
 
@@ -49,14 +51,21 @@ impl Leaders {
     /// The leaders of `function`, in source order. With `separate_conditions`, each test is one.
     pub fn find(self, function: &Listing, separate_conditions: bool) -> Vec<Leader> {
         let statements = &function.statements;
-        let jumpers = first_jumpers(function);
+        let jumps = statements
+            .iter_enumerated()
+            .flat_map(|(id, listed)| listed.code.flow.targets().map(move |&to| (id, to)));
+        let jumpers = first_sources(function, jumps);
+        let leading = first_sources(function, function.onward.iter().copied());
         let candidates = statements.iter_enumerated().map(|(id, statement)| Leader {
             statement: id,
             is_first: id == 0,
             target_of: jumpers[id],
+            reached_from: leading[id],
             is_labelled: self == Self::Labels && statement.tags.label.is_some(),
             has_heading: statement.tags.heading.is_some(),
-            follows_jump: id > 0 && statements[id - 1].code.is_terminator(),
+            follows_jump: id > 0
+                && (statements[id - 1].code.is_terminator()
+                    || function.onward_from(id - 1).is_some()),
         });
         let is_leader = |candidate: &Leader| {
             let Leader { statement: id, is_first, is_labelled, has_heading, follows_jump, .. } =
@@ -65,9 +74,9 @@ impl Leaders {
                 is_first || has_heading || follows_jump || statements[id].tags.leads.is_some();
             let starts_anyway = starts_anyway
                 || separate_conditions
-                    && matches!(statements[id].code.flow, Flow::Branch { .. })
+                    && statements[id].code.flow.is_test()
                     && statements[id - 1].code.action != Action::Label;
-            let is_target = candidate.target_of.is_some();
+            let is_target = candidate.target_of.or(candidate.reached_from).is_some();
             match self {
                 Self::Labels | Self::Targets => starts_anyway || is_labelled || is_target,
                 Self::Statements if starts_anyway => true,
@@ -81,13 +90,14 @@ impl Leaders {
     }
 }
 
-/// For each statement, the first one that jumps to it.
-fn first_jumpers(function: &Listing) -> IndexVec<StmtId, Option<StmtId>> {
-    let mut jumpers = index_vec![None; function.statements.len()];
-    for (id, statement) in function.statements.iter_enumerated() {
-        for target in statement.code.flow.targets().filter_map(|target| target.inside()) {
-            jumpers[target].get_or_insert(id);
-        }
+/// For each statement, the first from which one of the `ways` leads to it.
+fn first_sources(
+    function: &Listing,
+    ways: impl Iterator<Item = (StmtId, Landing)>,
+) -> IndexVec<StmtId, Option<StmtId>> {
+    let mut sources = index_vec![None; function.statements.len()];
+    for (from, to) in ways.filter_map(|(from, to)| Some((from, to.inside()?))) {
+        sources[to].get_or_insert(from);
     }
-    jumpers
+    sources
 }

@@ -82,6 +82,11 @@ pub enum Command {
         #[command(flatten)]
         program: Program,
     },
+    /// Print structured code as three-address code, which tacflow reads back
+    Lower {
+        #[command(flatten)]
+        program: Program,
+    },
     /// Print the program in SSA form, as text that tacflow reads back
     Ssa {
         /// Which phis to keep
@@ -171,6 +176,7 @@ impl Command {
             | Self::Check { program, .. }
             | Self::Cfg { program, .. }
             | Self::Structure { program, .. }
+            | Self::Lower { program }
             | Self::Ssa { program, .. }
             | Self::Registers { program, .. }
             | Self::Run { program, .. }

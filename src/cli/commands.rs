@@ -13,6 +13,7 @@ use tacflow::output::table::TableFormat;
 use tacflow::output::{self, Gradebook, PictureFormat, program};
 use tacflow::run::Inputs;
 use tacflow::study::Preset;
+use tacflow::syntax::Level;
 use tacflow::view::{Request, Session};
 use tacflow::{Refusal, Study};
 
@@ -80,15 +81,17 @@ pub fn run(
         Command::Paths { format: Format::Json, skip, .. } => {
             json(&PathsReport::of(study, skip)?, out)?
         }
+        Command::Lower { .. } => out.write_all(program::lower(study)?.as_bytes())?,
         Command::Ssa { form, .. } => out.write_all(program::ssa(study, form)?.as_bytes())?,
         Command::Optimize { ref passes, trace, .. } => {
             out.write_all(program::optimize(study, passes, trace)?.as_bytes())?
         }
-        Command::Registers { k, format: Format::Text, .. } => {
-            RegistersReport::of(study, k as usize)?.write_table(study, out)?
-        }
-        Command::Registers { k, format: Format::Json, .. } => {
-            json(&RegistersReport::of(study, k as usize)?, out)?
+        Command::Registers { k, format, .. } => {
+            let study = &study.at(Level::ThreeAddress)?;
+            match (RegistersReport::of(study, k as usize)?, format) {
+                (report, Format::Text) => report.write_table(study, out)?,
+                (report, Format::Json) => json(&report, out)?,
+            }
         }
         Command::Run { ref set, ref arguments, max_steps, format, .. } => execute(
             study,
@@ -123,15 +126,15 @@ pub fn run(
 }
 
 fn execute(
-    study: &Study,
+    study: &Rc<Study>,
     inputs: &Inputs,
     max_steps: u64,
     format: Format,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let report = match format {
-        Format::Text => RunReport::printing(study, inputs, max_steps, |line| {
-            writeln!(out, "{line}").map_err(Failure::from)
+        Format::Text => RunReport::printing(study, inputs, max_steps, |text| {
+            out.write_all(text.as_bytes()).map_err(Failure::from)
         })?,
         Format::Json => {
             let report = RunReport::of(study, inputs, max_steps)?;

@@ -8,7 +8,9 @@ use clap::{Args, value_parser};
 use tacflow::cfg::Leaders;
 use tacflow::dataflow::{Def, Order, Stop, Update};
 use tacflow::study::{LiveOut, Options, PRESETS, Preset, VariableKind};
-use tacflow::syntax::Language;
+use tacflow::syntax::{
+    Addressing, Branches, Conditions, Language, LoopTest, Results, Targets, Translation,
+};
 
 #[derive(Debug, Args)]
 pub struct Program {
@@ -22,6 +24,47 @@ pub struct Program {
     language: Option<Language>,
     #[command(flatten)]
     conventions: Conventions,
+    #[command(flatten)]
+    shape: Shape,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Three-address code from structured code")]
+struct Shape {
+    /// Analyse that, and not the code as it is written
+    #[arg(long)]
+    lowered: bool,
+    /// What a condition becomes [default: jumps]
+    #[arg(long)]
+    conditions: Option<Conditions>,
+    /// How a test jumps [default: if-false]
+    #[arg(long)]
+    branches: Option<Branches>,
+    /// Where a loop has its test [default: top]
+    #[arg(long)]
+    loop_test: Option<LoopTest>,
+    /// What is between an array's brackets [default: indices]
+    #[arg(long)]
+    addressing: Option<Addressing>,
+    /// What a jump names [default: labels]
+    #[arg(long)]
+    targets: Option<Targets>,
+    /// Where the last operator of an assignment puts its result [default: direct]
+    #[arg(long)]
+    results: Option<Results>,
+}
+
+impl Shape {
+    fn over(&self, preset: Translation) -> Translation {
+        Translation {
+            conditions: self.conditions.unwrap_or(preset.conditions),
+            branches: self.branches.unwrap_or(preset.branches),
+            loop_test: self.loop_test.unwrap_or(preset.loop_test),
+            addressing: self.addressing.unwrap_or(preset.addressing),
+            targets: self.targets.unwrap_or(preset.targets),
+            results: self.results.unwrap_or(preset.results),
+        }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -66,7 +109,11 @@ impl Program {
 
     pub fn options(&self) -> Options {
         let (given, preset) = (&self.conventions, self.preset().options);
-        let is_python = self.file.extension().is_some_and(|extension| extension == "py");
+        let by_extension = match self.file.extension().and_then(|extension| extension.to_str()) {
+            Some("py") => Some(Language::Python),
+            Some("c" | "cpp" | "java" | "pas" | "tip") => Some(Language::Structured),
+            _ => None,
+        };
         Options {
             leaders: given.leaders.unwrap_or(preset.leaders),
             separate_conditions: given.separate_conditions,
@@ -78,7 +125,9 @@ impl Program {
             live_out: given.live_out.clone(),
             ignore: given.ignore.iter().flat_map(|list| names(list)).collect(),
             function: self.function.clone(),
-            language: self.language.or(is_python.then_some(Language::Python)),
+            language: self.language.or(by_extension),
+            lowered: self.shape.lowered,
+            translation: self.shape.over(self.preset().translation),
         }
     }
 }

@@ -11,9 +11,9 @@ pub fn available(cfg: &Cfg, ignored: &VarSet, _: &mut Budget) -> Result<Numbered
     Ok(Expressions::of(&cfg.body, ignored).pose(
         Direction::Forward,
         Meet::Intersection,
-        |all, id| {
-            let killed = all.changed_by(id);
-            Effect { generated: all.computed[id].minus(&killed), killed }
+        |all, statement, computed| {
+            let killed = all.changed_by(statement);
+            Effect { generated: computed.minus(&killed), killed }
         },
     ))
 }

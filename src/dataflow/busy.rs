@@ -10,9 +10,9 @@ pub fn busy(cfg: &Cfg, ignored: &VarSet, _: &mut Budget) -> Result<Numbered, Exc
     Ok(Expressions::of(&cfg.body, ignored).pose(
         Direction::Backward,
         Meet::Intersection,
-        |all, id| {
-            let generated = all.computed[id].minus(&all.changed_by_calls(id));
-            Effect { generated, killed: all.changed_by(id) }
+        |all, statement, computed| {
+            let generated = computed.minus(&all.changed_by_calls(statement));
+            Effect { generated, killed: all.changed_by(statement) }
         },
     ))
 }

@@ -11,7 +11,10 @@ use std::slice;
 
 use super::{Analysis, Direction, Effect, Fact, Meet, Members, Summarised, Values};
 use crate::cfg::{Cfg, Edge, EdgeId};
-use crate::ir::{Action, BlockId, Constant, PerBlock, Place, StmtId, Term, Value, VarId, VarSet};
+use crate::ir::{
+    Action, BlockId, Constant, Effects, PerBlock, Place, Statement, StmtId, Term, Value, VarId,
+    VarSet,
+};
 use crate::limits::{Budget, Exceeded};
 
 /// The equations of one function.
@@ -51,9 +54,12 @@ impl Analysis for Constants {
     }
 
     fn transfer(&self, statement: StmtId, known: &mut Self::Fact) {
-        if !known.is_top() {
-            let value = self.assigned(statement, known);
-            self.written(statement).iter().for_each(|var| known.set(var, None));
+        if known.is_top() {
+            return;
+        }
+        for (part, is_certain) in self.cfg.body.statements[statement].parts() {
+            let value = assigned(part, known).filter(|_| is_certain);
+            self.written(part).iter().for_each(|var| known.set(var, None));
             self.assign(known, value);
         }
     }
@@ -73,11 +79,15 @@ impl Summarised for Constants {
     fn effect_of(&self, statements: &[StmtId]) -> Effect<Self::Fact> {
         let mut effect = Effect::<Self::Fact>::default();
         for &id in statements {
-            for var in self.written(id).iter() {
-                effect.generated.set(var, None);
+            let mut own = Values::default();
+            self.transfer(id, &mut own);
+            for var in self.cfg.body.statements[id]
+                .parts()
+                .flat_map(|(part, _)| self.written(part).iter().collect::<Vec<_>>())
+            {
+                effect.generated.set(var, own.get(var).cloned());
                 effect.killed.set(var, Some(Flat::Any));
             }
-            self.assign(&mut effect.generated, self.assigned(id, &Values::default()));
         }
         effect
     }
@@ -101,20 +111,12 @@ impl Constants {
     }
 
     /// The variables that a statement may write. A phi has done so already.
-    fn written(&self, id: StmtId) -> VarSet {
-        let effects = self.cfg.body.effects(id);
-        match self.cfg.body.statements[id].is_phi() {
+    fn written(&self, statement: &Statement) -> VarSet {
+        let effects = Effects::of(statement, &self.cfg.body.variables);
+        match statement.is_phi() {
             true => VarSet::new(),
             false => effects.writes.plus(&effects.may_write).minus(&self.ignored),
         }
-    }
-
-    /// The variable that a statement assigns, and its value if that follows from what is `known`.
-    fn assigned(&self, id: StmtId, known: &Values<Flat>) -> Option<(VarId, Option<Constant>)> {
-        let Action::Assign(Place::Var(var), value) = &self.cfg.body.statements[id].action else {
-            return None;
-        };
-        Some((*var, fold(&value.terms, known)))
     }
 
     /// What is known once the phis of `block` have taken their operands, all at once.
@@ -144,6 +146,12 @@ impl Constants {
             known.set(var, value.map(Flat::Is));
         }
     }
+}
+
+/// The variable that a statement assigns, and its value if that follows from what is `known`.
+fn assigned(statement: &Statement, known: &Values<Flat>) -> Option<(VarId, Option<Constant>)> {
+    let Action::Assign(Place::Var(var), value) = &statement.action else { return None };
+    Some((*var, fold(&value.terms, known)))
 }
 
 fn fold(terms: &[Term], known: &Values<Flat>) -> Option<Constant> {

@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem};
 use crate::ir::print::Printer;
-use crate::ir::{Body, Effects, Expr, Flow, StmtId, Term, VarId, VarSet};
+use crate::ir::{Body, Effects, Expr, Flow, Statement, StmtId, Term, VarId, VarSet};
 
 /// A longer expression is not tracked, though its parts are.
 const MOST_TERMS: usize = 31;
@@ -19,8 +20,8 @@ const MOST_TERMS: usize = 31;
 pub struct Expressions {
     /// Each expression.
     pub all: IndexVec<FactId, Expr>,
-    /// Those that each statement computes.
-    pub computed: IndexVec<StmtId, FactSet>,
+    /// Those that each part of each statement is certain to compute.
+    computed: IndexVec<StmtId, SmallVec<[FactSet; 1]>>,
     using: IndexVec<VarId, FactSet>,
     /// Those that load from memory.
     loading: FactSet,
@@ -39,28 +40,25 @@ impl Expressions {
         };
         let mut ids = FxHashMap::default();
         for statement in &body.statements {
-            let mut terms: Vec<_> = statement.terms().collect();
-            terms.pop_if(|last| {
-                matches!(statement.flow, Flow::Branch { .. }) && !matches!(last, Term::Load(_))
-            });
-            let starts = Expr::starts(terms.iter().copied()).into_iter().enumerate();
-            let found = starts
-                .map(|(end, start)| &terms[start..=end])
-                .filter(|part| is_tracked(part, ignored));
-            let computed = found
-                .map(|part| *ids.entry(part.to_vec()).or_insert_with(|| this.add(part)))
-                .collect();
+            let of_part = |(part, is_certain)| {
+                let number =
+                    |terms: Vec<_>| *ids.entry(terms).or_insert_with_key(|terms| this.add(terms));
+                let found: FactSet = within(part, ignored).into_iter().map(number).collect();
+                if is_certain { found } else { FactSet::new() }
+            };
+            let computed = statement.parts().map(of_part).collect();
             this.computed.push(computed);
         }
         this
     }
 
-    /// The problem in which `effect` gives the gen and kill of each statement.
+    /// The problem in which `effect` gives the gen and kill of each part of a statement, from what
+    /// it computes.
     pub fn pose(
         self,
         direction: Direction,
         meet: Meet,
-        effect: fn(&Self, StmtId) -> Effect<FactSet>,
+        effect: fn(&Self, &Statement, &FactSet) -> Effect<FactSet>,
     ) -> Numbered {
         let named = |expression: &Expr| {
             let text = Printer::of(&self.body).terms(&expression.terms).text;
@@ -68,20 +66,37 @@ impl Expressions {
         };
         let (names, universe) =
             (self.all.iter().map(named).collect(), self.all.indices().collect());
-        (Problem::new(direction, meet, universe, move |id| effect(&self, id)), names)
+        let of_statement = move |id: StmtId| {
+            let parts = self.body.statements[id].parts().zip(&self.computed[id]);
+            let effects = parts.map(|((part, _), computed)| effect(&self, part, computed));
+            let compose = |earlier, later| {
+                let [first, second]: [Effect<FactSet>; 2] = if direction == Direction::Forward {
+                    [earlier, later]
+                } else {
+                    [later, earlier]
+                };
+                Effect {
+                    generated: first.generated.minus(&second.killed).plus(&second.generated),
+                    killed: first.killed.plus(&second.killed),
+                }
+            };
+            effects.reduce(compose).unwrap_or_default()
+        };
+        (Problem::new(direction, meet, universe, of_statement), names)
     }
 
     /// Those whose value a statement may change.
-    pub fn changed_by(&self, id: StmtId) -> FactSet {
-        let Effects { writes, may_write, conduct, .. } = self.body.effects(id);
+    pub fn changed_by(&self, statement: &Statement) -> FactSet {
+        let Effects { writes, may_write, conduct, .. } =
+            Effects::of(statement, &self.body.variables);
         let changes_memory =
             conduct.stores || !writes.within(&self.body.variables.address_taken).is_empty();
         self.depending_on(&writes.plus(&may_write), changes_memory)
     }
 
     /// Those that a statement's calls may change, perhaps before it computes them.
-    pub fn changed_by_calls(&self, id: StmtId) -> FactSet {
-        match self.body.statements[id].calls() {
+    pub fn changed_by_calls(&self, statement: &Statement) -> FactSet {
+        match statement.calls() {
             true => self.depending_on(&self.body.variables.in_memory(), true),
             false => FactSet::new(),
         }
@@ -104,6 +119,17 @@ impl Expressions {
         }
         id
     }
+}
+
+/// The expressions in a statement of one part.
+fn within<'a>(statement: &'a Statement, ignored: &VarSet) -> Vec<Vec<&'a Term>> {
+    let mut terms: Vec<_> = statement.terms().collect();
+    terms.pop_if(|last| {
+        matches!(statement.flow, Flow::Branch { .. }) && !matches!(last, Term::Load(_))
+    });
+    let starts = Expr::starts(terms.iter().copied()).into_iter().enumerate();
+    let parts = starts.map(|(end, start)| &terms[start..=end]);
+    parts.filter(|part| is_tracked(part, ignored)).map(<[_]>::to_vec).collect()
 }
 
 fn is_tracked(terms: &[&Term], ignored: &VarSet) -> bool {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::ir::print::{Printer, shortened};
-use crate::ir::{Action, BlockId, Body, Conduct, Flow, StmtId, Term, VarId};
+use crate::ir::{Action, BlockId, Body, Conduct, StmtId, Term, VarId};
 
 /// The operations of one block, in an order in which they can run.
 #[derive(Debug, Default)]
@@ -136,7 +136,7 @@ impl Builder {
             return;
         }
         let has_own_operator = matches!(statement.action, Action::Assign(..) | Action::Evaluate(_))
-            || matches!(statement.flow, Flow::Branch { .. });
+            || statement.flow.is_test();
         let mut stack: Vec<Operand> = Vec::new();
         let mut last = statement.own_conduct();
         for (at, term) in terms.iter().enumerate() {

@@ -9,6 +9,14 @@ pub enum Builtin {
     Allocate,
     /// Ends the array that a pointer points to.
     Free,
+    /// A new array of so many elements, all with one value. Each gets its own copy of an array.
+    Filled,
+    /// A new array of the bytes of a string, and then a zero.
+    Characters,
+    /// How many elements an array has.
+    Length,
+    /// Copies so many elements to one place from another, and gives the first.
+    Move,
     /// `&a[i]`, given `&a` and `i`.
     Element,
     /// ILOC's condition code for two values: −1, 0 or 1.
@@ -32,7 +40,11 @@ pub enum Builtin {
 }
 
 /// Each with its name in a listing, and how many operands it takes.
-const ALL: [(Builtin, &str, usize); 17] = [
+const ALL: [(Builtin, &str, usize); 21] = [
+    (Builtin::Filled, "filled", 2),
+    (Builtin::Characters, "characters", 1),
+    (Builtin::Length, "length", 1),
+    (Builtin::Move, "move", 3),
     (Builtin::Allocate, "alloc", 1),
     (Builtin::Free, "free", 1),
     (Builtin::Element, "element_of", 2),

@@ -104,9 +104,14 @@ impl Term {
         let anything = Conduct { loads: true, stores: true, talks: true, ..nothing };
         match self {
             Self::Call(..) => Conduct { calls: true, ..anything },
-            Self::Load(_) | Self::Builtin(Builtin::TakeOver) => Conduct { loads: true, ..nothing },
+            Self::Builtin(Builtin::Move) => Conduct { loads: true, stores: true, ..nothing },
+            Self::Load(_) | Self::Builtin(Builtin::TakeOver | Builtin::Length) => {
+                Conduct { loads: true, ..nothing }
+            }
             Self::Builtin(Builtin::Free | Builtin::HandOver) => Conduct { stores: true, ..nothing },
-            Self::Builtin(Builtin::Allocate) => Conduct { allocates: true, ..nothing },
+            Self::Builtin(Builtin::Allocate | Builtin::Filled | Builtin::Characters) => {
+                Conduct { allocates: true, ..nothing }
+            }
             Self::Opaque(opaque) => match opaque.form {
                 Form::New(_) => Conduct { allocates: true, ..nothing },
                 Form::Use => Conduct { talks: true, ..nothing },
@@ -133,9 +138,14 @@ impl Body {
     /// What a statement does.
     pub fn effects(&self, id: StmtId) -> Effects {
         let statement = &self.statements[id];
-        match statement.summary() {
-            Some(summary) => summary.effects(),
-            None => effects(statement, &self.variables),
+        match &statement.action {
+            Action::Summary(summary) => summary.effects(),
+            Action::Compound(_) => {
+                statement.parts().fold(Effects::default(), |so_far, (part, is_certain)| {
+                    so_far.then(&Effects::of(part, &self.variables), is_certain)
+                })
+            }
+            _ => Effects::of(statement, &self.variables),
         }
     }
 
@@ -158,7 +168,7 @@ impl Body {
     pub fn has_output(&self) -> bool {
         self.statements.iter_enumerated().any(|(id, statement)| {
             statement.summary().is_some_and(|summary| summary.acts)
-                || matches!(statement.action, Action::Print(..))
+                || statement.parts().any(|(part, _)| matches!(part.action, Action::Print(..)))
                 || matches!(statement.flow, Flow::Return(Some(_)) | Flow::Halt(Some(_)))
                 || statement.terms().any(|term| term.conduct().talks)
                 || !self.effects(id).writes.within(&self.variables.globals).is_empty()
@@ -166,29 +176,51 @@ impl Body {
     }
 }
 
-fn effects(statement: &Statement, variables: &Variables) -> Effects {
-    let (mut named, mut conduct, mut trap) = (VarSet::new(), statement.own_conduct(), None);
-    let mut previous = None;
-    for term in statement.terms() {
-        match *term {
-            Term::Var(var) | Term::AddressOf(var) => named.insert(var),
-            _ => conduct = conduct.and(term.conduct()),
+impl Effects {
+    /// What a statement of one part does.
+    pub fn of(statement: &Statement, variables: &Variables) -> Self {
+        let (mut named, mut conduct, mut trap) = (VarSet::new(), statement.own_conduct(), None);
+        let mut previous = None;
+        for term in statement.terms() {
+            match *term {
+                Term::Var(var) | Term::AddressOf(var) => named.insert(var),
+                _ => conduct = conduct.and(term.conduct()),
+            }
+            trap = trap.or(hazard(term, previous.replace(term)));
         }
-        trap = trap.or(hazard(term, previous.replace(term)));
+        let reached = |through_pointers: bool| match conduct.calls {
+            true => variables.in_memory(),
+            false if through_pointers => variables.address_taken.clone(),
+            false => VarSet::new(),
+        };
+        let writes = statement.assigned().collect();
+        Self {
+            reads: named.plus(&reached(conduct.loads)),
+            may_write: reached(conduct.stores).minus(&writes),
+            trap: trap.or((!conduct.is_pure()).then_some(Hazard::Conduct)),
+            named,
+            writes,
+            conduct,
+        }
     }
-    let reached = |through_pointers: bool| match conduct.calls {
-        true => variables.in_memory(),
-        false if through_pointers => variables.address_taken.clone(),
-        false => VarSet::new(),
-    };
-    let writes = statement.assigned().collect();
-    Effects {
-        reads: named.plus(&reached(conduct.loads)),
-        may_write: reached(conduct.stores).minus(&writes),
-        trap: trap.or((!conduct.is_pure()).then_some(Hazard::Conduct)),
-        named,
-        writes,
-        conduct,
+
+    /// These, and then those of a `later` part. What it reads of what is written by then is no read.
+    fn then(mut self, later: &Self, is_certain: bool) -> Self {
+        self.named.union_with(&later.named.minus(&self.writes));
+        self.reads.union_with(&later.reads.minus(&self.writes));
+        if is_certain {
+            self.writes.union_with(&later.writes);
+        }
+        Self {
+            may_write: self
+                .may_write
+                .plus(&later.may_write)
+                .plus(&later.writes)
+                .minus(&self.writes),
+            conduct: self.conduct.and(later.conduct),
+            trap: self.trap.or(later.trap),
+            ..self
+        }
     }
 }
 

@@ -98,6 +98,8 @@ pub enum Form {
     Prefix,
     /// `a op b`
     Infix,
+    /// `max(a, b)`, of the library.
+    Function,
     /// `(char *) p`
     Cast,
     /// `&s.f`

@@ -1,9 +1,11 @@
 //! A function as it was read: statements in source order, each with its text.
 
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
 
+use super::print::Code;
 use super::{
     Access, Action, Expr, Operands, Span, Statement, StmtId, Target, Term, Unwinding, VarSet,
     Variables,
@@ -20,6 +22,9 @@ pub struct Listing {
     pub statements: IndexVec<StmtId, Listed>,
     /// The operands of each phi, by the statement that control comes from.
     pub phis: Vec<(StmtId, Operands<StmtId>)>,
+    /// Where control goes on to from some statements, if not to the next: from the end of a loop's
+    /// body to its test, say, where no jump is written.
+    pub onward: Vec<(StmtId, Landing)>,
     /// What exceptions and `finally` bodies add to the ways on from some statements.
     pub unwinding: Vec<(StmtId, Unwinding<StmtId>)>,
 }
@@ -40,6 +45,8 @@ pub struct Listed {
     pub span: Span,
     /// The source line on which it starts, counted from 1.
     pub line: usize,
+    /// Its text in runs, if that is made up, so that [`Self::span`] is only what it comes from.
+    pub made: Option<Box<Code>>,
 }
 
 /// The names that a listing can put in front of a statement.
@@ -51,11 +58,19 @@ pub struct Tags {
     pub number: Option<Box<str>>,
     /// A label.
     pub label: Option<Box<str>>,
+    /// Which statement of its line it is, counted from 1, where structured code has several.
+    pub part: Option<NonZeroU32>,
     /// Why a block starts here under every convention, if one does.
     pub leads: Option<&'static str>,
 }
 
 impl Listing {
+    /// Where control goes on to from a statement that does not jump, unless that is the next one.
+    pub fn onward_from(&self, id: StmtId) -> Option<Landing> {
+        let at = self.onward.binary_search_by_key(&id, |&(from, _)| from).ok()?;
+        Some(self.onward[at].1)
+    }
+
     /// Puts a function together, and finds whose address it takes.
     pub fn new(name: String, mut variables: Variables, statements: Vec<Listed>) -> Self {
         for term in statements.iter().flat_map(|each| each.code.terms()) {
@@ -84,6 +99,13 @@ fn arrays(variables: &Variables, statements: &[Listed]) -> VarSet {
     indexed.within(&variables.address_taken).minus(&given)
 }
 
+impl Tags {
+    /// Whether its heading is a label of WHILE, which stands for its number too.
+    pub fn names_node(&self) -> bool {
+        self.heading.is_some() && self.heading == self.number
+    }
+}
+
 impl Listed {
     /// The label in front of [`Self::text`], unless the text is that label.
     pub fn label_in_front(&self) -> Option<&str> {
@@ -91,8 +113,15 @@ impl Listed {
     }
 
     /// The number by which the user knows it: the listing's own if it has one, and else its line.
+    /// The parts of one line are `4a`, `4b` and so on.
     pub fn known_as(&self) -> String {
-        self.tags.number.as_deref().map_or_else(|| self.line.to_string(), String::from)
+        let number =
+            self.tags.number.as_deref().map_or_else(|| self.line.to_string(), String::from);
+        match self.tags.part.map(NonZeroU32::get) {
+            None => number,
+            Some(part @ ..=26) => format!("{number}{}", char::from(b'a' + part as u8 - 1)),
+            Some(part) => format!("{number}z{}", part - 26),
+        }
     }
 
     /// The text with its label in front.

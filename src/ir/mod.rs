@@ -5,6 +5,7 @@
 
 mod body;
 mod builtin;
+mod compound;
 mod edit;
 mod effects;
 mod errand;
@@ -18,24 +19,27 @@ mod scalar;
 mod set;
 mod span;
 mod statement;
+mod switch;
 mod value;
 mod variables;
 mod verify;
 
 pub use body::{Block, Body, Point, Way};
 pub use builtin::Builtin;
+pub use compound::{Compound, Part};
 pub use edit::{Edit, Entry, Log};
 pub use effects::{Conduct, Effects, Hazard, Summary};
 pub use errand::{Errand, Errands, Passage, Unwinding};
 pub use expression::{Access, Arguments, Constant, Expr, Form, Opaque, Term};
 pub use listing::{Landing, Listed, Listing, Tags};
-pub use names::{Namer, is_block_name, is_definition_name, is_temporary};
+pub use names::{INITIALISER, Namer, is_block_name, is_definition_name, is_temporary};
 pub use operator::{BinaryOp, Binding, UnaryOp};
 pub use rewriter::{Rewrite, Rewriter};
 pub use scalar::Scalar;
 pub use set::BitSet;
 pub use span::Span;
 pub use statement::{Action, Flow, Operands, Place, Statement, Target};
+pub use switch::{Arm, Case};
 pub use value::{Fault, Pointer, Value};
 pub use variables::Variables;
 pub use verify::{Flaw, verify};

@@ -4,6 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// The function that gives the globals their first values. A run calls it before any other.
+pub const INITIALISER: &str = "__globals";
+
 /// Whether `name` is the kind that listings give to blocks: `B1`, `BB12`.
 pub fn is_block_name(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());

@@ -1,4 +1,4 @@
-//! The types of C whose values are not those of a 64-bit integer or float.
+//! The types of C to which a value is converted when it is stored.
 
 use std::fmt;
 
@@ -11,6 +11,10 @@ pub enum Scalar {
     Unsigned(u32),
     /// A 32-bit float.
     Single,
+    /// A 64-bit float.
+    Double,
+    /// A truth value.
+    Truth,
     /// A type that the text does not give.
     Unknown,
 }
@@ -21,6 +25,8 @@ impl Scalar {
         let bits = |digits: &str| digits.parse().ok().filter(|bits| (1..=64).contains(bits));
         match name.strip_suffix("_t")? {
             "float32" => Some(Self::Single),
+            "float64" => Some(Self::Double),
+            "truth" => Some(Self::Truth),
             "unknown" => Some(Self::Unknown),
             other => match other.split_once("int")? {
                 ("", digits) => bits(digits).map(Self::Signed),
@@ -38,6 +44,8 @@ impl fmt::Display for Scalar {
             Self::Signed(bits) => write!(f, "int{bits}_t"),
             Self::Unsigned(bits) => write!(f, "uint{bits}_t"),
             Self::Single => f.write_str("float32_t"),
+            Self::Double => f.write_str("float64_t"),
+            Self::Truth => f.write_str("truth_t"),
             Self::Unknown => f.write_str("unknown_t"),
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::slice;
 
-use super::{BlockId, Expr, Summary, Term, VarId, VarSet};
+use super::{Arm, BlockId, Compound, Expr, Summary, Term, VarId, VarSet};
 
 /// One statement. `T` is what its jumps go to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub enum Action {
     Read(Rc<[Place]>),
     /// Something of which only a summary is known.
     Summary(Rc<Summary>),
+    /// Several things in turn.
+    Compound(Rc<Compound>),
 }
 
 /// A phi's operands, in order of the block that control comes from, which is none for the
@@ -71,6 +73,13 @@ pub enum Flow<T = Target> {
         target: T,
         /// Where the other outcome goes, if not to what comes next.
         otherwise: Option<T>,
+    },
+    /// A many-way branch. If no arm is taken, control goes on to what comes next.
+    Switch {
+        /// What is tested.
+        value: Expr,
+        /// Its ways out, of which one may be the default.
+        arms: Box<[Arm<T>]>,
     },
     /// To any one of the targets, for reasons that the listing does not give.
     AnyOf {
@@ -146,6 +155,10 @@ impl<T> Statement<T> {
 
     /// The operands and operators that the statement evaluates.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.inner_parts().iter().flat_map(|part| part.code.own_terms()).chain(self.own_terms())
+    }
+
+    fn own_terms(&self) -> impl Iterator<Item = &Term> {
         let addresses = self.places().iter().flat_map(|place| match place {
             Place::Var(_) => &[],
             // A store computes the address, but does not perform the final load.
@@ -173,7 +186,9 @@ impl<T> Statement<T> {
     /// The variables that it names and is certain to write.
     pub fn assigned(&self) -> impl Iterator<Item = VarId> {
         let by_phi = if let Action::Phi(var, _) = self.action { Some(var) } else { None };
-        self.places().iter().filter_map(Place::var).chain(by_phi)
+        let certain = self.inner_parts().iter().filter(|part| part.is_certain);
+        let by_parts = certain.flat_map(|part| part.code.places());
+        by_parts.chain(self.places()).filter_map(Place::var).chain(by_phi)
     }
 
     /// The variables among its operands, if it is a phi.
@@ -204,6 +219,7 @@ impl<T> Statement<T> {
             _ => {}
         }
         if let Flow::Branch { test: value, .. }
+        | Flow::Switch { value, .. }
         | Flow::Return(Some(value))
         | Flow::Halt(Some(value)) = &mut self.flow
         {
@@ -249,7 +265,7 @@ impl<T> Flow<T> {
     /// What it tests, returns or stops with.
     pub fn value(&self) -> Option<&Expr> {
         match self {
-            Self::Branch { test, .. } => Some(test),
+            Self::Branch { test, .. } | Self::Switch { value: test, .. } => Some(test),
             Self::Return(value) | Self::Halt(value) => value.as_ref(),
             Self::Next | Self::Goto(_) | Self::AnyOf { .. } => None,
         }
@@ -261,17 +277,30 @@ impl<T> Flow<T> {
             Self::Goto(target) => (slice::from_ref(target), None),
             Self::Branch { target, otherwise, .. } => (slice::from_ref(target), otherwise.as_ref()),
             Self::AnyOf { targets, .. } => (targets, None),
-            Self::Next | Self::Return(_) | Self::Halt(_) => (&[], None),
+            Self::Next | Self::Switch { .. } | Self::Return(_) | Self::Halt(_) => (&[], None),
         };
-        listed.iter().chain(otherwise)
+        listed.iter().chain(otherwise).chain(self.arms().iter().map(|arm| &arm.target))
+    }
+
+    /// Its arms, if it is a `switch`.
+    pub fn arms(&self) -> &[Arm<T>] {
+        if let Self::Switch { arms, .. } = self { arms } else { &[] }
+    }
+
+    /// Whether it tests a value to decide where to go.
+    pub fn is_test(&self) -> bool {
+        matches!(self, Self::Branch { .. } | Self::Switch { .. })
     }
 
     /// Whether control can go on to what comes next.
     pub fn falls_through(&self) -> bool {
-        matches!(
-            self,
-            Self::Next | Self::Branch { otherwise: None, .. } | Self::AnyOf { or_next: true, .. }
-        )
+        match self {
+            Self::Next => true,
+            Self::Branch { otherwise, .. } => otherwise.is_none(),
+            Self::Switch { arms, .. } => arms.iter().all(|arm| !arm.cases.is_empty()),
+            Self::AnyOf { or_next, .. } => *or_next,
+            Self::Goto(_) | Self::Return(_) | Self::Halt(_) => false,
+        }
     }
 
     /// The same flow with other targets. `convert` gets them in the order written.
@@ -285,6 +314,11 @@ impl<T> Flow<T> {
                 target: convert(target),
                 otherwise: otherwise.as_ref().map(convert),
             },
+            Self::Switch { value, arms } => {
+                let arm =
+                    |arm: &Arm<T>| Arm { cases: arm.cases.clone(), target: convert(&arm.target) };
+                Flow::Switch { value: value.clone(), arms: arms.iter().map(arm).collect() }
+            }
             Self::AnyOf { targets, or_next } => {
                 Flow::AnyOf { targets: targets.iter().map(convert).collect(), or_next: *or_next }
             }

@@ -130,7 +130,8 @@ impl Value<'_> {
         }
     }
 
-    fn float(self) -> Option<f64> {
+    /// Its value as a float, if it is any kind of number.
+    pub fn float(self) -> Option<f64> {
         if let Self::Float(value) = self {
             Some(value)
         } else {
@@ -156,7 +157,12 @@ impl Value<'_> {
     pub fn convert(self, to: Scalar) -> Result<Self, Fault> {
         let whole = || self.unary(UnaryOp::ToInteger).ok()?.integer();
         let result = match (to, self) {
+            (Scalar::Truth, _) => Some(Self::Boolean(self.is_true())),
             (_, Self::Pointer(_)) => Some(self),
+            (Scalar::Double, _) => self.float().map(Self::Float),
+            (Scalar::Signed(bits), Self::Character(character)) => {
+                return Self::Integer(u32::from(character).into()).convert(Scalar::Signed(bits));
+            }
             (Scalar::Single, _) => self.float().map(|value| Self::Float((value as f32).into())),
             (Scalar::Signed(bits), _) => {
                 whole().map(|value| Self::Integer(value << (64 - bits) >> (64 - bits)))

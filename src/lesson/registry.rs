@@ -10,7 +10,7 @@ use super::topics::analyses::{constants, facts, liveness};
 use super::topics::loops::{dominators, frequencies, frontiers, natural, post};
 use super::topics::registers::{colouring, ranges};
 use super::topics::ssa::{construction, destruction, operations};
-use super::topics::{blocks, critical_edges, dead_stores, next_use, paths, run, stages};
+use super::topics::{blocks, critical_edges, dead_stores, lowering, next_use, paths, run, stages};
 use crate::dataflow::Direction;
 use crate::lesson::engine::{About, Stage};
 use crate::limits::Edition;
@@ -28,6 +28,7 @@ pub const DEFAULT_PASSES: [&str; 1] = ["dce"];
 pub const TOPICS: &[Topic] = if Edition::Full.is_here() { ALL } else { &[LIVENESS] };
 
 const ALL: &[Topic] = &[
+    lowering::TOPIC,
     BLOCKS,
     next_use::TOPIC,
     operations::TOPIC,

@@ -78,12 +78,11 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
             Ok(format.write(&Sets::of(&study, topic, request.syllabus.words)?.table(true)?))
         }
         Task::Result => {
-            let result =
-                session.snapshot(request).and_then(|snapshot| snapshot.lesson.result().cloned());
-            Ok(program::with(
-                &study,
-                &result.ok_or_else(|| Refusal::because("this lesson makes no program"))?,
-            ))
+            let snapshot = session.snapshot(request);
+            let made = snapshot.and_then(|snapshot| {
+                Some(program::with(snapshot.listed, snapshot.lesson.result()?))
+            });
+            made.ok_or_else(|| Refusal::because("this lesson makes no program"))
         }
         Task::Table(format) => {
             let snapshot = session

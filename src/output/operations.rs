@@ -16,6 +16,7 @@ const LABEL_WIDTH: usize = 60;
 /// The graph of the study's function, in pruned SSA form.
 pub fn dataflow_dot(study: &Rc<Study>) -> Result<String, Refusal> {
     study.require_values("A data-flow graph")?;
+    let study = study.at(crate::syntax::Level::Plain)?;
     let body =
         &*study.with_nothing_ignored().in_ssa(SsaForm::Pruned, &VarSet::new())?.rewrite.log.after;
     let graphs: PerBlock<_> =

@@ -8,18 +8,30 @@ use crate::lesson::{Pipeline, Topic};
 use crate::limits::TRACED_STEPS;
 use crate::study::{Refusal, Study};
 use crate::syntax;
-use crate::syntax::Labelling;
+use crate::syntax::{Labelling, Level};
 use crate::transform::ssa::SsaForm;
 
 /// The program of `study`, with `body` for the function of that name.
 pub fn with(study: &Study, body: &Rc<Body>) -> String {
-    syntax::write(&study.program.with(body), Labelling::AsListed)
+    let is_as_lowered =
+        study.program.level == Some(Level::ThreeAddress) && Rc::ptr_eq(body, &study.body);
+    let is_numbered = is_as_lowered && study.options.translation.targets.first_number().is_some();
+    syntax::write(
+        &study.program.with(body),
+        if is_numbered { Labelling::Numbered } else { Labelling::AsListed },
+    )
+}
+
+/// The program as three-address code.
+pub fn lower(study: &Rc<Study>) -> Result<String, Refusal> {
+    let lowered = study.lowered()?;
+    Ok(with(&lowered, &lowered.body))
 }
 
 /// Every function in SSA form, or just the one that the options pick.
 pub fn ssa(study: &Rc<Study>, form: SsaForm) -> Result<String, Refusal> {
     study.require_values("SSA form")?;
-    let mut bodies = Vec::new();
+    let (study, mut bodies) = (&study.at(Level::Plain)?, Vec::new());
     for body in study.program.bodies.iter().filter(|body| is_picked(study, body)) {
         let function = Study::of_body(&study.program, body, &study.options).with_nothing_ignored();
         bodies.push(function.in_ssa(form, &VarSet::new())?.rewrite.log.after);
@@ -34,6 +46,7 @@ pub fn optimize(
     passes: &[&'static Topic],
     traces: bool,
 ) -> Result<String, Refusal> {
+    let study = &study.at(Level::ThreeAddress)?;
     let (mut bodies, mut remarks, mut room) =
         (study.program.bodies.clone(), Vec::new(), TRACED_STEPS);
     if study.is_fragment() && !bodies.is_empty() {

@@ -6,7 +6,9 @@ use super::picture::{Picture, Shape};
 use super::report::Sets;
 use super::{svg, table};
 use crate::lesson::{Syllabus, registry};
+use crate::output::program;
 use crate::study::{Refusal, Study};
+use crate::syntax::Level;
 use crate::view::layout::Rect;
 use crate::view::{Request, Session};
 
@@ -90,7 +92,10 @@ fn pieces(picture: &Picture) -> String {
 /// The text with its lines numbered, unless its statements have numbers of their own.
 fn listing(study: &Study) -> String {
     let source = &study.program.reading.source;
-    if study.body.listing.statements.iter().all(|statement| statement.tags.number.is_some()) {
+    if study.program.level == Some(Level::ThreeAddress) {
+        return program::with(study, &study.body);
+    } else if study.body.listing.statements.iter().all(|statement| statement.tags.number.is_some())
+    {
         return source.text().into();
     }
     let lines = source.lines().take(source.line_of(source.text().trim_end().len()));

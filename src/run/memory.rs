@@ -11,6 +11,8 @@ use crate::limits;
 const OVERHEAD: usize = 8;
 /// An array of arrays is written out to this depth, since it may hold itself.
 const DEEPEST_SHOWN: usize = 4;
+/// And it is copied to this depth.
+const DEEPEST_COPIED: usize = 8;
 
 /// The place that a number stands for where it is used as an address.
 pub fn at_address(offset: i64) -> Pointer {
@@ -36,6 +38,8 @@ struct Object<'a> {
     generation: u32,
     /// Only what has been written.
     cells: BTreeMap<i64, Value<'a>>,
+    /// What all else holds, if anything.
+    otherwise: Option<Value<'a>>,
 }
 
 #[derive(Debug)]
@@ -49,7 +53,8 @@ pub struct Memory<'a> {
 
 impl Default for Memory<'_> {
     fn default() -> Self {
-        let flat = Object { kind: Kind::Flat, generation: 0, cells: BTreeMap::new() };
+        let flat =
+            Object { kind: Kind::Flat, generation: 0, cells: BTreeMap::new(), otherwise: None };
         Self { objects: vec![flat], unused: Vec::new(), held: 0 }
     }
 }
@@ -70,12 +75,68 @@ impl<'a> Memory<'a> {
     pub fn create(&mut self, kind: Kind) -> Result<Pointer, Cause> {
         self.hold(OVERHEAD)?;
         let object = self.unused.pop().unwrap_or_else(|| {
-            self.objects.push(Object { kind, generation: 0, cells: BTreeMap::new() });
+            self.objects.push(Object {
+                kind,
+                generation: 0,
+                cells: BTreeMap::new(),
+                otherwise: None,
+            });
             self.objects.len() as u32 - 1
         });
         let created = &mut self.objects[object as usize];
-        created.kind = kind;
+        (created.kind, created.otherwise) = (kind, None);
         Ok(Pointer { object, generation: created.generation, offset: 0 })
+    }
+
+    /// A new array whose elements all hold `value` or, if that is an array, each a copy of it.
+    pub fn filled(&mut self, size: i64, value: Value<'a>) -> Result<Pointer, Cause> {
+        let start = self.create(Kind::Allocated(size))?;
+        match value {
+            Value::Pointer(row) => (0..size).try_for_each(|index| {
+                let copy = self.duplicate(row, DEEPEST_COPIED)?;
+                self.store(start.plus(index), Value::Pointer(copy))
+            })?,
+            _ => self.objects[start.object as usize].otherwise = Some(value),
+        }
+        Ok(start)
+    }
+
+    fn duplicate(&mut self, original: Pointer, levels: usize) -> Result<Pointer, Cause> {
+        let levels = levels
+            .checked_sub(1)
+            .ok_or_else(|| Cause::not_modelled("an array of so many dimensions"))?;
+        let copy = self.create(self.kind(original)?)?;
+        let Object { cells, otherwise, .. } = &self.objects[original.object as usize];
+        let (cells, otherwise) = (cells.clone(), *otherwise);
+        self.objects[copy.object as usize].otherwise = otherwise;
+        for (index, mut value) in cells {
+            if let Value::Pointer(inner) = &mut value {
+                *inner = self.duplicate(*inner, levels)?;
+            }
+            self.store(copy.plus(index), value)?;
+        }
+        Ok(copy)
+    }
+
+    /// Makes so many elements at one place as they are at another.
+    pub fn copy(&mut self, to: Pointer, from: Pointer, size: i64) -> Result<(), Cause> {
+        for index in 0..size {
+            self.check_bounds(to.plus(index))?;
+            match self.get(from.plus(index))? {
+                Some(value) => self.store(to.plus(index), value)?,
+                None => self.unset(to.plus(index)),
+            }
+        }
+        Ok(())
+    }
+
+    /// How many elements an array was made with or, if it can grow, has up to its last.
+    pub fn length(&self, start: Pointer) -> Result<i64, Cause> {
+        let last = self.objects[start.object as usize].cells.last_key_value();
+        Ok(match self.kind(start)? {
+            Kind::Allocated(size) => size,
+            _ => last.map_or(0, |(index, _)| index.saturating_add(1)),
+        })
     }
 
     /// Ends the object that `pointer` is in.
@@ -104,7 +165,8 @@ impl<'a> Memory<'a> {
     /// What is at `pointer`, if anything has been put there.
     pub fn get(&self, pointer: Pointer) -> Result<Option<Value<'a>>, Cause> {
         self.check_bounds(pointer)?;
-        Ok(self.objects[pointer.object as usize].cells.get(&pointer.offset).copied())
+        let object = &self.objects[pointer.object as usize];
+        Ok(object.cells.get(&pointer.offset).copied().or(object.otherwise))
     }
 
     pub fn load(&self, pointer: Pointer) -> Result<Value<'a>, Cause> {

@@ -1,6 +1,7 @@
 //! An interpreter, which lets a student watch a program run and lets the tests prove by running.
 //! `docs/running.md` says what it models.
 
+mod format;
 mod inputs;
 mod machine;
 mod memory;
@@ -45,12 +46,18 @@ pub enum Cause {
     Undefined,
     #[error("there is no input left for {0}")]
     NoInput(String),
-    #[error("{0} is an unknown function: only those in this text can be called")]
+    #[error(
+        "{0} is an unknown function: only those in this text can be called, and a few such as printf"
+    )]
     UnknownFunction(String),
     #[error("the number of arguments is {given}, but {name} takes {wanted}")]
     Arguments { name: String, wanted: usize, given: usize },
     #[error("{0} returned no value")]
     NoResult(String),
+    #[error("this assertion does not hold")]
+    Assertion,
+    #[error("the format asks for more values than it is given")]
+    TooFewToPrint,
 
     #[error("the run has reached the step limit of {0}")]
     StepLimit(u64),

@@ -6,7 +6,9 @@ use tsify::Tsify;
 use super::{Options, Words};
 use crate::cfg::Leaders;
 use crate::dataflow::{Def, Order, Stop, Update};
-use crate::syntax::Language;
+use crate::syntax::{
+    Addressing, Branches, Conditions, Language, LoopTest, Results, Targets, Translation,
+};
 
 /// The conventions of one course or textbook.
 #[derive(Debug, Serialize, Tsify)]
@@ -24,6 +26,8 @@ pub struct Preset {
     pub entry_and_exit: bool,
     /// Its options.
     pub options: Conventions,
+    /// The shape of its three-address code.
+    pub translation: Translation,
 }
 
 /// The [`Options`] that a preset sets.
@@ -54,6 +58,14 @@ const OWN: Preset = Preset {
         update: Update::OutFirst,
         stop: Stop::AnyChange,
     },
+    translation: Translation {
+        conditions: Conditions::Jumps,
+        branches: Branches::IfFalse,
+        loop_test: LoopTest::Top,
+        addressing: Addressing::Indices,
+        targets: Targets::Labels,
+        results: Results::Direct,
+    },
 };
 
 /// Every preset. The first is the default.
@@ -72,6 +84,13 @@ pub const PRESETS: &[Preset] = &[
             stop: Stop::InChange,
             ..OWN.options
         },
+        translation: Translation {
+            branches: Branches::Pair,
+            addressing: Addressing::Bytes,
+            targets: Targets::From100,
+            results: Results::Temporary,
+            ..OWN.translation
+        },
         ..OWN
     },
     Preset {
@@ -86,6 +105,11 @@ pub const PRESETS: &[Preset] = &[
             update: Update::InFirst,
             ..OWN.options
         },
+        translation: Translation {
+            branches: Branches::TwoWay,
+            addressing: Addressing::Bytes,
+            ..OWN.translation
+        },
         ..OWN
     },
     Preset {
@@ -94,6 +118,13 @@ pub const PRESETS: &[Preset] = &[
         description: "From B0; every label starts a block; first block first. Says UEVar and VarKill.",
         words: Words::UeVar,
         options: Conventions { order: Some(Order::Forward), ..OWN.options },
+        translation: Translation {
+            conditions: Conditions::Values,
+            branches: Branches::TwoWay,
+            loop_test: LoopTest::Bottom,
+            addressing: Addressing::Bytes,
+            ..OWN.translation
+        },
         ..OWN
     },
     Preset {
@@ -118,7 +149,16 @@ impl Preset {
     /// Its conventions, and the default of every other option.
     pub fn to_options(&self) -> Options {
         let Conventions { leaders, first_block, order, def, update, stop } = self.options;
-        Options { leaders, first_block, order, def, update, stop, ..Options::default() }
+        Options {
+            leaders,
+            first_block,
+            order,
+            def,
+            update,
+            stop,
+            translation: self.translation,
+            ..Options::default()
+        }
     }
 }
 
@@ -143,6 +183,13 @@ pub struct Choices {
     stop: Vec<Choice<Stop>>,
     words: Vec<Choice<Words>>,
     language: Vec<Choice<Language>>,
+    conditions: Vec<Choice<Conditions>>,
+    branches: Vec<Choice<Branches>>,
+    #[serde(rename = "loopTest")]
+    loop_test: Vec<Choice<LoopTest>>,
+    addressing: Vec<Choice<Addressing>>,
+    targets: Vec<Choice<Targets>>,
+    results: Vec<Choice<Results>>,
 }
 
 impl Default for Choices {
@@ -193,6 +240,29 @@ impl Default for Choices {
                 of(Words::UeVar, "UEVar, VarKill"),
             ],
             language: Language::ALL.map(|language| of(language, language.manner().name)).into(),
+            conditions: vec![
+                of(Conditions::Jumps, "Jumping code"),
+                of(Conditions::Values, "Truth values"),
+            ],
+            branches: vec![
+                of(Branches::IfFalse, "One if or ifFalse"),
+                of(Branches::Pair, "An if and a goto"),
+                of(Branches::TwoWay, "One jump, two targets"),
+            ],
+            loop_test: vec![of(LoopTest::Top, "At the top"), of(LoopTest::Bottom, "At the bottom")],
+            addressing: vec![
+                of(Addressing::Indices, "Indices"),
+                of(Addressing::Bytes, "Byte offsets"),
+            ],
+            targets: vec![
+                of(Targets::Labels, "Labels"),
+                of(Targets::From1, "Lines from 1"),
+                of(Targets::From100, "Lines from 100"),
+            ],
+            results: vec![
+                of(Results::Direct, "Into the variable"),
+                of(Results::Temporary, "Into a temporary"),
+            ],
         }
     }
 }

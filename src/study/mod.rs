@@ -17,9 +17,9 @@ use thiserror::Error;
 use self::cache::Cache;
 use crate::cfg::{Cfg, Departure, EdgeKind, Guard, Leader};
 use crate::ir::print::Printer;
-use crate::ir::{BlockId, Body, Span, VarSet};
-use crate::limits::Exceeded;
-use crate::syntax::{Diagnostic, Manner, Reading};
+use crate::ir::{Action, BlockId, Body, Case, Span, VarSet};
+use crate::limits::{Edition, Exceeded};
+use crate::syntax::{Diagnostic, Level, Manner, Reading, Unit};
 
 /// A function with its graph. Each analysis of it is worked out when it is first asked for.
 pub struct Study {
@@ -75,7 +75,42 @@ impl Study {
             return Err(Refusal::Program(reading.diagnostics.clone()));
         }
         let program = Rc::new(Program::of(reading, options.cutting()));
-        Ok(Self::of_body(&program, &program.pick(options.function.as_deref())?, options))
+        Self::of_body(&program, &program.pick(options.function.as_deref())?, options)
+            .at(options.level())
+    }
+
+    /// The same function, taken apart at least as far as `level` if it is structured code.
+    pub fn at(self: &Rc<Self>, level: Level) -> Result<Rc<Self>, Refusal> {
+        match &self.program.reading.unit {
+            Some(unit) if Edition::Full.is_here() && self.program.level < Some(level) => {
+                self.translated(unit, level)
+            }
+            _ => Ok(Rc::clone(self)),
+        }
+    }
+
+    /// The same function as three-address code that is made afresh, if it can be read as structured
+    /// code.
+    pub fn lowered(self: &Rc<Self>) -> Result<Rc<Self>, Refusal> {
+        self.require_values("Translation")?;
+        match self.program.reading.as_structured() {
+            Some(unit) if self.program.level != Some(Level::ThreeAddress) => {
+                self.translated(&unit, Level::ThreeAddress)
+            }
+            _ => Ok(Rc::clone(self)),
+        }
+    }
+
+    fn translated(&self, unit: &Unit, level: Level) -> Result<Rc<Self>, Refusal> {
+        let program =
+            Rc::new(Program::translated(&self.program.reading, unit, level, &self.options)?);
+        let name = Some(&*self.body.name).filter(|name| !name.is_empty());
+        Ok(Self::of_body(&program, &program.pick(name)?, &self.options))
+    }
+
+    /// Whether it can be run, and written as a text that can.
+    pub fn is_runnable(&self) -> bool {
+        self.manner().has_values && self.program.level.is_none_or(|level| level >= Level::Plain)
     }
 
     /// Any body, as part of `program`. The options must be sound.
@@ -146,7 +181,7 @@ impl Study {
     pub fn require_values(&self, feature: &str) -> Result<(), Refusal> {
         let Manner { name, has_values: false, .. } = self.manner() else { return Ok(()) };
         Err(Refusal::because(format!(
-            "{feature} is for three-address code and Bril: of {name}, tacflow knows only what each \
+            "{feature} is for three-address code, structured code and Bril: of {name}, tacflow knows only what each \
              statement reads and writes"
         )))
     }
@@ -162,12 +197,15 @@ impl Study {
     }
 
     /// What holds when a test has one outcome, such as `i < n`.
-    pub fn holds(&self, Guard { statement, test, outcome }: &Guard) -> String {
-        match self.body.statements[*statement].summary() {
-            Some(summary) => summary.outcomes[usize::from(*outcome)].to_string(),
-            None => {
-                Printer::of(&self.body).condition(test, *outcome, self.manner().has_boolean_tests)
-            }
+    pub fn holds(&self, Guard { statement, test, outcome, cases }: &Guard) -> String {
+        let (printer, action) = (Printer::of(&self.body), &self.body.statements[*statement].action);
+        match (action, cases) {
+            (Action::Compound(compound), Some(cases)) => matching(&compound.text, cases),
+            (_, Some(cases)) => matching(&printer.terms(&test.terms).text, cases),
+            (Action::Summary(summary), _) => summary.outcomes[usize::from(*outcome)].to_string(),
+            (Action::Compound(compound), _) if *outcome => compound.text.to_string(),
+            (Action::Compound(compound), _) => format!("not ({})", compound.text),
+            _ => printer.condition(test, *outcome, self.manner().has_boolean_tests),
         }
     }
 
@@ -197,5 +235,14 @@ impl Study {
             ignored: self.ignored.clone(),
             cache: Cache::default(),
         }
+    }
+}
+
+/// `k is 1 or 2`, or `k matches no case`.
+fn matching(value: &str, cases: &[Case]) -> String {
+    let listed: Vec<_> = cases.iter().map(Case::to_string).collect();
+    match cases {
+        [] => format!("{value} matches no case"),
+        _ => format!("{value} is {}", listed.join(" or ")),
     }
 }

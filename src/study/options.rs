@@ -7,7 +7,7 @@ use tsify::Tsify;
 use crate::cfg::{Cutting, Leaders};
 use crate::dataflow::{Def, Order, Stop, Strategy, Update};
 use crate::ir::is_temporary;
-use crate::syntax::Language;
+use crate::syntax::{Language, Level, Translation};
 
 /// How to read and analyse a program. Every field may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -36,6 +36,10 @@ pub struct Options {
     pub function: Option<String>,
     /// The language of the text. By default it is recognised.
     pub language: Option<Language>,
+    /// Whether structured code is analysed as three-address code, and not as it is written.
+    pub lowered: bool,
+    /// The shape of that three-address code.
+    pub translation: Translation,
 }
 
 /// What is live wherever the function is left.
@@ -88,6 +92,15 @@ impl Options {
     pub fn cutting(&self) -> Cutting {
         let Self { leaders, separate_conditions, first_block, .. } = *self;
         Cutting { leaders, separate_conditions, first_number: first_block.into() }
+    }
+
+    /// How far structured code is taken apart.
+    pub fn level(&self) -> Level {
+        if self.lowered {
+            Level::ThreeAddress
+        } else {
+            Level::AsWritten { separates_tests: self.separate_conditions }
+        }
     }
 
     /// How the solver is to iterate.

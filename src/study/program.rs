@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::Refusal;
+use super::{Options, Refusal};
 use crate::cfg::Cutting;
 use crate::ir::Body;
-use crate::syntax::Reading;
+use crate::limits::Exceeded;
+use crate::syntax::{Level, Lowering, Reading, Translated, Unit};
 
 /// Some functions that can call each other.
 #[derive(Debug, Default)]
@@ -15,6 +16,10 @@ pub struct Program {
     pub reading: Rc<Reading>,
     /// The functions, in source order.
     pub bodies: Vec<Rc<Body>>,
+    /// How far it has been taken apart, if it is structured code.
+    pub level: Option<Level>,
+    /// If that is to three-address code, how each function came to be.
+    pub logs: Vec<Lowering>,
     has_output: OnceCell<bool>,
 }
 
@@ -22,7 +27,30 @@ impl Program {
     /// The functions of a text, in blocks.
     pub fn of(reading: &Rc<Reading>, cutting: Cutting) -> Self {
         let bodies = reading.functions.iter().map(|listing| cutting.cut(listing).into()).collect();
-        Self { reading: Rc::clone(reading), bodies, has_output: OnceCell::new() }
+        let level = reading.unit.is_some().then_some(Level::AsWritten { separates_tests: false });
+        Self { reading: Rc::clone(reading), bodies, level, ..Self::default() }
+    }
+
+    /// The same, for structured code at some `level`.
+    pub fn translated(
+        reading: &Rc<Reading>,
+        unit: &Unit,
+        level: Level,
+        options: &Options,
+    ) -> Result<Self, Exceeded> {
+        let Translated { functions, logs, .. } =
+            unit.translate(&reading.source, level, options.translation)?;
+        let bodies = functions
+            .into_iter()
+            .map(|listing| options.cutting().cut(&listing.into()).into())
+            .collect();
+        Ok(Self {
+            reading: Rc::clone(reading),
+            bodies,
+            level: Some(level),
+            logs,
+            ..Self::default()
+        })
     }
 
     /// The function that is `wanted`, or else `main`, or else the first.

@@ -11,7 +11,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::Diagnostic;
 use crate::ir::{
-    Action, Arguments, Listed, Listing, Place, StmtId, Term, VarId, VarSet, is_temporary,
+    Action, Arguments, Listed, Listing, Place, StmtId, Target, Term, VarId, VarSet, is_temporary,
 };
 use crate::limits::{Budget, Exceeded};
 
@@ -157,8 +157,10 @@ impl<'a> Search<'a> {
             for target in statement.flow.targets().filter_map(|target| target.inside()) {
                 predecessors[target].push(id);
             }
-            if statement.flow.falls_through() && id + 1 < count {
-                predecessors[id + 1].push(id);
+            let next = function.onward_from(id).map_or(Some(id + 1), Target::inside);
+            if let Some(next) = next.filter(|&next| statement.flow.falls_through() && next < count)
+            {
+                predecessors[next].push(id);
             }
             // The first term of `a[i] = x` names the array that it writes.
             let skipped = statement.places().iter().filter_map(Place::array).count();

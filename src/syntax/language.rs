@@ -18,6 +18,8 @@ pub enum Language {
     Tac,
     /// Bril, as text or as JSON.
     Bril,
+    /// Code with loops and branches: C, a Java method, pseudocode, WHILE or TIP.
+    Structured,
     /// Python 3.
     Python,
 }
@@ -41,7 +43,7 @@ pub struct Manner {
 
 impl Language {
     /// Every language.
-    pub const ALL: [Self; 3] = [Self::Tac, Self::Bril, Self::Python];
+    pub const ALL: [Self; 4] = [Self::Tac, Self::Structured, Self::Bril, Self::Python];
 
     /// What can be done with it.
     pub fn manner(self) -> &'static Manner {
@@ -55,6 +57,7 @@ impl Language {
         };
         match self {
             Self::Tac => &LISTING,
+            Self::Structured => &Manner { name: "Structured code", ..LISTING },
             Self::Bril => &Manner { name: "Bril", has_boolean_tests: true, ..LISTING },
             Self::Python => &Manner {
                 name: "Python",
@@ -138,6 +141,92 @@ pub(super) fn is_like_gimple(source: &Source) -> bool {
             .is_some_and(|(header, next)| {
                 header.starts_with("void ") && next == "{" || has_made_up_name()
             })
+}
+
+/// What a listing's reader might accept, and would get wrong: a function in braces, the input and
+/// output of C, Java or TIP, or a loop where a `;` could start a comment. With `goto` it is a
+/// listing, unless the two would differ on it.
+pub(super) fn is_more_than_listing(source: &Source) -> bool {
+    let text = source.text();
+    let is_header = |line: &str| {
+        let (word, rest) = first_word(line);
+        ["int", "void", "static", "long", "double", "char", "unsigned", "float", "bool", "public"]
+            .contains(&word)
+            && (rest.contains('(') || rest.trim().is_empty())
+            && !rest.ends_with(';')
+            || line.contains("main(")
+            || rest.starts_with('(')
+                && word != "if"
+                && (rest.contains(") {") || rest.contains("){"))
+    };
+    let differs = ["(void)", "#include", "#define", "#if", "static ", "^", "&&", "||"];
+    let is_telling = |line: &str| {
+        let code = line.split("//").next().unwrap_or(line);
+        ["#define ", "#include", "scanf(", "System.out."].iter().any(|sign| code.starts_with(sign))
+            || code.ends_with("= input;") && text.contains("output ")
+            || code.split(';').skip(1).any(starts_body)
+    };
+    (lines_with(source, "{").any(is_header) || lines_with(source, ";").any(is_telling))
+        && (!text.contains("goto") || differs.iter().any(|sign| text.contains(sign)))
+}
+
+/// Whether `code` starts with a word that a body follows.
+fn starts_body(code: &str) -> bool {
+    let (word, _) = first_word(code.trim_start());
+    ["if", "while", "for", "repeat"].iter().any(|own| own.eq_ignore_ascii_case(word))
+}
+
+/// Anything but C with a macro, which a listing would take for a comment.
+pub(super) fn may_be_listing(source: &Source) -> bool {
+    !(lines_with(source, "#define ").any(|line| line.starts_with("#define "))
+        && is_more_than_listing(source))
+}
+
+/// Something that no listing has, and that Python does not write in this way.
+pub(super) fn is_like_structured(source: &Source) -> bool {
+    lines(source).any(|line| {
+        let (word, rest) = first_word(
+            line.trim_start_matches(|c: char| c.is_ascii_digit() || " \t.:()}".contains(c)),
+        );
+        let code = rest.split("//").next().unwrap_or(rest).trim_end();
+        let is_keyword = |words: &[&str]| words.iter().any(|own| own.eq_ignore_ascii_case(word));
+        is_keyword(&["if", "while", "for", "switch", "else", "do"])
+            && !rest.contains("goto")
+            && (code.ends_with(['{', ';']) || code.ends_with(" then") || code.ends_with(" do"))
+    })
+}
+
+/// Something that structured code has, and a listing with a slip in it would not.
+pub(super) fn may_be_structured(source: &Source) -> bool {
+    const WORDS: [&str; 12] = [
+        "while", "for", "foreach", "do", "repeat", "switch", "then", "else", "begin", "fi", "od",
+        "of",
+    ];
+    let is_alone = || lines(source).filter(|line| !line.is_empty()).count() == 1;
+    lines(source).any(|line| {
+        let code = line.split("//").next().unwrap_or(line).trim_end();
+        let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let is_keyword = |word: &str| {
+            WORDS.iter().any(|own| own.eq_ignore_ascii_case(word))
+                || word.eq_ignore_ascii_case("if") && !code.contains("goto")
+        };
+        let is_c = code.ends_with(';')
+            && (["?", "++", "--", "<<", ">>", "%=", "&=", "|=", "^="]
+                .iter()
+                .any(|sign| code.contains(sign))
+                || code.matches('=').count() > 1);
+        let is_expression = || {
+            !code.contains('=')
+                && code.contains(['+', '-', '*', '/', '&', '|', '<', '>', '['])
+                && is_alone()
+        };
+        words.any(is_keyword)
+            || code.contains('{')
+            || code.starts_with('[')
+            || code.starts_with("#define")
+            || is_c
+            || is_expression()
+    })
 }
 
 /// The first word of a line, and what follows it.

@@ -15,14 +15,17 @@ mod python;
 mod readers;
 mod scope;
 mod source;
-
+mod structured;
 mod tac;
+mod translation;
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use language::{Language, Manner};
 pub use marks::Mark;
 pub use source::{Position, Source};
+pub use structured::{Jumps, Level, Lowering, Rule, Step, Translated, Unit};
 pub use tac::{Labelling, fold_name, write};
+pub use translation::{Addressing, Branches, Conditions, LoopTest, Results, Targets, Translation};
 
 use std::rc::Rc;
 
@@ -42,6 +45,8 @@ pub struct Reading {
     pub edition: Edition,
     /// Its functions, in source order. Empty if there is an error.
     pub functions: Vec<Rc<Listing>>,
+    /// If it is structured code, what can be translated further.
+    pub unit: Option<Rc<Unit>>,
     /// Errors and notes, in source order.
     pub diagnostics: Vec<Diagnostic>,
     /// What each piece of the text was taken for, in source order and without overlap.
@@ -52,6 +57,7 @@ pub struct Reading {
 #[derive(Debug, Default)]
 struct Parsed {
     functions: Vec<Listing>,
+    unit: Option<Rc<Unit>>,
     diagnostics: Vec<Diagnostic>,
     marks: Vec<Mark>,
     /// Whether lines were skipped as titles, which another reader might know as code.
@@ -109,10 +115,36 @@ pub fn read(text: &str, language: Option<Language>) -> Reading {
     }
     let is_beyond_core = !Edition::Full.is_here() && parsed.has_decimals();
     let edition = if is_beyond_core { Edition::Full } else { reader.edition() };
-    let Parsed { functions, mut diagnostics, mut marks, .. } = parsed;
+    let Parsed { functions, unit, mut diagnostics, mut marks, .. } = parsed;
     diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start());
     marks.sort_by_key(Mark::start);
     let functions = functions.into_iter().map(Rc::new).collect();
     let language = language.unwrap_or(reader.language());
-    Reading { source, language, edition, functions, diagnostics, marks }
+    Reading { source, language, edition, functions, unit, diagnostics, marks }
+}
+
+impl Reading {
+    /// It as structured code. A listing is that too if it reads the same so, as `x = a + b * c` does.
+    pub fn as_structured(&self) -> Option<Rc<Unit>> {
+        let touched = |listing: &Listing| {
+            let mut names: Vec<_> = listing
+                .variables
+                .names
+                .iter_enumerated()
+                .map(|(var, name)| (Rc::clone(name), listing.variables.is_in_memory(var)))
+                .collect();
+            names.sort_unstable();
+            (listing.name.clone(), names)
+        };
+        self.unit.clone().or_else(|| {
+            let parsed = (self.language == Language::Tac && Edition::Full.is_here())
+                .then(|| structured::parse(&self.source, true))?;
+            let is_same = parsed
+                .functions
+                .iter()
+                .map(touched)
+                .eq(self.functions.iter().map(|listing| touched(listing)));
+            parsed.unit.filter(|_| is_same)
+        })
+    }
 }

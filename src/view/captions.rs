@@ -1,9 +1,9 @@
 //! The words on the graph besides its statements: notes in blocks, and labels on arrows.
 
 use super::Drawing;
-use crate::cfg::{Departure, EdgeKind};
+use crate::cfg::{Departure, EdgeKind, Guard};
 use crate::ir::print::shortened;
-use crate::ir::{Action, BlockId, Body, Flow};
+use crate::ir::{Action, BlockId, Body, Case, Flow};
 use crate::study::Study;
 
 const LONGEST_LABEL: usize = 24;
@@ -53,6 +53,7 @@ pub fn label(study: &Study, departure: &Departure, is_brief: bool) -> String {
     match &departure.guard {
         None if departure.kind == EdgeKind::Exception => "raises".into(),
         None => String::new(),
+        Some(Guard { cases: Some(cases), .. }) => shortened(&Case::heading(cases), LONGEST_ON_EDGE),
         Some(guard) if let Some(words) = study.manner().outcomes => {
             words[usize::from(guard.outcome)].into()
         }

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::{Lights, code};
 use crate::ir::print::Role;
-use crate::ir::{Effects, StmtId, VarSet};
+use crate::ir::{Effects, StmtId, VarSet, is_temporary};
 use crate::lesson::{Link, Tone};
 use crate::study::Study;
 use crate::syntax::Reading;
@@ -21,6 +21,8 @@ const MOST_EFFECTS: usize = 12;
 pub struct EditorView {
     marks: Vec<MarkView>,
     lines: Vec<LineView>,
+    /// The text that the step is about, where that is part of a line.
+    lit: Option<Range<usize>>,
     /// The lines that this describes.
     covers: Range<usize>,
     /// The line to scroll into view.
@@ -69,25 +71,33 @@ impl EditorView {
             role: mark.role,
             link: code::link(mark, source),
         });
-        Self { marks: marks.collect(), lines: Vec::new(), covers, focus }
+        Self { marks: marks.collect(), lines: Vec::new(), lit: None, covers, focus }
     }
 
     /// Adds which block each line is in.
     pub(super) fn annotate(&mut self, study: &Study, lights: &Lights, with_effects: bool) {
         let (Study { body, cfg, .. }, reading) = (study, &study.program.reading);
-        let (statements, in_view) = (&body.listing.statements, bytes(reading, &self.covers));
-        let first = statements.raw.partition_point(|listed| listed.span.end() < in_view.start);
-        let lines_end = self.covers.end;
-        let shown = statements
+        // The step of a `for` runs after its body, so statements need not be in the text's order.
+        let in_view = body
+            .listing
+            .statements
             .iter_enumerated()
-            .skip(first)
-            .take_while(|(_, listed)| listed.line < lines_end);
-        for (id, statement) in shown.take(MOST_MARKS) {
+            .filter(|(_, listed)| self.covers.contains(&listed.line));
+        let mut shown: Vec<_> = in_view
+            .filter(|&(id, _)| !lights.absent.blocks.contains(body.homes[id]))
+            .take(MOST_MARKS)
+            .collect();
+        shown.sort_by_cached_key(|(_, listed)| listed.line);
+        self.lit = lights
+            .source
+            .map(|span| reading.source.utf16(span.start())..reading.source.utf16(span.end()));
+        for (id, statement) in shown {
             let block = body.homes[id];
-            if lights.absent.blocks.contains(block) {
-                break;
-            }
-            if lights.struck.contains(id) {
+            // What a translation has made is not the text's to lose.
+            if lights.struck.contains(id)
+                && (statement.made.is_none()
+                    || statement.code.assigned().any(|var| !is_temporary(&body.variables[var])))
+            {
                 let [from, to] = [statement.span.start(), statement.span.end()]
                     .map(|offset| reading.source.utf16(offset));
                 self.marks.push(MarkView { from, to, role: Role::Skipped, link: None });
@@ -97,7 +107,7 @@ impl EditorView {
                 line: statement.line,
                 starts,
                 links: format!("{} {}", Link::Block(block), Link::Statement(id)),
-                tone: lights.statements.get(&id).copied(),
+                tone: lights.statements.get(&id).copied().filter(|_| lights.source.is_none()),
                 current: lights.current == Some(block),
                 unreachable: !cfg.blocks[block].reachable && !lights.absent.reachability,
                 effects: with_effects.then(|| effects(study, id)),

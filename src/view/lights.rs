@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::cfg::EdgeId;
-use crate::ir::{BitSet, BlockId, BlockSet, Body, StmtId};
+use crate::ir::{BitSet, BlockId, BlockSet, Body, Span, StmtId};
 use crate::lesson::{Absent, Card, Narration, Tone};
 
 #[derive(Debug, Default)]
@@ -14,6 +14,7 @@ pub struct Lights<'a> {
     pub blocks: HashMap<BlockId, Tone>,
     pub edges: HashMap<EdgeId, (Tone, Option<&'a str>)>,
     pub statements: HashMap<StmtId, Tone>,
+    pub source: Option<Span>,
     pub meanings: Vec<(Tone, &'static str)>,
     pub struck: BitSet<StmtId>,
     pub shaded: BlockSet,
@@ -35,6 +36,7 @@ impl<'a> Lights<'a> {
             regions: step.regions,
             struck: step.struck.clone(),
             meanings: step.meanings.clone(),
+            source: step.source,
             ..Self::default()
         };
         let spotlights = [(step, Tone::Current)]

@@ -135,6 +135,8 @@ pub struct LessonView {
     pub figure: Option<FigureView>,
     /// Whether the lesson makes a new program, which can be copied or put in the editor.
     pub has_result: bool,
+    /// For structured code, whether the graph is of its three-address code.
+    pub is_lowered: Option<bool>,
     /// If the lesson stopped short, what the button to go on says and where it leads.
     pub next_page: Option<(String, usize)>,
     /// The ways in which the sets can be written.

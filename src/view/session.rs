@@ -25,6 +25,8 @@ pub struct Session {
 
 struct Open {
     syllabus: Syllabus,
+    /// The function as the lesson takes it.
+    study: Rc<Study>,
     lesson: Result<Box<dyn Lesson>, Refusal>,
     diagram: Option<(Drawing, Diagram)>,
 }
@@ -112,10 +114,10 @@ impl Session {
     }
 
     fn opened(&self, request: &Request) -> Option<Snapshot<'_>> {
-        let (study, open) = (self.study.as_ref()?, self.open.as_ref()?);
+        let open = self.open.as_ref()?;
         let (lesson, (_, diagram)) = (open.lesson.as_deref().ok()?, open.diagram.as_ref()?);
         let (player, moment) = Player::at(lesson, request.grain, request.position);
-        Some(Snapshot { listed: study, lesson, diagram, player, moment })
+        Some(Snapshot { listed: &open.study, lesson, diagram, player, moment })
     }
 
     fn show(&self, request: &Request) -> Result<(Screen, Follower), Unplaced> {
@@ -139,10 +141,16 @@ impl Session {
     fn open(&mut self, request: &Request) -> Result<(), Unplaced> {
         let Some(study) = &self.study else { return Ok(()) };
         self.open.take_if(|open| open.syllabus != request.syllabus);
-        let open = self.open.get_or_insert_with(|| Open {
-            syllabus: request.syllabus.clone(),
-            lesson: request.syllabus.open(study),
-            diagram: None,
+        let open = self.open.get_or_insert_with(|| {
+            let topic = request.syllabus.topic().filter(|_| request.syllabus.stage.is_none());
+            let study =
+                topic.and_then(|topic| (topic.subject)(study).ok()).unwrap_or(Rc::clone(study));
+            Open {
+                syllabus: request.syllabus.clone(),
+                lesson: request.syllabus.open(&study),
+                study,
+                diagram: None,
+            }
         });
         open.diagram.take_if(|(drawing, _)| *drawing != request.drawing);
         if let (Ok(lesson), None) = (&open.lesson, &open.diagram) {

@@ -50,15 +50,14 @@ impl Sizes {
         let longest = |length: fn(&Room) -> usize| rooms.iter().map(length).max().unwrap_or(0);
         let longest_name = blocks.iter().map(|block| columns(&block.name)).max().unwrap_or(0);
         let has_gutter = drawing.line_numbers && !drawing.outline;
+        let lettered = listing.statements.iter().filter(|each| each.tags.part.is_some());
+        let longest_number =
+            lettered.chain(listing.statements.last()).map(|each| each.known_as().len()).max();
         let mut sizes = Self {
             metrics: Metrics::new(longest_name, longest(|room| room.set_name)),
             width: 0.0,
             tallest: 0.0,
-            gutter: listing
-                .statements
-                .last()
-                .filter(|_| has_gutter)
-                .map(|last| last.known_as().len()),
+            gutter: longest_number.filter(|_| has_gutter),
             caption: longest(|room| room.caption).max(longest_name + "out()".len()),
             blocks: PerBlock::new(),
         };

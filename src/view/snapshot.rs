@@ -11,6 +11,7 @@ use crate::lesson::{self, Lesson, Moment, Narration, Player, Spotlight, Table, W
 use crate::limits::Edition;
 use crate::practice::Key;
 use crate::study::Study;
+use crate::syntax::Level;
 
 /// A lesson at one moment.
 pub struct Snapshot<'a> {
@@ -69,6 +70,7 @@ impl Snapshot<'_> {
             table: self.table(request, asked.as_ref(), follower),
             timeline: lesson::timeline(lesson, moment, request.presenting),
             has_result: is_current && lesson.result().is_some(),
+            is_lowered: self.listed.program.level.map(|level| level == Level::ThreeAddress),
             orders: if request.comparing { lesson.compare_orders() } else { Vec::new() },
             practice: stage.and_then(|stage| {
                 Some(PracticeView::of(

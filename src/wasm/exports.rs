@@ -13,7 +13,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use crate::lesson::registry;
-use crate::limits::{self, Exceeded};
+use crate::limits;
 use crate::output::program;
 use crate::output::report::{
     DiagnosticReport, PathsReport, RegistersReport, Report, RunReport, Sets, StructureReport,
@@ -74,6 +74,15 @@ pub fn paths(
     with_study(src, options, |study| Ok(to_js(&PathsReport::of(study, skip.unwrap_or(0))?)))
 }
 
+/// Writes structured code as three-address code, which tacflow reads back.
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn lower(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+) -> Result<JsValue, JsValue> {
+    with_study(src, options, |study| Ok(program::lower(study)?.into()))
+}
+
 /// Writes a program in SSA form, as text that tacflow reads back. By default it is minimal.
 #[wasm_bindgen(unchecked_return_type = "string")]
 pub fn ssa(
@@ -117,7 +126,9 @@ pub fn registers(
     #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "number")] k: Option<usize>,
 ) -> Result<JsValue, JsValue> {
-    with_study(src, options, |study| Ok(to_js(&RegistersReport::of(study, k.unwrap_or(3))?)))
+    with_study(src, options, |study| {
+        Ok(to_js(&RegistersReport::of(&study.at(syntax::Level::ThreeAddress)?, k.unwrap_or(3))?))
+    })
 }
 
 /// What a run is given. Each value is written as for the command's `--set`.
@@ -153,14 +164,10 @@ pub fn run(
 ) -> Result<JsValue, JsValue> {
     let (inputs, step_limit) = RunInputs::read(inputs)?;
     let output = Array::new();
-    let print = |line: String| match u64::from(output.push(&line.into())) {
-        ..=limits::SNAPSHOT_MEMBERS => Ok(()),
-        _ => Err(Refusal::from(Exceeded::Snapshots)),
-    };
     with_study(src, options, |study| {
-        RunReport::printing(study, &inputs, step_limit, print)?
-            .outcome()
-            .map(|()| output.clone().into())
+        let report = RunReport::of(study, &inputs, step_limit)?;
+        report.output.lines().for_each(|line| _ = output.push(&line.into()));
+        report.outcome().map(|()| output.clone().into())
     })
     .or_else(|error| {
         Reflect::set(&error, &"output".into(), &output)?;
@@ -190,6 +197,12 @@ fn read_options(value: &JsValue) -> Result<Options, JsValue> {
         let preset = Preset::named(name.as_str().unwrap_or_default()).map_err(misuse)?;
         for (key, value) in serde_json::json!(preset.options).as_object().into_iter().flatten() {
             given.entry(key).or_insert(value.clone());
+        }
+        if let (Value::Object(own), Value::Object(usual)) = (
+            given.entry("translation").or_insert(serde_json::json!({})),
+            serde_json::json!(preset.translation),
+        ) {
+            usual.into_iter().for_each(|(key, value)| _ = own.entry(key).or_insert(value));
         }
     }
     serde_json::from_value(given.into()).map_err(misuse)

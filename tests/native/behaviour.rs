@@ -14,7 +14,7 @@ const SLACK: u64 = 60;
 /// All that a run shows.
 #[derive(Debug)]
 pub struct Run {
-    printed: Vec<String>,
+    printed: String,
     /// What it returned, and then what it left in some variables and the arrays that they hold.
     results: Result<Vec<Option<String>>, Stopped>,
 }

@@ -108,5 +108,5 @@ fn what_liveness_prints_under_any_preset_gets_full_marks_under_it() {
 fn topics_are_listed_by_name_or_in_full() {
     let listed: Value = serde_json::from_str(&tacflow("topics --format json", "").1).unwrap();
     assert_eq!(pluck(&listed, "name"), json!(tacflow("topics", "").1.lines().collect::<Vec<_>>()));
-    assert_eq!([&listed[0]["title"], &listed[0]["group"]], ["Basic blocks", "Translate"]);
+    assert_eq!([&listed[0]["title"], &listed[0]["group"]], ["Three-address code", "Translate"]);
 }

@@ -51,6 +51,7 @@ fn statements_read_and_write_what_the_tables_say() {
                 Flow::Goto(_) => "jumps",
                 Flow::Branch { otherwise: None, .. } => "jumps or goes on",
                 Flow::Branch { .. } | Flow::AnyOf { .. } => "jumps either way",
+                Flow::Switch { .. } => "jumps to a case",
                 Flow::Return(_) | Flow::Halt(_) => "leaves",
             };
             assert_eq!(

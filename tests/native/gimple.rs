@@ -13,7 +13,7 @@ use crate::analyses::sets;
 
 use crate::support::*;
 
-fn output_of(command: &mut Command) -> String {
+pub fn output_of(command: &mut Command) -> String {
     let output = command.output().expect("gcc is on PATH");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()

@@ -58,5 +58,7 @@ fn each_stage_of_reading_a_listing_imports_only_earlier_ones() {
         "writer",
     ];
     assert_in_order("src/syntax/tac", &["tac::", "super::"], &stages);
+    let stages = ["tokens", "tree", "parser", "translate"];
+    assert_in_order("src/syntax/structured", &["structured::", "super::"], &stages);
     assert_in_order("src/lesson", &["lesson::", "super::"], &["engine", "topics", "registry"]);
 }

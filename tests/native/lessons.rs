@@ -120,9 +120,21 @@ fn what_the_steps_say() {
         ("array-store", "constants", "block", json!({})),
         ("straight", "nextUse", "block", json!({})),
         ("numbered", "liveness", "pass", json!({ "leaders": "statements", "stop": "inChange" })),
+        (
+            "search",
+            "lower",
+            "block",
+            json!({ "translation": { "branches": "pair", "targets": "from100" } }),
+        ),
+        ("grades", "lower", "block", json!({})),
+        ("grades", "blocks", "block", json!({})),
+        ("labelled", "blocks", "block", json!({})),
     ];
     for (example, lesson, grain, options) in shown {
-        let text = read(&root().join(format!("www/examples/{example}.tac")));
+        let mut paths = ["tac", "c", "txt"]
+            .into_iter()
+            .flat_map(|kind| files(&root().join("www/examples"), kind));
+        let text = read(&paths.find(|path| path.file_stem().unwrap() == example).unwrap());
         insta::assert_snapshot!(
             format!("{example}-{lesson}-{grain}"),
             transcript(&Page::open(&text, &options, lesson, grain).play())
@@ -307,6 +319,7 @@ proptest! {
         grain in prop::sample::select(&GRAINS[..]),
         entry_and_exit: bool,
     ) {
+        prop_assume!((registry::topic(lesson).unwrap().subject)(&study(&program.to_string())).is_ok());
         let mut page = Page::open(&program.to_string(), &options, lesson, grain);
         page.request["drawing"] = json!({ "entryAndExit": entry_and_exit });
         // An endless run has far too many steps to play.
@@ -318,9 +331,9 @@ proptest! {
             prop_assert_eq!(&pair[1]["player"]["back"], &pair[0]["player"]["position"]);
             for (kind, place) in [("blocks", "rect"), ("arrows", "points")] {
                 // An edge that a pass splits is gone in the end.
-let [now, finally] = [&pair[0], answer].map(|step| step["graph"][kind].as_array().unwrap());
-let has_gone = |item: &Value| lesson_rewrites && kind == "arrows" && finally.iter().all(|other| other["link"] != item["link"] || item["link"].is_null());
-prop_assert!(now.iter().all(|item| has_gone(item) || finally.iter().any(|other| other[place] == item[place])));
+                let [now, finally] = [&pair[0], answer].map(|step| step["graph"][kind].as_array().unwrap());
+                let has_gone = |item: &Value| lesson_rewrites && kind == "arrows" && finally.iter().all(|other| other["link"] != item["link"] || item["link"].is_null());
+                prop_assert!(now.iter().all(|item| has_gone(item) || finally.iter().any(|other| other[place] == item[place])));
             }
         }
     }

@@ -11,7 +11,8 @@ use tacflow::view::{Response, Session};
 use crate::command::TACFLOW;
 use crate::lessons::topics;
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 16] = [
+    "lower",
     "optimize --trace --passes split-edges,ssa,dce,unssa",
     "analyze",
     "cfg",
@@ -28,6 +29,8 @@ const COMMANDS: [&str; 15] = [
     "dataflow --analysis busy",
     "dataflow --analysis constants",
 ];
+
+const LOW_LEVEL: &str = "low-level code already";
 
 /// What a command prints, or its refusal. The caps are 2 GB of address space and two minutes.
 fn capped(command: &str, arguments: &str, program: &str) -> Result<String, String> {
@@ -53,7 +56,9 @@ fn survive(program: &str) -> Result<String, String> {
     for command in COMMANDS {
         if let Err(refusal) = capped(TACFLOW, &format!("{command} -"), program) {
             assert!(
-                refusal.contains("limit") || command.starts_with("run"),
+                refusal.contains("limit")
+                    || refusal.contains(LOW_LEVEL)
+                    || command.starts_with("run"),
                 "{command}: {refusal}"
             );
         }
@@ -89,7 +94,8 @@ fn every_lesson_is_shown_in_a_small_screen_or_names_a_limit() {
         let size = screen.to_string().len();
         assert!(screen.is_object() && size < 2_000_000, "{topic} takes {size} bytes");
         if let Some(reason) = screen["unavailable"].as_str() {
-            assert!(reason.contains("limit") || reason.contains("up to"), "{topic}: {reason}");
+            let causes = ["limit", "up to", LOW_LEVEL];
+            assert!(causes.iter().any(|cause| reason.contains(cause)), "{topic}: {reason}");
         }
     }
 }
@@ -104,6 +110,7 @@ fn past_a_limit_of_reading() {
         ("x".repeat((8 << 20) + 1), "8 MB"),
         ("x = 1\n".repeat(250_001), "250,000 statements"),
         (format!("x = {}1{}", "(".repeat(100_000), ")".repeat(100_000)), "200 levels"),
+        ("while (a) {".repeat(100_000) + &"}".repeat(100_000), "200 levels"),
     ] {
         assert!(survive(&program).unwrap_err().contains(limit), "{limit}");
     }
@@ -149,6 +156,17 @@ fn loops_nested_five_thousand_deep() {
 fn every_block_jumping_to_one_label() {
     let sets = survive(&(lines(50_000, |_| "if c goto end".into()) + "end: return r")).unwrap();
     assert!(sets.starts_with("B0: use={c} def={} in={c r} out={c r}"));
+}
+
+#[test]
+fn structured_code_that_is_long_where_it_could_be_deep() {
+    let program = [
+        format!("x = a{};", " + b".repeat(5000)),
+        format!("if (x{}) x++;", " && c".repeat(3000)),
+        lines(3000, |n| format!("if (x == {n}) x = 1; else")) + "x = 2;",
+        format!("switch (x) {{\n{}}}\nreturn x;", lines(3000, |n| format!("case {n}: x--;"))),
+    ];
+    assert!(survive(&program.join("\n")).unwrap().starts_with("B0: use={a b c} def={x}"));
 }
 
 #[test]

@@ -31,5 +31,6 @@ mod running;
 mod sets;
 mod spellings;
 mod structure;
+mod structured;
 mod support;
 mod wide;

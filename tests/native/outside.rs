@@ -4,15 +4,19 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use tacflow::cfg::cyclomatic_complexity;
+use tacflow::dataflow::Side;
 use tacflow::output::report::PathsReport;
-
 use tacflow::run::Inputs;
+use tacflow::study::PRESETS;
 use tacflow::transform::ssa::SsaForm;
 
+use crate::analyses::sets;
 use crate::gimple;
 use crate::printing::assert_text_read_back;
 use crate::rewriting::optimized;
-use crate::running::{in_ssa, run_with};
+use crate::running::{in_ssa, inputs, run_with};
+use crate::structured::{lowered, outcome};
 use crate::support::*;
 
 fn outside(path: &str) -> PathBuf {
@@ -89,6 +93,47 @@ fn dumps_of_c_programs_have_the_edges_that_gcc_lists() {
     let functions: usize = paths.map(check).sum();
     assert!(functions > 0);
     println!("{functions} functions");
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn c_programs_print_and_return_what_is_published_before_and_after_lowering() {
+    for (name, expected) in read_json(&outside("c/expected.json")).as_object().unwrap() {
+        let text = read(&outside("c").join(name));
+        let lowered = PRESETS.iter().map(|preset| lowered(&text, &json!(preset.translation)));
+        for form in lowered.chain([text.clone()]) {
+            let (printed, returned) = outcome(&form, &Inputs::default());
+            // A process's status is one byte.
+            let status = returned.as_i64().unwrap().rem_euclid(256);
+            assert_eq!(
+                json!([printed, status]),
+                json!([expected["output"], expected["returned"]]),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn structured_exercises_give_their_sets_complexity_and_output() {
+    for path in files(&outside("cases/structured"), "txt") {
+        let (text, expected) = (read(&path), read_json(&path.with_extension("json")));
+        let live = sets(&study(&text), "liveness", Side::In).remove(0);
+        assert_eq!(json!(live), sort_names(expected["liveOnEntry"].clone()), "{path:?}");
+        assert_eq!(cyclomatic_complexity(&study(&text).cfg), expected["complexity"], "{path:?}");
+        let Some(given) = expected["run"]["set"].as_object() else { continue };
+        let given: Vec<_> =
+            given.iter().map(|(name, value)| (&**name, value.as_str().unwrap())).collect();
+        for form in [lowered(&text, &json!({})), text] {
+            let run = &expected["run"];
+            assert_eq!(
+                json!(outcome(&form, &inputs(&given))),
+                json!([run["output"], run["returned"]]),
+                "{path:?}"
+            );
+        }
+    }
 }
 
 #[test]

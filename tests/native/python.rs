@@ -301,13 +301,26 @@ fn the_lessons_work_on_python_or_say_why_not() {
     insta::assert_snapshot!(transcript(
         &Page::open(&text, &json!({}), "liveness", "block").play()[9..17]
     ));
-    let for_listings =
-        ["available", "busy", "constants", "ssa", "prunedSsa", "unssa", "operations", "run"];
+    let for_listings = [
+        "lower",
+        "available",
+        "busy",
+        "constants",
+        "ssa",
+        "prunedSsa",
+        "unssa",
+        "operations",
+        "run",
+    ];
     for topic in topics().into_iter().filter(|topic| !for_listings.contains(topic)) {
         assert!(Page::open(&text, &json!({}), topic, "statement").play().len() > 1);
     }
     let refusal = tacflow::output::program::ssa(&study(&text), Default::default()).unwrap_err();
-    assert!(refusal.to_string().starts_with("SSA form is for three-address code and Bril"));
+    assert!(
+        refusal
+            .to_string()
+            .starts_with("SSA form is for three-address code, structured code and Bril")
+    );
 }
 
 #[test]

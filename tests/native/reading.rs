@@ -270,7 +270,7 @@ fn a_broken_first_line_is_not_taken_for_a_title() {
         "retrun x",
         "y",
     ] {
-        assert_eq!(errors(&format!("{line}\ny = 1"))[0].line, 1, "{line}");
+        assert_eq!(errors(&format!("{line}\ny = 1\nz = 2"))[0].line, 1, "{line}");
     }
     assert_eq!(errors("just some words").len(), 1);
 }

@@ -18,7 +18,10 @@ static SAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
     let paths = folders.into_iter().flat_map(|folder| files(&root().join(folder), "tac"));
     let json =
         r#"{"functions":[{"name":"é","instrs":[{"label":"a"},{"op":"jmp","labels":["a"]}]}]}"#;
+    let structured =
+        ["c", "txt"].map(|kind| files(&root().join("tests/programs/structured"), kind));
     paths
+        .chain(structured.concat())
         .chain(
             ["www/examples/triangle.bril", "www/examples/average.py"].map(|path| root().join(path)),
         )
@@ -28,7 +31,8 @@ static SAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 
 const PIECES: &str = "if ifFalse goto else then not call param func int label return end x t₁ B1 EXIT 1 2.5 #3 \
-    ( ) [ ] { } < > <- -> => = := ← , : ; ;; . ... | & * - + % # @ \" ' /* */ // \n \n \r \t é 𝑥 \u{FEFF} add cbr j< BeginFunc new";
+    ( ) [ ] { } < > <- -> => = := ← , : ; ;; . ... | & * - + % # @ \" ' /* */ // \n \n \r \t é 𝑥 \u{FEFF} add cbr j< BeginFunc new \
+    while do od begin case switch for to struct ? ++ && #if";
 
 fn piece() -> impl Strategy<Value = String> {
     (select(PIECES.split(' ').collect::<Vec<_>>()), select(&["", " "][..]))
@@ -49,6 +53,9 @@ fn mangled() -> impl Strategy<Value = String> {
 fn check(text: &str) {
     let reading = syntax::read(text, None).into();
     let outcome = Study::of(&reading, &Default::default());
+    if let Ok(study) = &outcome {
+        drop(study.lowered());
+    }
     for diagnostic in &reading.diagnostics {
         let mut spans = diagnostic.fixes.iter().map(|fix| fix.span).chain([diagnostic.span]);
         assert!(spans.all(|span| text.get(span.range()).is_some()), "{diagnostic:?}");

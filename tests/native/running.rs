@@ -2,6 +2,7 @@
 //! what a program prints as it was.
 
 use std::collections::{BTreeMap, BTreeSet};
+
 use std::rc::Rc;
 
 use proptest::prelude::*;
@@ -22,16 +23,21 @@ use crate::support::*;
 
 const STEPS: u64 = 300;
 
-/// What is printed, and the error if the run stopped on one.
+/// The lines that are printed, and the error if the run stopped on one.
 pub fn run_with(text: &str, inputs: &Inputs, steps: u64) -> (Vec<String>, Option<String>) {
-    let (study, mut lines) = (study(text), Vec::new());
-    let outcome = RunReport::printing(&study, inputs, steps, |line| {
-        lines.push(line);
+    let (printed, report) = run_of(&study(text), inputs, steps);
+    let error = report.error.map(|error| format!("line {}: {}", error.line, error.message));
+    (printed.lines().map(String::from).collect(), error)
+}
+
+/// What is printed, and how the run ends.
+pub fn run_of(study: &Rc<Study>, inputs: &Inputs, steps: u64) -> (String, RunReport) {
+    let mut printed = String::new();
+    let report = RunReport::printing(study, inputs, steps, |text| {
+        printed.push_str(text);
         Ok::<(), Refusal>(())
     });
-    let error =
-        outcome.unwrap().error.map(|error| format!("line {}: {}", error.line, error.message));
-    (lines, error)
+    (printed, report.unwrap())
 }
 
 /// The text in SSA form, which is checked to be that.
@@ -170,7 +176,7 @@ proptest! {
                 break;
             }
         }
-        prop_assert_eq!(machine.output, run_with(&text, &inputs, STEPS).0);
+        prop_assert_eq!(machine.output, run_of(&study, &inputs, STEPS).0);
     }
 }
 

@@ -3,7 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { figure, median, path, report, reportSpeedUp } from "./measure.js";
-import { workload } from "./workload.js";
+import { structuredWorkload, workload } from "./workload.js";
 
 const TACFLOW = path("target/release/tacflow");
 
@@ -48,6 +48,10 @@ export function commands() {
     "at most 12×, under 300 MB",
     heavy <= 12 * light && heavy < 300,
   );
+  const inC = path("target/bench/20000.c");
+  writeFileSync(inC, structuredWorkload(20_000));
+  const ofC = time("liveness", inC);
+  report("`liveness`, 20,000 lines of C against as many of three-address code", growth(short, ofC, "ms"), "at most 2×", ofC <= 2 * short);
   for (const [command, most] of [
     ["structure", 3],
     ["ssa --form pruned", 10],

@@ -34,3 +34,19 @@ export function workload(statements) {
   while (lines.length < statements) construct(0);
   return `${lines.join("\n")}\nreturn v0\n`;
 }
+
+/** The same kind of program in C, of so many lines. */
+export function structuredWorkload(count) {
+  const spellings = [
+    [/^loop\d+:\nt\d+ = (.*)\nifFalse .*/gm, "while ($1) {"],
+    [/^t\d+ = (.*)\nifFalse .*/gm, "if ($1) {"],
+    [/^goto end.*\nelse.*/gm, "} else {"],
+    [/^(goto loop.*\nelse|end).*/gm, "}"],
+    [/^(v|return).*/gm, "$&;"],
+  ];
+  const respell = (text) => spellings.reduce((all, [from, to]) => all.replace(from, to), text);
+  // A statement takes fewer lines in C, so it takes more of them.
+  const shrinkage = count / respell(workload(count)).split("\n").length;
+  const body = respell(workload(count * shrinkage)).replace(/^v\d+ = \d+;/gm, "int $&");
+  return `int main(void) {\n${body}}\n`;
+}

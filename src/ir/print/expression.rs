@@ -84,6 +84,7 @@ impl<'a> Writer<'a> {
                 (Binding::Prefix, vec![plain("-"), Operand(at - 1, Binding::Atom)])
             }
             Term::Unary(op) => prefixed(plain(op.sign())),
+            Term::Convert(_, None) if self.printer.spelling.is_none() => self.pieces(at - 1),
             Term::Convert(to, written) => {
                 let written = written.as_deref().filter(|_| self.printer.spelling.is_none());
                 prefixed(plain(format!("({}) ", written.map_or(to.to_string(), String::from))))
@@ -186,7 +187,7 @@ impl<'a> Writer<'a> {
                     .flat_map(|(open, ends, close)| listed(open, ends, Binding::Loosest, close));
                 (Binding::Prefix, [keyword("new "), plain(name)].into_iter().chain(lists).collect())
             }
-            Form::Use => atom([keyword("use")], "(", ends, ")"),
+            Form::Use | Form::Function => atom([keyword(name)], "(", ends, ")"),
             Form::Instruction => instruction(name, ends),
         }
     }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 
 use super::{
-    Action, BinaryOp, BlockId, Body, Builtin, Constant, Expr, Flow, Form, Operands, PerBlock,
+    Action, BinaryOp, BlockId, Body, Builtin, Case, Constant, Expr, Flow, Form, Operands, PerBlock,
     Place, Statement, Target, Term, UnaryOp, VarId,
 };
 
@@ -53,6 +53,9 @@ impl<'a> Printer<'a> {
 
     /// A statement of `block`, on one line.
     pub fn statement(self, statement: &Statement, block: BlockId) -> Code {
+        if let Some(compound) = statement.compound() {
+            return Code::default().plain(&compound.text);
+        }
         let (action, flow) = (self.action(statement), self.flow(&statement.flow, block));
         let between = if action.is_empty() || flow.is_empty() { "" } else { "; " };
         action.plain(between).then(&flow)
@@ -64,7 +67,7 @@ impl<'a> Printer<'a> {
         match &statement.action {
             Action::Nothing if !statement.is_terminator() => code.keyword("nop"),
             Action::Nothing | Action::Label | Action::Arrows | Action::Removed => code,
-            Action::Summary(_) => code.plain("..."),
+            Action::Summary(_) | Action::Compound(_) => code.plain("..."),
             Action::Assign(place, value) => self.place(place).plain(" = ").then(&self.expr(value)),
             Action::Evaluate(value) => self.evaluation(value),
             Action::Argument(value) => {
@@ -99,6 +102,15 @@ impl<'a> Printer<'a> {
                 let jump = |code: Code, words, target| code.keyword(words).then(&label(target));
                 let code = jump(code, " goto ", target);
                 otherwise.iter().fold(code, |code, target| jump(code, " else goto ", target))
+            }
+            Flow::Switch { value, arms } => {
+                let arms = arms.iter().map(|arm| {
+                    Code::default()
+                        .keyword(&Case::heading(&arm.cases))
+                        .keyword(": goto ")
+                        .then(&label(&arm.target))
+                });
+                code.keyword("switch ").bracketed([self.expr(value)]).plain(" ").list(arms)
             }
             Flow::AnyOf { targets, or_next } => {
                 let next = or_next.then_some(&self.body.blocks[block].next);
@@ -161,7 +173,7 @@ impl<'a> Printer<'a> {
     }
 
     fn variable(self, var: VarId) -> &'a str {
-        self.spelling.map_or(&self.body.variables[var], |text| &text.variables[var])
+        self.spelling.map_or_else(|| &self.body.variables[var], |text| &text.variables[var])
     }
 
     fn label(self, target: Target) -> Code {

@@ -235,8 +235,11 @@ impl<T: Part> Mention for T {
 impl<T: Part> Mention for Vec<T> {
     fn noun(self, study: &Study) -> Noun {
         let mut noun = Noun::listing(self.iter().copied(), |part| part.words(study));
-        if noun.is_plural && self.iter().all(|part| part.words(study).starts_with("line ")) {
-            noun.words = format!("lines {}", noun.words.replace("line ", ""));
+        let is_of_all = |word: &&str| {
+            noun.is_plural && self.iter().all(|part| part.words(study).starts_with(word))
+        };
+        if let Some(word) = ["line ", "statement "].into_iter().find(is_of_all) {
+            noun.words = format!("{}s {}", word.trim_end(), noun.words.replace(word, ""));
         }
         noun
     }
@@ -259,7 +262,7 @@ impl Mention for (BlockId, Side) {
 
 impl Mention for usize {
     fn noun(self, _study: &Study) -> Noun {
-        Noun { words: self.to_string(), ids: vec![self], ..Noun::default() }
+        Noun { words: self.to_string(), ids: vec![self], is_plural: self != 1, ..Noun::default() }
     }
 }
 

@@ -5,6 +5,7 @@ use crate::cfg::{Cfg, EdgeId};
 use crate::ir::print::shortened;
 use crate::ir::{BlockId, Listed, StmtId};
 use crate::study::Study;
+use crate::syntax::Level;
 
 /// A sentence names so many things, and counts the rest if there are several.
 const MOST_LISTED: usize = 6;
@@ -91,7 +92,8 @@ pub fn number(study: &Study, id: StmtId) -> String {
 pub fn place(study: &Study, id: StmtId) -> String {
     let Some(listed) = study.body.origin(id) else { return quoted(study, id) };
     let number = listed.known_as();
-    let is_line = number == listed.line.to_string();
+    let is_own = study.program.level == Some(Level::ThreeAddress) || listed.tags.names_node();
+    let is_line = !is_own && number == listed.line.to_string();
     format!("{} {number}", if is_line { "line" } else { "statement" })
 }
 

@@ -10,6 +10,7 @@ use super::{Lesson, Rewriting, Solved};
 use crate::dataflow::Direction;
 use crate::limits::{Edition, Exceeded};
 use crate::study::{Refusal, Study, Words};
+use crate::syntax::Level;
 
 /// One sequence of steps.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +27,8 @@ pub struct Topic {
     pub flows: Option<Direction>,
     /// If it must know what each statement computes, what a refusal calls it.
     pub needs_values: Option<&'static str>,
+    /// What it is about, given the function as the user has it.
+    pub subject: fn(&Rc<Study>) -> Result<Rc<Study>, Refusal>,
     /// What it is.
     pub kind: Kind,
 }
@@ -104,7 +107,16 @@ pub struct Pass {
 impl Topic {
     /// A topic that suits every language.
     pub const fn new(name: &'static str, title: &'static str, about: About, kind: Kind) -> Self {
-        Self { name, title, about, stages: &[], flows: None, needs_values: None, kind }
+        Self {
+            name,
+            title,
+            about,
+            stages: &[],
+            flows: None,
+            needs_values: None,
+            subject: |study| Ok(Rc::clone(study)),
+            kind,
+        }
     }
 
     /// A data-flow analysis.
@@ -121,6 +133,16 @@ impl Topic {
     /// The same, for languages whose values are known. A refusal calls it `feature`.
     pub const fn needing_values(self, feature: &'static str) -> Self {
         Self { needs_values: Some(feature), ..self }
+    }
+
+    /// The same, for which structured code is split up into statements that can be run.
+    pub const fn on_plain_code(self) -> Self {
+        Self { subject: |study| study.at(Level::Plain), ..self }
+    }
+
+    /// The same, for which structured code is taken as three-address code.
+    pub const fn on_three_address_code(self) -> Self {
+        Self { subject: |study| study.at(Level::ThreeAddress), ..self }
     }
 
     /// The same, with questions to practise on.
@@ -141,6 +163,7 @@ impl Topic {
     /// Its lesson on `study`, whose function must have a statement.
     pub fn open(&self, study: &Rc<Study>, syllabus: &Syllabus) -> Result<Box<dyn Lesson>, Refusal> {
         self.admit(study)?;
+        let study = &(self.subject)(study)?;
         Ok(match self.kind {
             Kind::Lesson(open) => open(study, syllabus)?,
             Kind::Analysis(solve) => solve(study, syllabus)?,

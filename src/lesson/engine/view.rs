@@ -9,7 +9,7 @@ use super::{Prose, SetView, columns};
 use crate::cfg::{Cfg, EdgeId};
 use crate::dataflow::Order;
 use crate::ir::print::{Code, Printer};
-use crate::ir::{BitSet, BlockId, BlockSet, Body, Point, StmtId};
+use crate::ir::{BitSet, BlockId, BlockSet, Body, Listed, Point, Span, StmtId};
 
 /// What a step says.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -199,6 +199,8 @@ pub struct Spotlight {
     pub current: Option<BlockId>,
     /// Statements that stand out.
     pub statements: Vec<StmtId>,
+    /// A stretch of the text that stands out, in place of their lines.
+    pub source: Option<Span>,
     /// Other blocks that stand out.
     pub blocks: Vec<(BlockId, Tone)>,
     /// Edges that stand out, each perhaps with a caption in place of its label.
@@ -328,6 +330,7 @@ impl Line {
     /// How a statement stands in `body`.
     pub fn of(body: &Body, id: StmtId) -> Self {
         match body.as_listed(id) {
+            Some(Listed { made: Some(code), .. }) => Self::Written((**code).clone()),
             Some(_) => Self::Listed,
             None => {
                 Self::Written(Printer::of(body).statement(&body.statements[id], body.homes[id]))

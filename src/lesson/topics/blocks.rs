@@ -32,6 +32,7 @@ const ABOUT: About = About {
         "two-edges.tac",
         "picture.tac",
         "functions.tac",
+        "grades.c",
         "triangle.bril",
         "average.py",
     ],
@@ -192,6 +193,9 @@ impl Blocks {
             (_, Flow::AnyOf { .. }, Some(to)) => say!(study, "{} may go on to {}", id, to),
             (EdgeKind::Jump, _, Some(to)) => {
                 say!(study, "{} jumps to {}, the leader of {}", id, self.leaders[to].statement, to)
+            }
+            (_, Flow::Next, Some(to)) if study.body.listing.onward_from(id).is_some() => {
+                say!(study, "{} ends a body, so control goes on to {} with no jump written", id, to)
             }
             (_, Flow::Next, Some(to)) => {
                 say!(study, "{} is not a jump, so control falls through to {}", id, to)

@@ -12,7 +12,8 @@ use crate::lesson::engine::{
 use crate::study::Study;
 use crate::transform::dce::{Dead, DeadStores, remove_dead_stores};
 
-pub const TOPIC: Topic = Topic::new("deadStores", "Dead stores", ABOUT, Kind::Pass(PASS));
+pub const TOPIC: Topic =
+    Topic::new("deadStores", "Dead stores", ABOUT, Kind::Pass(PASS)).on_three_address_code();
 
 const ABOUT: About = About {
     group: Group::Optimise,

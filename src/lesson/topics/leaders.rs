@@ -1,7 +1,7 @@
 //! Why a statement is a leader or is not, for the Blocks lesson and for practice.
 
 use crate::cfg::{Leader, Leaders};
-use crate::ir::{Flow, StmtId};
+use crate::ir::{Flow, StmtId, Tags};
 use crate::lesson::engine::{Prose, say};
 use crate::study::Study;
 
@@ -32,10 +32,13 @@ pub fn leader_rule(study: &Study) -> Prose {
             ));
         }
     };
+    let headed = || statements.iter().map(|each| &each.tags).filter(|tags| tags.heading.is_some());
     let others = [
-        (statements.iter().any(|each| each.tags.heading.is_some()), "under every heading"),
+        (headed().any(|tags| !tags.names_node()), "under every heading"),
+        (headed().any(Tags::names_node), "at every statement in labelled brackets"),
         (
-            statements.iter().any(|each| each.tags.leads.is_some()),
+            statements.iter().any(|each| each.tags.leads.is_some())
+                || !study.body.listing.onward.is_empty(),
             "wherever the code's own structure parts or joins ways",
         ),
         (study.options.separate_conditions, "at every test"),
@@ -72,15 +75,28 @@ pub fn rules(study: &Study, leader: &Leader) -> Vec<(&'static str, Prose)> {
     if leader.is_first {
         rules.push(("first statement", say!(study, "it is the first statement")));
     }
-    if let Some(heading) = &tags.heading {
+    if tags.names_node() {
+        rules.push(("label", say!(study, "it has a label of its own")));
+    } else if let Some(heading) = &tags.heading {
         rules.push(("heading", say!(study, "it is under the heading {}", &**heading)));
     }
     if let Some(jumper) = leader.target_of {
         rules.push(("jump target", say!(study, "{} jumps to it", jumper)));
+    } else if let Some(source) = leader.reached_from {
+        rules.push(("ways meet", say!(study, "control comes to it from {}", source)));
     } else if let Some(label) = tags.label.as_deref().filter(|_| leader.is_labelled) {
         rules.push(("label", say!(study, "it has the label {}", label)));
     }
-    if leader.follows_jump {
+    if leader.follows_jump && !statements[leader.statement - 1].code.is_terminator() {
+        rules.push((
+            "after a branch or a loop",
+            say!(
+                study,
+                "control does not come to it from {}, which is before it",
+                leader.statement - 1
+            ),
+        ));
+    } else if leader.follows_jump {
         let (rule, what) = match statements[leader.statement - 1].code.flow {
             Flow::Return(_) => ("after a return", "return"),
             Flow::Halt(_) => ("after a halt", "halt"),

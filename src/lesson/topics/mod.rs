@@ -6,6 +6,7 @@ pub mod critical_edges;
 pub mod dead_stores;
 pub mod leaders;
 pub mod loops;
+pub mod lowering;
 pub mod next_use;
 pub mod paths;
 pub mod registers;

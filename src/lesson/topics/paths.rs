@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::cfg::{self, Edge, EdgeId, Move, Node, PathEnd, PathSearch};
-use crate::ir::BitSet;
+use crate::ir::{BitSet, Flow};
 use crate::lesson::engine::prose::{self, called, count};
 use crate::lesson::engine::{
     About, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Phases, Prose, Row,
@@ -232,10 +232,15 @@ impl Paths {
         let reachable = || cfg.blocks.iter().filter(|block| block.reachable);
         let (edges, nodes) =
             (reachable().map(Node::ways_out).sum::<usize>(), reachable().count() + 1);
-        let text = Prose::from(PURPOSE).and(self.untested()).and(
-    "Pick one to light it up. The cyclomatic complexity, over the reachable blocks and EXIT, is \
-     one more than the number of two-way decisions.",
-);
+        let switches =
+            self.study.body.statements.iter().any(|each| matches!(each.flow, Flow::Switch { .. }));
+        let text = Prose::from(PURPOSE)
+            .and(self.untested())
+            .and(
+                "Pick one to light it up. The cyclomatic complexity, over the reachable blocks and \
+                  EXIT, is one more than the number of two-way decisions.",
+            )
+            .and(switches.then_some("A switch with n ways out counts as n − 1 of them."));
         Narration::new(format!("{extent}: {exits} exit, {loops} loop"), text).with(
             "complexity",
             format!(

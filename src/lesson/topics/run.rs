@@ -19,8 +19,9 @@ use crate::limits::{self, Exceeded};
 use crate::run::{Cause, Inputs, Machine};
 use crate::study::Study;
 
-pub const TOPIC: Topic =
-    Topic::new("run", "Run", ABOUT, Kind::Lesson(Run::open)).needing_values("Running");
+pub const TOPIC: Topic = Topic::new("run", "Run", ABOUT, Kind::Lesson(Run::open))
+    .needing_values("Running")
+    .on_plain_code();
 
 const ABOUT: About = About {
     group: Group::ControlFlow,
@@ -141,18 +142,23 @@ impl Run {
         .ok()?;
         let failed = *moment == Moment::Answer && matches!(self.problem, Some((_, Some(_))));
         let mut dropped = 0;
-        let mut keep_last = |output: &mut Vec<String>, slack: usize| {
-            if output.len() > OUTPUT_SHOWN + slack {
-                dropped += output.drain(..output.len() - OUTPUT_SHOWN).len();
+        let mut keep_last = |output: &mut String| {
+            if let Some((at, _)) = output.rmatch_indices('\n').nth(OUTPUT_SHOWN) {
+                dropped += output.drain(..=at).filter(|&c| c == '\n').count();
             }
+            // What is kept is gone over again only once it has doubled.
+            2 * output.len().max(OUTPUT_SHOWN)
         };
+        let mut room = OUTPUT_SHOWN;
         for _ in 0..self.position(moment).0 + usize::from(failed) {
             if machine.step_over().is_err() {
                 break;
             }
-            keep_last(&mut machine.output, OUTPUT_SHOWN);
+            if machine.output.len() > room {
+                room = keep_last(&mut machine.output);
+            }
         }
-        keep_last(&mut machine.output, 0);
+        keep_last(&mut machine.output);
         Some((machine, dropped))
     }
 
@@ -253,8 +259,10 @@ impl Lesson for Run {
             ),
         };
         let Some((machine, earlier)) = replayed else { return narration };
-        let output = (!machine.output.is_empty())
-            .then(|| Output { text: machine.output.join("\n"), earlier });
+        let output = (!machine.output.is_empty()).then(|| Output {
+            text: machine.output.strip_suffix('\n').unwrap_or(&machine.output).into(),
+            earlier,
+        });
         let narration = Narration { output, ..narration };
         match machine.result {
             Some(value) => narration.with("returned", value.to_string()),

@@ -1,5 +1,7 @@
 //! A whole run.
 
+use std::rc::Rc;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 use tsify::Tsify;
@@ -10,7 +12,7 @@ use crate::limits;
 use crate::limits::Exceeded;
 use crate::run::{Inputs, Machine, Stopped, Tally};
 use crate::study::{Refusal, Study};
-use crate::syntax::{Diagnostic, Manner};
+use crate::syntax::{Diagnostic, Level, Manner};
 
 /// What a run did.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -34,10 +36,10 @@ pub struct RunReport {
 
 impl RunReport {
     /// Runs the function of `study`.
-    pub fn of(study: &Study, inputs: &Inputs, step_limit: u64) -> Result<Self, Refusal> {
+    pub fn of(study: &Rc<Study>, inputs: &Inputs, step_limit: u64) -> Result<Self, Refusal> {
         let mut output = String::new();
-        let report = Self::printing(study, inputs, step_limit, |line| {
-            output.extend([&line, "\n"]);
+        let report = Self::printing(study, inputs, step_limit, |text| {
+            output += text;
             if output.len() > limits::KEPT_OUTPUT {
                 Err(Refusal::from(Exceeded::Output))
             } else {
@@ -47,14 +49,15 @@ impl RunReport {
         Ok(Self { output, ..report })
     }
 
-    /// The same, but each line that it prints is handed to `print` and not kept.
+    /// The same, but what it prints is handed to `print` and not kept.
     pub fn printing<E: From<Refusal>>(
-        study: &Study,
+        study: &Rc<Study>,
         inputs: &Inputs,
         step_limit: u64,
-        mut print: impl FnMut(String) -> Result<(), E>,
+        mut print: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<Self, E> {
         study.require_values("Running")?;
+        let study = &*study.at(Level::Plain)?;
         if study.body.statements.is_empty() {
             return Ok(Self::default());
         }
@@ -67,7 +70,8 @@ impl RunReport {
         while outcome.is_ok() && machine.position().is_some() {
             outcome = machine.step();
             if !machine.output.is_empty() {
-                machine.output.drain(..).try_for_each(&mut print)?;
+                print(&machine.output)?;
+                machine.output.clear();
             }
         }
         let Tally { statements, operations } = machine.tally;

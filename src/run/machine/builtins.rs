@@ -14,7 +14,28 @@ impl<'a> Machine<'a> {
             (Builtin::Allocate, &[Value::Integer(size @ 0..)]) => {
                 Value::Pointer(self.memory.create(Kind::Allocated(size))?)
             }
-            (Builtin::Allocate, [size]) => return Err(Cause::BadSize(size.to_string())),
+            (Builtin::Filled, &[Value::Integer(size @ 0..), value]) => {
+                Value::Pointer(self.memory.filled(size, value)?)
+            }
+            (Builtin::Characters, [text]) => {
+                let text = text.to_string();
+                let start = self.memory.filled(text.len() as i64 + 1, Value::Integer(0))?;
+                let bytes =
+                    (0..).zip(text.bytes().map(|byte| Value::Integer(byte.cast_signed().into())));
+                self.memory.fill(start, &bytes.collect())?;
+                Value::Pointer(start)
+            }
+            (Builtin::Length, &[Value::Pointer(start)]) => {
+                Value::Integer(self.memory.length(start)?)
+            }
+            (Builtin::Move, &[Value::Pointer(to), Value::Pointer(from), Value::Integer(size)]) => {
+                self.spend(size.unsigned_abs())?;
+                self.memory.copy(to, from, size)?;
+                Value::Pointer(to)
+            }
+            (Builtin::Allocate | Builtin::Filled, [size, ..]) => {
+                return Err(Cause::BadSize(size.to_string()));
+            }
             (Builtin::Free, &[Value::Pointer(start)]) => {
                 self.memory.free(start)?;
                 Value::Null

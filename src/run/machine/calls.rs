@@ -21,16 +21,19 @@ pub struct Frame {
 }
 
 impl<'a> Machine<'a> {
-    /// Calls the text's own function of that name, or else the builtin.
+    /// Calls the text's own function of that name, or else the builtin or the library's.
     pub(super) fn call(&mut self, name: &str, arguments: Arguments) -> Result<(), Cause> {
         if let Some(&routine) = self.by_name.get(name) {
             let wanted = self.routines[routine].body.variables.parameters.len();
-            let values = self.take_arguments(name, arguments, wanted)?;
+            let values = self.take_arguments(name, arguments, Some(wanted))?;
             return self.open(routine, &values);
         }
-        let builtin = Builtin::named(name).ok_or_else(|| Cause::UnknownFunction(name.into()))?;
-        let values = self.take_arguments(name, arguments, builtin.arity())?;
-        let result = self.builtin(builtin, &values)?;
+        let builtin = Builtin::named(name);
+        let values = self.take_arguments(name, arguments, builtin.map(Builtin::arity))?;
+        let result = match builtin {
+            Some(builtin) => self.builtin(builtin, &values)?,
+            None => self.library(name, &values)?,
+        };
         self.operands.push(Ok(result));
         Ok(())
     }
@@ -39,15 +42,14 @@ impl<'a> Machine<'a> {
         &mut self,
         name: &str,
         arguments: Arguments,
-        wanted: usize,
+        wanted: Option<usize>,
     ) -> Result<Vec<Value<'a>>, Cause> {
         let values = match arguments {
             Arguments::Listed(count) => self.pop_several(count as usize)?,
             Arguments::Pushed { count, reversed } => {
-                let first = self
-                    .arguments
-                    .len()
-                    .saturating_sub(count.map_or(wanted, |count| count as usize));
+                let first = self.arguments.len().saturating_sub(
+                    count.map(|count| count as usize).or(wanted).unwrap_or(usize::MAX),
+                );
                 let first = first.max(self.frame().first_argument);
                 let mut values = self.arguments.split_off(first);
                 self.memory.release(values.len());
@@ -57,7 +59,7 @@ impl<'a> Machine<'a> {
                 values
             }
         };
-        if values.len() != wanted {
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != values.len()) {
             return Err(Cause::Arguments { name: name.into(), wanted, given: values.len() });
         }
         Ok(values)

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod calls;
+mod library;
 mod operands;
 mod routine;
 mod variables;
@@ -17,8 +18,8 @@ use super::memory::Memory;
 
 use super::{Cause, Inputs};
 use crate::ir::{
-    Action, BlockId, Body, Builtin, Expr, Flow, Place, Point, Span, StmtId, Target, Term, UnaryOp,
-    Value, VarId,
+    Action, Arm, BlockId, Body, Builtin, Expr, Flow, INITIALISER, Place, Point, Span, StmtId,
+    Target, Term, UnaryOp, Value, VarId,
 };
 use crate::limits;
 
@@ -65,8 +66,8 @@ pub struct Machine<'a> {
     positional_taken: usize,
     steps_left: u64,
     step_limit: u64,
-    /// The lines printed and not yet taken away.
-    pub output: Vec<String>,
+    /// What has been printed and not yet taken away.
+    pub output: String,
     /// How much it has done.
     pub tally: Tally,
     /// What the outermost call returned, or the status with which the program stopped.
@@ -99,7 +100,7 @@ impl<'a> Machine<'a> {
             positional_taken: entry.variables.parameters.len().min(inputs.positional.len()),
             steps_left: step_limit,
             step_limit,
-            output: Vec::new(),
+            output: String::new(),
             tally: Tally::default(),
             result: None,
         };
@@ -109,6 +110,16 @@ impl<'a> Machine<'a> {
 
     fn start(&mut self, entry: &Body) -> Result<(), Cause> {
         self.link(entry)?;
+        if let Some(&routine) = self.by_name.get(INITIALISER).filter(|_| entry.name != INITIALISER)
+        {
+            self.open(routine, &[])?;
+            while self.position().is_some() {
+                self.step().map_err(|stopped| stopped.cause)?;
+            }
+            self.frames.clear();
+            (self.tally, self.result) = Default::default();
+        }
+        self.give_globals()?;
         let given = &self.inputs.positional[..self.positional_taken];
         let arguments: Result<Vec<_>, _> =
             given.iter().map(|given| self.memory.admit(given)).collect();
@@ -203,6 +214,7 @@ impl<'a> Machine<'a> {
                 *target
             }
             Flow::Branch { otherwise, .. } => otherwise.unwrap_or(next),
+            Flow::Switch { arms, .. } => arm_for(arms, tested)?.unwrap_or(next),
             Flow::AnyOf { targets, or_next: false } if targets.len() == 1 => targets[0],
             Flow::AnyOf { .. } => {
                 return Err(Cause::not_modelled("a choice of successors that has no condition"));
@@ -247,7 +259,9 @@ impl<'a> Machine<'a> {
                 let value = self.pop_to_copy()?;
                 self.store(frame, place, value)?;
             }
-            Action::Summary(_) => return Err(Cause::not_modelled("this language")),
+            Action::Summary(_) | Action::Compound(_) => {
+                return Err(Cause::not_modelled("this language"));
+            }
             Action::Evaluate(_) => drop(self.pop()?),
             Action::Argument(_) => {
                 self.memory.hold(1)?;
@@ -275,10 +289,8 @@ impl<'a> Machine<'a> {
                 _ => value.to_string(),
             });
         }
-        if on_one_line {
-            self.output.push(texts.join(" "))
-        } else {
-            self.output.extend(texts)
+        if on_one_line || !texts.is_empty() {
+            self.output.extend([&texts.join(if on_one_line { " " } else { "\n" }), "\n"]);
         }
         self.spend(((limits::RUN_VALUES - room) / ELEMENTS_PER_STEP) as u64)
     }
@@ -314,6 +326,23 @@ impl<'a> Machine<'a> {
         *taken += 1;
         self.memory.admit(given.get(*taken - 1).ok_or_else(|| Cause::NoInput(name.into()))?)
     }
+}
+
+/// Where a `switch` on a value jumps, if it does.
+fn arm_for(arms: &[Arm<Target>], tested: Option<Value>) -> Result<Option<Target>, Cause> {
+    let value = tested.and_then(|value| match value {
+        Value::Character(character) => Some(u32::from(character).into()),
+        _ => value.integer(),
+    });
+    for (arm, case) in arms.iter().flat_map(|arm| arm.cases.iter().map(move |case| (arm, case))) {
+        if value
+            .and_then(|value| case.takes(value))
+            .ok_or_else(|| Cause::not_modelled(format!("whether case {case} is taken")))?
+        {
+            return Ok(Some(arm.target));
+        }
+    }
+    Ok(arms.iter().find(|arm| arm.cases.is_empty()).map(|arm| arm.target))
 }
 
 /// Whether a term is an arithmetic, comparison or logic operator.

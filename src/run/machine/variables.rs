@@ -5,6 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use super::calls::Frame;
 use super::operands::Operand;
+use super::routine::Routine;
 use crate::ir::{Body, Pointer, UnaryOp, Value, VarId};
 use crate::run::inputs::Given;
 use crate::run::memory::{Kind, at_address};
@@ -49,12 +50,7 @@ impl<'a> Machine<'a> {
                 if body.variables.globals.contains(var) {
                     let key = (name, body.variables.statics.contains(var).then_some(index));
                     if let Entry::Vacant(entry) = homes.entry(key) {
-                        let home = self.memory.create(Kind::Variable)?;
-                        if let Some(given) = given(name) {
-                            let value = self.memory.admit(given)?;
-                            self.memory.store(home, value)?;
-                        }
-                        entry.insert(home);
+                        entry.insert(self.memory.create(Kind::Variable)?);
                     }
                     routine.globals.push((var, homes[&key]));
                 } else if let Some(given) = given(name)
@@ -70,6 +66,21 @@ impl<'a> Machine<'a> {
             due.filter_map(|due| due.term.memory_name()).find_map(given)
         {
             self.memory.fill(at_address(0), elements)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the globals their inputs, which take the place of their first values.
+    pub(super) fn give_globals(&mut self) -> Result<(), Cause> {
+        for Routine { body, globals, .. } in &self.routines {
+            for &(var, home) in globals {
+                if let Some(given) =
+                    self.inputs.named.get(&body.variables[var]).and_then(|all| all.first())
+                {
+                    let value = self.memory.admit(given)?;
+                    self.memory.store(home, value)?;
+                }
+            }
         }
         Ok(())
     }

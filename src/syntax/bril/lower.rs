@@ -73,6 +73,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
         };
         let line = source.line_of(span.start());
         statements.push(Listed {
+            made: None,
             code: Statement { action, flow },
             tags,
             text: text.into(),

@@ -191,7 +191,7 @@ impl<'m, 'a> Builder<'m, 'a> {
         let (text, line) =
             (self.module.text(span).into(), self.module.source.line_of(span.start()));
         let tags = Tags { leads: self.leads.take(), ..Tags::default() };
-        let statement = Listed { code: Action::Nothing.into(), tags, text, span, line };
+        let statement = Listed { code: Action::Nothing.into(), tags, text, span, line, made: None };
         let (runs_code, reads_all) = (mentions.runs_code, mentions.reads_all);
         let id = self.drafts.push(Draft {
             statement,
@@ -319,7 +319,14 @@ fn finish(name: String, mut variables: Variables, drafts: IndexVec<StmtId, Draft
     };
     let statements = drafts.into_iter_enumerated().map(statement).collect();
     variables.captured = readable;
-    Listing { name, variables: variables.into(), statements, phis: Vec::new(), unwinding }
+    Listing {
+        onward: Vec::new(),
+        name,
+        variables: variables.into(),
+        statements,
+        phis: Vec::new(),
+        unwinding,
+    }
 }
 
 /// Why control takes each way, unless that makes no difference to any.

@@ -222,6 +222,7 @@ impl Graph {
             };
             let flow = Flow::AnyOf { targets: targets.into(), or_next: false };
             Listed {
+                made: None,
                 code: Statement { action: Action::Arrows, flow },
                 tags: Tags { heading: Some(name.as_str().into()), ..Tags::default() },
                 text: format!("{name} -> {}", names.join(", ")).into(),

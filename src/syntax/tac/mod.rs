@@ -20,7 +20,7 @@ mod lines;
 mod listing;
 mod shapes;
 mod statements;
-mod tokens;
+pub(super) mod tokens;
 mod writer;
 
 pub(super) use listing::parse;

@@ -23,6 +23,10 @@ pub const CHECKS: &[Check] = &[
     ("it is the first statement", |s| s.leader() == 0),
     ("it is under the heading {}", |s| s.body.listing.statements[s.leader()].tags.heading.as_deref() == Some(s.words(0))),
     ("{} jumps to it", |s| s.jumps(s.id(0), s.leader())),
+    ("control comes to it from {}", |s| s.goes_on_to(s.id(0)) == Some(Target::At(s.leader()))),
+    ("control does not come to it from {}, which is before it",
+        |s| s.id(0) + 1 == s.leader() && s.goes_on_to(s.id(0)) != Some(Target::At(s.leader())) && !s.jumps(s.id(0), s.leader())),
+    ("it has a label of its own", |s| s.body.listing.statements[s.leader()].tags.heading.is_some()),
     ("it has the label {}", |s| s.body.listing.statements[s.leader()].tags.label.as_deref() == Some(s.words(0))),
     ("it comes right after a {}", |s| match s.body.statements[s.leader() - 1].flow {
         Flow::Next => false,
@@ -55,6 +59,8 @@ pub const CHECKS: &[Check] = &[
     ("{} may go on to {}", |s| s.may_go_on()),
     ("{} jumps to {}, the leader of {}", |s| s.jumps(s.id(0), s.id(1)) && s.body.code(s.block(2))[0] == s.id(1)),
     ("{} is not a jump, so control falls through to {}", |s| s.statement(0).flow == Flow::Next && s.is_next(s.id(0), s.block(1))),
+    ("{} ends a body, so control goes on to {} with no jump written",
+        |s| s.statement(0).flow == Flow::Next && s.is_next(s.id(0), s.block(1)) && s.body.code(s.block(1))[0] != s.id(0) + 1),
     ("{} does not jump, and control falls through to {}", |s| s.statement(0).flow.falls_through() && s.is_next(s.id(0), s.block(1))),
     ("{} returns", |s| matches!(s.statement(0).flow, Flow::Return(_))),
     ("{} makes a call, and control does not come back", |s| matches!(s.statement(0).flow, Flow::Halt(_)) && s.statement(0).calls()),
@@ -62,7 +68,7 @@ pub const CHECKS: &[Check] = &[
     ("{} may leave the function", |s| s.statement(0).flow.targets().any(|&to| to == Target::Exit)),
     ("{} jumps out of the function", |s| s.statement(0).flow.targets().any(|&to| to == Target::Exit)),
     ("{} goes on, and there is nothing after it",
-        |s| s.statement(0).flow.falls_through() && s.id(0) == s.body.statements.last_idx()),
+        |s| s.goes_on_to(s.id(0)) == Some(Target::Exit)),
     ("When {}, {}.", |s| {
         let falls = ["falls through", "goes on"].iter().any(|words| s.words(1).contains(words));
         let block = &s.cfg.blocks[s.current()];
@@ -130,12 +136,19 @@ impl Said<'_> {
     fn leads_for(&self, id: StmtId, place: &str) -> bool {
         let statement = &self.body.listing.statements[id];
         match place {
-            "under every heading" => statement.tags.heading.is_some(),
+            "under every heading" | "at every statement in labelled brackets" => {
+                statement.tags.heading.is_some()
+            }
             "at every test" => {
                 self.study.options.separate_conditions
-                    && matches!(statement.code.flow, Flow::Branch { .. })
+                    && matches!(statement.code.flow, Flow::Branch { .. } | Flow::Switch { .. })
             }
-            _ => statement.tags.leads.is_some(),
+            _ => {
+                let mut others = self.body.statements.indices().filter(|&from| from + 1 != id);
+                statement.tags.leads.is_some()
+                    || id > 0 && self.goes_on_to(id - 1) != Some(Target::At(id))
+                    || others.any(|from| self.goes_on_to(from) == Some(Target::At(id)))
+            }
         }
     }
 
@@ -160,7 +173,15 @@ impl Said<'_> {
     }
 
     fn is_next(&self, id: StmtId, block: BlockId) -> bool {
-        self.body.code(block)[0] == id + 1
+        self.goes_on_to(id) == Some(Target::At(self.body.code(block)[0]))
+    }
+
+    /// Where control goes from a statement when that does not jump, if it ever does not.
+    fn goes_on_to(&self, id: StmtId) -> Option<Target<StmtId>> {
+        let is_last = id == self.body.statements.last_idx();
+        let next = if is_last { Target::Exit } else { Target::At(id + 1) };
+        let onward = self.body.listing.onward_from(id).unwrap_or(next);
+        self.body.statements[id].flow.falls_through().then_some(onward)
     }
 
     fn can_exit(&self) -> bool {

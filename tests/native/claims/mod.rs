@@ -7,6 +7,7 @@ mod back_end;
 mod blocks;
 mod cards;
 mod dead_stores;
+mod lowering;
 mod marking;
 mod passes;
 mod programs;
@@ -26,6 +27,7 @@ use serde_json::json;
 
 use self::scene::Said;
 use crate::model::conventions;
+use crate::structured::translations;
 use crate::support::*;
 
 /// A wording, and whether a claim in that wording is true.
@@ -44,6 +46,7 @@ const JOINTS: &[Check] = &[
 static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
     let groups = [
         JOINTS,
+        lowering::CHECKS,
         blocks::CHECKS,
         passes::CHECKS,
         sets::CHECKS,
@@ -69,6 +72,16 @@ proptest! {
     #[test]
     fn every_sentence_about_python_is_true(text in programs::python(), mut options in conventions(), separate: bool) {
         (options["function"], options["separateConditions"]) = ("f".into(), separate.into());
+        tour::check_everything(&text, &options);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_sentence_about_structured_code_is_true(text in programs::structured(), mut options in conventions(), translation in translations(), separate: bool) {
+        (options["translation"], options["separateConditions"]) = (translation, separate.into());
         tour::check_everything(&text, &options);
     }
 }

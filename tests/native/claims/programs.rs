@@ -74,22 +74,69 @@ pub fn python() -> impl Strategy<Value = String> {
         "with a as b:#",
         "match a:\n case [c]:\n  b = c\nif b:#",
     ];
-    fn indented(body: &[String]) -> String {
-        format!("\n {}\n", body.join("\n").replace('\n', "\n "))
-    }
-    let simple = prop::sample::select(&SIMPLE[..]).prop_map(String::from);
-    let statement = simple.prop_recursive(2, 8, 2, |inner| {
+    nested(&SIMPLE, &COMPOUND).prop_map(|body| {
+        let body = [format!("while a:{}", indented(&body)), "return b".into()];
+        format!("def f(a, b):{}", indented(&body))
+    })
+}
+
+/// A random function in C, in the same way. It may end in its loop.
+pub fn structured() -> impl Strategy<Value = String> {
+    const SIMPLE: [&str; 16] = [
+        "a = 1;",
+        "b = a + c * 2;",
+        "c = h(b);",
+        "a += b;",
+        "print(c);",
+        "return a;",
+        "break;",
+        "continue;",
+        "m[a++] = c;",
+        "b = c = 2;",
+        "a = b ? c++ : a + b;",
+        "b && (c = a + b);",
+        "g = m[b];",
+        "scanf(\"%d\", &x);",
+        "c = 2, b = c + 1;",
+        "exit(1);",
+    ];
+    const COMPOUND: [&str; 9] = [
+        "if (a) {#}",
+        "if (b > 0 && m[b]) {#} else {#}",
+        "if ((c = b) > 0 || !a--) {#} else if (x) {#}",
+        "while (b < c) {#}",
+        "do {#} while (--c);",
+        "for (int c = 0; c < x; c++) {#}",
+        "for (;;) {#}",
+        "switch (a) {\ncase 1:#case 2: case 3:#}",
+        "switch (b++ % 2) {\ndefault:#case 0:#}",
+    ];
+    (nested(&SIMPLE, &COMPOUND), prop::sample::select(&["", "return b;"][..])).prop_map(
+        |(body, last)| {
+            format!("int g;\nint f(int a, int b) {{\nwhile (a) {{{}}}\n{last}}}", indented(&body))
+        },
+    )
+}
+
+fn indented(body: &[String]) -> String {
+    format!("\n {}\n", body.join("\n").replace('\n', "\n "))
+}
+
+/// Some statements. Each `#` of a `compound` one is a body.
+fn nested(
+    simple: &'static [&str],
+    compound: &'static [&str],
+) -> impl Strategy<Value = Vec<String>> {
+    let simple = prop::sample::select(simple).prop_map(String::from);
+    let statement = simple.prop_recursive(2, 8, 2, move |inner| {
         let bodies = prop::collection::vec(prop::collection::vec(inner, 1..3), 3);
-        (prop::sample::select(&COMPOUND[..]), bodies).prop_map(|(form, bodies)| {
+        (prop::sample::select(compound), bodies).prop_map(|(form, bodies)| {
             bodies
                 .iter()
                 .fold(form.to_string(), |form, body| form.replacen('#', &indented(body), 1))
         })
     });
-    prop::collection::vec(statement, 1..4).prop_map(|body| {
-        let body = [format!("while a:{}", indented(&body)), "return b".into()];
-        format!("def f(a, b):{}", indented(&body))
-    })
+    prop::collection::vec(statement, 1..4)
 }
 
 /// The conventions of each preset, and the orders that none of them has.
@@ -98,15 +145,15 @@ pub fn presets() -> impl Iterator<Item = Value> {
         json!({ "leaders": "targets", "order": "postorder", "liveOut": "all" }),
         json!({ "order": "worklist" }),
     ];
-    PRESETS.iter().map(|preset| json!(preset.options)).chain(others)
+    PRESETS.iter().map(|preset| json!(preset.to_options())).chain(others)
 }
 
 /// The page's examples and some odd programs, each with the options that it needs.
 pub fn corpus() -> impl Iterator<Item = (String, Value)> {
     let folders = [root().join("www/examples"), root().join("tests/programs/claims")];
-    let paths = folders
-        .into_iter()
-        .flat_map(|folder| [files(&folder, "tac"), files(&folder, "py")].concat());
+    let paths = folders.into_iter().flat_map(|folder| {
+        ["tac", "py", "c", "txt"].map(|extension| files(&folder, extension)).concat()
+    });
     paths.map(|path| {
         let own = path.with_extension("json");
         (read(&path), if own.exists() { read_json(&own) } else { json!({}) })

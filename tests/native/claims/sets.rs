@@ -50,14 +50,19 @@ pub const CHECKS: &[Check] = &[
     ("{} {} {}, and {} {}.", |s| s.is_subject(s.number(0)) && s.does(1) && s.does(3)),
     ("{} kills nothing that arrives.", |s| s.is_subject(s.number(0)) && s.passing()[0].is_subset(&s.passing()[1])),
     ("No path has reached {} yet.", |s| s.is_subject(s.number(0)) && s.passing()[0].contains(&TOP)),
-    ("{} folds to {}", |s| {
-        let Action::Assign(Place::Var(var), _) = s.statement(0).action else { return false };
-        s.var(1) == var && s.named_in(1, &s.carry(&[s.id(0)], s.arriving_at(s.id(0)))).is_some()
-    }),
+    ("{} folds to {}", |s| matches!(s.statement(0).action, Action::Assign(Place::Var(_), _)) && s.makes_constant()),
+    ("{} leaves {}", |s| s.makes_constant()),
     ("{} does not fold, since {} {is|are} not constant there.", |s| s.is_held_up(s.id(0), 1, &s.arriving_at(s.id(0)))),
 ];
 
 impl<'a> Said<'a> {
+    /// Whether the statement of a claim gives its variable the value that is said.
+    fn makes_constant(&self) -> bool {
+        let after = self.carry(&[self.id(0)], self.arriving_at(self.id(0)));
+        self.statement(0).assigned().any(|var| var == self.var(1))
+            && self.named_in(1, &after).is_some()
+    }
+
     fn writes(&self) -> Ids {
         self.any_of(&self.subject(), Body::writes)
     }

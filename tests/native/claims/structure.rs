@@ -67,6 +67,7 @@ pub const CHECKS: &[Check] = &[
     ("This function has {}, so there is little to see here.", |s| match s.words(0) {
         "no edge" => s.cfg.edges.is_empty(),
         "no variable" => s.body.variables.count() == 0,
+        "nothing to translate" => s.study.program.reading.unit.is_none() && s.study.program.logs.iter().any(|log| log.temporaries.is_empty()),
         "no phi" => !s.body.statements.iter().any(tacflow::ir::Statement::is_phi),
         "no definition" => s.body.statements.indices().all(|id| s.body.effects(id).writes.is_empty()),
         "no expression" => s.solved().names.is_empty(),

@@ -48,6 +48,7 @@ pub enum Answer {
 
 /// The function that a topic's sentences are about, and what the topic comes to.
 fn work_out(listed: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> (Rc<Study>, Answer) {
+    let listed = &(topic.subject)(listed).unwrap();
     let study = match topic.pass() {
         Some(pass) => (pass.subject)(listed).unwrap(),
         None if ["operations", "liveRanges", "colouring"].contains(&topic.name) => {

@@ -62,7 +62,7 @@ function Advice(): VNode | null {
   if (hasBegun.value || current.value.link || syllabus.value.stage) return null;
   return (
     <p class="advice">
-      <strong>New here?</strong> Paste your own listing over the source, or step through this one.
+      <strong>New here?</strong> Paste your own program over the source, or step through this one.
     </p>
   );
 }

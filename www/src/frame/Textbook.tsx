@@ -15,6 +15,7 @@ import {
   syllabus,
   topic,
 } from "../state/store";
+import { departuresFrom, TranslationFields } from "./Translation";
 
 const { choices, presets } = catalogue;
 
@@ -64,7 +65,8 @@ export function departures(): string[] {
     own.liveOut && `live at exit: ${live}`,
     own.ignore.length > 0 && `not variables: ${own.ignore.join(", ")}`,
   ];
-  return [...general, ...particular].flatMap((each) => each || []);
+  const shape = departuresFrom((preset ?? usual)?.translation);
+  return [...general, ...shape, ...particular].flatMap((each) => each || []);
 }
 
 export function LiveAtExit(): VNode {
@@ -181,6 +183,7 @@ function AllConventions(): VNode {
           stop on wrong sets.
         </small>
       </fieldset>
+      <TranslationFields />
     </div>
   );
 }
@@ -205,7 +208,8 @@ function isInForce(preset: Preset): boolean {
 
 function adopt(preset: Preset): void {
   batch(() => {
-    changeOptions({ ...preset.options, order: preset.options.order ?? undefined });
+    const { options: own, translation } = preset;
+    changeOptions({ ...own, order: own.order ?? undefined, translation });
     changeSyllabus({ words: preset.words });
     change({ entryAndExit: preset.entryAndExit });
   });

@@ -75,6 +75,7 @@ export function GraphPane(): VNode {
       <div class="toolbar graph-controls">
         <View />
         <Functions />
+        <Lowering />
         {figure && !showsBoth && (
           <fieldset class="segments" aria-label="Picture">
             {[figure.title, "Flow graph"].map((title, index) => (
@@ -111,6 +112,24 @@ function Functions(): VNode | null {
       alternatives={summary.functions.map((name) => ({ value: name, label: name }))}
       onChange={(name) => changeOptions({ function: name })}
     />
+  );
+}
+
+function Lowering(): VNode | null {
+  const isLowered = lesson.value?.isLowered ?? undefined;
+  if (isLowered === undefined || topic.value.name === "lower") return null;
+  const isNeeded = isLowered && !answer.value?.program.options.lowered;
+  return (
+    <button
+      type="button"
+      class="small"
+      aria-pressed={isLowered}
+      disabled={isNeeded}
+      title={isNeeded ? "This topic always starts from three-address code" : undefined}
+      onClick={() => changeOptions({ lowered: !isLowered })}
+    >
+      As three-address code
+    </button>
   );
 }
 
@@ -163,7 +182,7 @@ function Remark(): VNode | null {
     <p class="remark">
       {summary.function
         ? `${summary.function} has no statements.`
-        : "Paste a listing, or pick an example from Programs."}
+        : "Paste a program, or pick an example from Programs."}
     </p>
   );
 }

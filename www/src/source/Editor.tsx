@@ -131,7 +131,7 @@ function create(parent: HTMLElement): EditorView {
         ...historyKeymap,
         { key: "Mod-z", run: undoBeginning },
       ]),
-      placeholder("Paste three-address code here"),
+      placeholder("Paste three-address code, C, Java or pseudocode here"),
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
       EditorView.domEventObservers({ scroll: (_, editor) => look(editor) }),
       EditorView.updateListener.of((update) => untracked(() => onUpdate(update))),

@@ -22,7 +22,7 @@ export function Programs(): VNode {
         ref={picker}
         type="file"
         hidden
-        accept=".tac,.txt,.bril,.json,.ir,.iloc,.py,.gimple,.cfg,.dot,text/*"
+        accept=".tac,.txt,.bril,.json,.ir,.iloc,.py,.c,.cpp,.java,.pas,.tip,.gimple,.cfg,.dot,text/*"
         onChange={({ currentTarget }) => {
           const file = currentTarget.files?.[0];
           if (file) void openFile(file);

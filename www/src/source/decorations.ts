@@ -29,6 +29,8 @@ class BlockName extends GutterMarker {
   }
 }
 
+const LIT = Decoration.mark({ class: "lit", attributes: { "data-tone": "current" } });
+
 interface Drawn {
   decorations: DecorationSet;
   names: RangeSet<GutterMarker>;
@@ -57,7 +59,7 @@ function underline({ from, to, message }: Problem): Range<Decoration> {
   return mark.range(Math.min(from, to - 1), to);
 }
 
-function draw({ marks, lines, problems }: Annotations, doc: Text): Drawn {
+function draw({ marks, lines, lit, problems }: Annotations, doc: Text): Drawn {
   const decorations: Range<Decoration>[] = marks.map(({ from, to, role, link }) =>
     Decoration.mark({ class: `role-${role}`, attributes: link ? { "data-is": link } : {} }).range(
       from,
@@ -67,6 +69,7 @@ function draw({ marks, lines, problems }: Annotations, doc: Text): Drawn {
   decorations.push(
     ...problems.filter(({ severity, to }) => severity === "error" && to > 0).map(underline),
   );
+  if (lit && lit.start < lit.end) decorations.push(LIT.range(lit.start, lit.end));
   const names: Range<GutterMarker>[] = [];
   for (const line of lines) {
     const { from } = doc.line(line.line);

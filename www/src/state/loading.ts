@@ -48,6 +48,7 @@ export async function openFile(file: File): Promise<void> {
     batch(() => {
       load(text, { name: file.name, isOwn: true }, `Opened ${file.name}.`);
       if (file.name.endsWith(".py")) changeOptions({ language: "python" });
+      if (/\.(c|cpp|java|pas|tip)$/.test(file.name)) changeOptions({ language: "structured" });
     });
   } catch (error) {
     notice.value = { text: messageOf(error), isError: true };

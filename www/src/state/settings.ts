@@ -59,6 +59,18 @@ const schema = v.object({
       ignore: v.optional(names, []),
       function: v.optional(v.string()),
       language: v.optional(anyOf(choices.language)),
+      lowered: v.optional(v.boolean(), false),
+      translation: v.optional(
+        v.object({
+          conditions: v.optional(anyOf(choices.conditions), "jumps"),
+          branches: v.optional(anyOf(choices.branches), "ifFalse"),
+          loopTest: v.optional(anyOf(choices.loopTest), "top"),
+          addressing: v.optional(anyOf(choices.addressing), "indices"),
+          targets: v.optional(anyOf(choices.targets), "labels"),
+          results: v.optional(anyOf(choices.results), "direct"),
+        }),
+        {},
+      ),
     }),
     {},
   ),
@@ -96,7 +108,7 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
   const liveOut = Array.isArray(options.liveOut) ? undefined : options.liveOut;
   return {
     ...rest,
-    options: { ...options, liveOut, ignore: [], function: undefined, language: undefined },
+    options: { ...options, liveOut, ignore: [], function: undefined, language: undefined, lowered: false },
     syllabus: { ...syllabus, skip: 0, block: undefined, follow: undefined, inputs: [] },
     position: undefined,
     view: undefined,

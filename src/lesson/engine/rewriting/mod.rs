@@ -231,6 +231,6 @@ impl Lesson for Replay {
 
     fn result(&self) -> Option<&Rc<Body>> {
         let after = &self.pass.log().after;
-        (self.study().manner().has_values && !self.pass.log().edits.is_empty()).then_some(after)
+        (self.study().is_runnable() && !self.pass.log().edits.is_empty()).then_some(after)
     }
 }

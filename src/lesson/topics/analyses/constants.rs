@@ -6,7 +6,7 @@ use super::why_constant::{Inquiry, obstacles};
 use crate::dataflow::{
     Analysis, Constants, Direction, Flat, Members, Solution, Summarised, Values,
 };
-use crate::ir::{Action, BlockId, Place, Point, StmtId, VarId};
+use crate::ir::{BlockId, Point, StmtId, VarId, VarSet};
 use crate::lesson::engine::{
     About, Card, DataFlow, Group, Link, Mention, Naming, Notation, Noun, Prose, Subject, Terms,
     Topic, prose, say,
@@ -135,22 +135,24 @@ impl Subject for KnownConstants {
                 ));
             }
             analysis.transfer(id, &mut known);
-            if let Action::Assign(Place::Var(var), _) = study.body.statements[id].action
-                && analysis.effect_of(&[id]).generated.is_nothing()
-            {
-                folds.extend(known.get(var).map(|value| (id, var, value.clone())));
-            }
+            let (statement, outright) =
+                (&study.body.statements[id], analysis.effect_of(&[id]).generated);
+            let assigned: VarSet = statement
+                .assigned()
+                .filter(|&var| !statement.is_phi() && outright.get(var).is_none())
+                .collect();
+            folds
+                .extend(assigned.iter().filter_map(|var| Some((id, var, known.get(var)?.clone()))));
         }
         let folded = known.without(&analysis.effect_of(statements).generated);
         folds.retain(|(_, var, value)| folded.get(*var) == Some(value));
         let clause = |(id, var, value): &(StmtId, VarId, Flat)| {
             let statement = Noun::listing([*id], |id| prose::quoted(study, id));
-            say!(
-                study,
-                "{} folds to {}",
-                statement,
-                Noun::members(self, &[(*var, value.clone())].into_iter().collect())
-            )
+            let fact = Noun::members(self, &[(*var, value.clone())].into_iter().collect());
+            match study.body.statements[*id].compound() {
+                Some(_) => say!(study, "{} leaves {}", statement, fact),
+                None => say!(study, "{} folds to {}", statement, fact),
+            }
         };
         let told =
             say!(study, "With what is known, {}.", folds.iter().map(clause).collect::<Vec<_>>());

@@ -36,6 +36,8 @@ const ABOUT: About = About {
         "nested.tac",
         "never-live.tac",
         "array-store.tac",
+        "primes.txt",
+        "labelled.txt",
         "average.py",
     ],
     terms: &[

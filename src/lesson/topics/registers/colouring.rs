@@ -16,7 +16,8 @@ use crate::limits::Exceeded;
 use crate::registers::{Colouring, Interference, Removal};
 use crate::study::Study;
 
-pub const TOPIC: Topic = Topic::new("colouring", "Colouring", ABOUT, Kind::Lesson(Colours::open));
+pub const TOPIC: Topic = Topic::new("colouring", "Colouring", ABOUT, Kind::Lesson(Colours::open))
+    .on_three_address_code();
 
 const ABOUT: About = About {
     group: Group::Registers,

@@ -15,7 +15,8 @@ use crate::lesson::engine::{
 use crate::limits::Exceeded;
 use crate::study::Study;
 
-pub const TOPIC: Topic = Topic::new("liveRanges", "Live ranges", ABOUT, Kind::Lesson(Ranges::open));
+pub const TOPIC: Topic = Topic::new("liveRanges", "Live ranges", ABOUT, Kind::Lesson(Ranges::open))
+    .on_three_address_code();
 
 const ABOUT: About = About {
     group: Group::Registers,

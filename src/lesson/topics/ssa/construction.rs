@@ -23,7 +23,7 @@ pub const PRUNED: Topic = topic("prunedSsa", "Pruned SSA", "pruned-ssa", |study|
 
 const fn topic(name: &'static str, title: &'static str, pass: &'static str, run: Apply) -> Topic {
     let pass = Pass { name: pass, run, subject: |study| Ok(study.with_nothing_ignored()) };
-    Topic::new(name, title, ABOUT, Kind::Pass(pass)).needing_values("SSA form")
+    Topic::new(name, title, ABOUT, Kind::Pass(pass)).needing_values("SSA form").on_plain_code()
 }
 
 const ABOUT: About = About {

@@ -16,8 +16,9 @@ use crate::study::Study;
 use crate::transform::ssa::SsaForm;
 use crate::transform::unssa::{Arrival, Reason, copies, remove_phis};
 
-pub const TOPIC: Topic =
-    Topic::new("unssa", "Out of SSA", ABOUT, Kind::Pass(PASS)).needing_values("SSA form");
+pub const TOPIC: Topic = Topic::new("unssa", "Out of SSA", ABOUT, Kind::Pass(PASS))
+    .needing_values("SSA form")
+    .on_plain_code();
 
 const ABOUT: About = About {
     group: Group::Ssa,

@@ -16,7 +16,8 @@ use crate::study::Study;
 use crate::transform::ssa::SsaForm;
 
 pub const TOPIC: Topic = Topic::new("operations", "Data-flow graphs", ABOUT, Kind::Lesson(open))
-    .needing_values("A data-flow graph");
+    .needing_values("A data-flow graph")
+    .on_plain_code();
 
 const ABOUT: About = About {
     group: Group::Translate,

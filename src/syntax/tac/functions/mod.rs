@@ -58,13 +58,13 @@ pub fn read(
                 heading,
                 number: entry.number.map(|n| n.value.to_string().into()).or(text(entry.line_name)),
                 label,
-                leads: None,
+                ..Tags::default()
             },
         };
         let (text, line) =
             (written(entry.tokens, source).into(), source.line_of(entry.span.start()));
         let code = Statement { action: entry.meaning.action, flow };
-        Listed { code, tags, text, span: entry.span, line }
+        Listed { code, tags, text, span: entry.span, line, made: None }
     };
     let statements = entries.into_iter().zip(flows).map(statement).collect();
     let mut listing =

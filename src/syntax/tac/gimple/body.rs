@@ -219,15 +219,10 @@ impl<'a> Reader<'a, '_> {
             })
         };
         let statement = |Entry { action, flow, tags, tokens }| {
-            let mut flow = flow.map(&mut look_up);
-            // The cases of a switch that go to one block make one edge.
-            if let Flow::AnyOf { targets, .. } = &mut flow {
-                let mut seen = std::collections::BTreeSet::new();
-                *targets = targets.iter().copied().filter(|&target| seen.insert(target)).collect();
-            }
+            let flow = flow.map(&mut look_up);
             let span = span_of(tokens);
             let (text, line) = (written(tokens, source).into(), source.line_of(span.start()));
-            Listed { code: Statement { action, flow }, tags, text, span, line }
+            Listed { code: Statement { action, flow }, tags, text, span, line, made: None }
         };
         self.entries.drain(..).map(statement).collect()
     }

@@ -4,6 +4,7 @@ use super::names::Names;
 use super::value::{right_side, unreadable};
 use crate::ir::{Action, Flow, Place, Term};
 use crate::syntax::tac::shapes::margin::Name;
+use crate::syntax::tac::statements::switch;
 use crate::syntax::tac::tokens::token::{
     Kind, Tokens, bracket_length, mark, outside_brackets, span_of,
 };
@@ -23,9 +24,14 @@ pub fn parse(tokens: Tokens, names: &mut Names) -> Outcome<(Action, Flow<Name>)>
     } else if first.keyword(&["if"]) {
         branch(rest, names).ok_or_else(|| unreadable(tokens))??
     } else if first.keyword(&["switch"]) {
-        let (tested, targets) = switch(rest).ok_or_else(|| unreadable(tokens))?;
-        let flow = Flow::AnyOf { targets: targets.into(), or_next: false };
-        return Ok((Action::Evaluate(right_side(tested, names)?), flow));
+        let (tested, listed) = after_test(rest)
+            .filter(|(_, listed)| !listed.is_empty())
+            .ok_or_else(|| unreadable(tokens))?;
+        let target = |tokens: Tokens| label(&tokens[1..]).ok_or_else(|| unreadable(tokens));
+        Flow::Switch {
+            value: right_side(tested, names)?,
+            arms: switch::arms(&listed[1..], &target)?,
+        }
     } else if rest.is_empty() && first.keyword(&["gimple_nop"]) {
         Flow::Next
     } else {
@@ -91,17 +97,6 @@ fn branch(tokens: Tokens, names: &mut Names) -> Option<Outcome<Flow<Name>>> {
     let (target, otherwise) = (targets.next()??, Some(targets.next()??));
     let flow = |test| Flow::Branch { test, jump_on: true, target, otherwise };
     Some(right_side(tested, names).map(flow))
-}
-
-/// `(k) <default: <L2>, case 1 ... 3: <L0>>`
-fn switch(tokens: Tokens) -> Option<(Tokens, Vec<Name>)> {
-    let (tested, cases) = after_test(tokens)?;
-    let target = |case: Tokens| {
-        case.first()?.keyword(&["case", "default"]);
-        label(&case[case.iter().position(|token| token.is(":"))? + 1..])
-    };
-    let targets = cases.split(|token| token.is(",")).map(target).collect::<Option<_>>()?;
-    Some((tested, targets))
 }
 
 /// The refusal of a statement that brings edges which the dump's text does not show.

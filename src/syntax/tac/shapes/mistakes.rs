@@ -85,7 +85,8 @@ pub fn unclosed(open: &Token, closing: &str, tokens: Tokens) -> Diagnostic {
 
 /// `body` is in a language with loops and branches that have bodies.
 pub fn structured(body: Tokens) -> Diagnostic {
-    let message = "this is structured code, not three-address code: write it with labels and goto";
+    let message = "this is structured code, not three-address code: read it as that, or write it \
+                   with labels and goto";
     Diagnostic::error(span_of(body), message)
 }
 

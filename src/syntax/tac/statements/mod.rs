@@ -8,6 +8,7 @@ mod jump;
 pub mod meaning;
 pub mod phi;
 pub mod quadruple;
+pub mod switch;
 
 use self::meaning::Meaning;
 use crate::ir::{Access, Action, Builtin, Expr, Flow, Form, Term};
@@ -35,7 +36,7 @@ pub fn parse(body: Tokens, scope: &mut Scope) -> Result<Meaning, Diagnostic> {
             ..Flow::AnyOf { targets: targets.into(), or_next: false }.into()
         });
     }
-    if let Some(flow) = jump::parse(body, scope) {
+    if let Some(flow) = jump::parse(body, scope).or_else(|| switch::parse(body, scope)) {
         return flow.map(Meaning::from);
     }
     if let Some(arrow) = opcode::arrow(body) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::names::is_word;
 use crate::ir::print::{ENTRY, EXIT};
 use crate::ir::{
-    Action, BlockId, BlockSet, Body, Flow, Namer, PerBlock, StmtId, Target, is_block_name,
+    Action, Block, BlockId, BlockSet, Body, Flow, Namer, PerBlock, StmtId, Target, is_block_name,
 };
 use crate::syntax::tac::functions::targets::label_stem;
 
@@ -17,6 +17,8 @@ pub enum Labelling {
     AsListed,
     /// Each with its name, as textbooks print SSA form.
     EveryBlock,
+    /// With no labels, but the number of each line. Every statement must have been given one.
+    Numbered,
 }
 
 /// The labels of one function.
@@ -28,10 +30,23 @@ pub struct Labels {
     pub entry: Option<&'static str>,
     /// What a jump out of the function goes to.
     pub exit: &'static str,
+    /// Whether each is the number of its block's first line.
+    pub are_numbers: bool,
 }
 
 impl Labels {
     pub fn of(body: &Body, labelling: Labelling) -> Self {
+        if labelling == Labelling::Numbered {
+            let number = |block: &Block| Some(body.origin(block.leader?)?.known_as().into());
+            let of_blocks = body.blocks.iter().map(number).collect();
+            return Self {
+                of_blocks,
+                inside: HashMap::new(),
+                entry: None,
+                exit: EXIT,
+                are_numbers: true,
+            };
+        }
         let names_entry = body.first.is_some_and(|first| body.phis(first).next().is_some());
         let mut namer = Namer::avoiding(names_entry.then(|| ENTRY.into()));
         let mut keep = |label: &str| namer.primed(readable(label));
@@ -42,8 +57,8 @@ impl Labels {
             let name = &*body.blocks[block].name;
             match labelling {
                 Labelling::EveryBlock => Some(name),
-                Labelling::AsListed if body.has_given_names && is_block_name(name) => Some(name),
-                Labelling::AsListed => listed,
+                _ if body.has_given_names && is_block_name(name) => Some(name),
+                _ => listed,
             }
         };
         let mut of_blocks: PerBlock<_> =
@@ -69,7 +84,7 @@ impl Labels {
         let exit =
             [EXIT, "END", "DONE", "NEXT"].into_iter().find(is_free).unwrap_or("calling program");
         let entry = (names_entry && labelling == Labelling::EveryBlock).then_some(ENTRY);
-        Self { of_blocks, inside, entry, exit }
+        Self { of_blocks, inside, entry, exit, are_numbers: false }
     }
 }
 

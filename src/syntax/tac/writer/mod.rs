@@ -14,8 +14,8 @@ use super::lines::dialect::MEMORY;
 use super::listing;
 use crate::ir::print::{Printer, Spelling};
 use crate::ir::{
-    Action, Arguments, BlockId, Body, Flow, Listing, Statement, Target, Term, VarId, VarSet,
-    Variables,
+    Action, Arguments, Arm, BlockId, Body, Flow, Listed, Listing, Statement, StmtId, Target, Term,
+    VarId, VarSet, Variables,
 };
 use crate::syntax::Source;
 
@@ -128,6 +128,10 @@ impl Writer<'_> {
         let line = |code: String| if code.is_empty() { code } else { format!("{INDENT}{code}\n") };
         text += &label(self.labels.entry);
         for block in self.body.layout() {
+            if self.labels.are_numbers {
+                text += &self.numbered(block);
+                continue;
+            }
             text += &label(self.labels.of_blocks[block].as_deref());
             for id in self.body.each(block) {
                 let statement = &self.body.statements[id];
@@ -142,6 +146,16 @@ impl Writer<'_> {
         text
     }
 
+    /// The lines of a block, of whose statements each has a number and either acts or jumps.
+    fn numbered(&self, block: BlockId) -> String {
+        let printer = Printer::spelled(self.body, self.spelling);
+        let line = |id: StmtId| {
+            let number = self.body.origin(id).map(Listed::known_as).unwrap_or_default();
+            format!("{number}: {}\n", printer.statement(&self.body.statements[id], block).text)
+        };
+        self.body.each(block).map(line).collect()
+    }
+
     /// Where `block` goes, with a jump added if going on does not lead to the block below it.
     fn ending(&self, block: BlockId) -> Flow {
         let (mut flow, next) = (self.body.flow(block).clone(), self.body.blocks[block].next);
@@ -150,6 +164,10 @@ impl Writer<'_> {
             Flow::Next if next == Target::Exit => flow = Flow::Return(None),
             Flow::Next => flow = Flow::Goto(next),
             Flow::Branch { otherwise, .. } => *otherwise = otherwise.or(Some(next)),
+            Flow::Switch { arms, .. } if self.body.flow(block).falls_through() => {
+                *arms =
+                    arms.iter().cloned().chain([Arm { cases: Vec::new(), target: next }]).collect();
+            }
             _ => {}
         }
         flow

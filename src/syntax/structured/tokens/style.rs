@@ -1,0 +1,207 @@
+//! What a whole text shows about the way in which it is written.
+
+use super::{Kind, Token};
+
+/// Words that pseudocode may write in any letter case.
+const KEYWORDS: &str = "algorithm and array begin boolean break by call case char const continue default div do done \
+    downto each elif else elseif elsif end endcase endfor endfunction endif endloop endprocedure endswitch endwhile \
+    esac exit false fi for foreach forward from func function go goto halt if in input int integer let loop mod next \
+    nil not null od of or otherwise output print println proc procedure program read readln real repeat return \
+    skip step stop string switch then to true type until var wend while write writeln xor";
+/// Those that an editor may have capitalised at the start of a line of C.
+const CAPITALISED: [&str; 6] = ["if", "else", "while", "for", "do", "return"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    /// Whether it has C's operators, so that `=` always assigns and `^` is exclusive or.
+    pub is_c: bool,
+    /// Whether its arrays are references that know their length.
+    pub is_java: bool,
+    /// Whether a `struct`'s tag is a type by itself.
+    pub is_cpp: bool,
+    pub has_braces: bool,
+    /// Whether it has `begin`, and so Pascal's comments.
+    pub has_begin: bool,
+    /// Whether indentation means nothing, so that a body without brackets is one statement.
+    pub ignores_indentation: bool,
+    /// Whether it has `div`, so that `/` does not truncate.
+    pub has_div: bool,
+    /// Whether it has `output x`, as TIP does, so that `input` is no variable.
+    pub has_output_statement: bool,
+    /// Whether a `goto` names a line by its number.
+    pub jumps_to_numbers: bool,
+    /// How many `if`s start a statement, and how many follow an `else` on its line.
+    pub ifs: [usize; 2],
+    pub loops: usize,
+    /// How many words close an `if`, and how many a loop.
+    pub closers: [usize; 2],
+    /// How many times `end` stands alone, besides once for each `begin` and `case … of`.
+    pub spare_ends: usize,
+}
+
+/// The keyword that a token spells in any letter case, or else its key.
+fn lowered<'a>(token: &Token<'a>) -> &'a str {
+    let has_capital = token.is_word() && token.text.starts_with(|c: char| c.is_ascii_uppercase());
+    let keyword =
+        has_capital.then(|| KEYWORDS.split(' ').find(|word| word.eq_ignore_ascii_case(token.text)));
+    keyword.flatten().unwrap_or(token.key)
+}
+
+/// Whether `next` shows the word before it to be a variable's name.
+pub fn follows_variable(next: &Token) -> bool {
+    !next.starts_line
+        && matches!(next.key, "=" | ":=" | "←" | "+=" | "-=" | "*=" | "/=" | "++" | "--" | "->")
+}
+
+impl Style {
+    pub fn of(tokens: &[Token]) -> Self {
+        let (mut style, mut is_pseudocode, mut has_c_signs) = (Self::default(), false, false);
+        let (mut has_length, mut has_struct) = (false, false);
+        let (mut opened, mut ends, mut begins_bodies) = (0, 0_usize, false);
+        for (at, token) in tokens.iter().enumerate() {
+            let next = tokens.get(at + 1).filter(|next| !next.starts_line);
+            let (before, after) =
+                (at.checked_sub(1).map_or("", |at| lowered(&tokens[at])), next.map_or("", lowered));
+            let stands_apart =
+                (token.starts_line || before == ";") && matches!(after, "" | ";" | ".");
+            let is_name = next.is_some_and(follows_variable)
+                || matches!(
+                    before,
+                    "=" | ":="
+                        | "←"
+                        | "<"
+                        | "<="
+                        | "+"
+                        | "-"
+                        | "("
+                        | "["
+                        | ","
+                        | "."
+                        | "to"
+                        | "not"
+                        | "return"
+                        | "!"
+                );
+            match lowered(token) {
+                ":=" | "←" => is_pseudocode = true,
+                "<" if is_arrow(tokens, at) && (at < 2 || tokens[at - 1].starts_line) => {
+                    is_pseudocode = true
+                }
+                "[" if matches!(before, "if" | "while") => is_pseudocode = true,
+                "do" if !token.starts_line
+                    && !matches!(before, ")" | ";" | "{" | "}" | ":" | "else" | "do" | "end") =>
+                {
+                    is_pseudocode = true
+                }
+                "{" | ";" => has_c_signs = true,
+                "]" if before == "[" && next.is_some_and(Token::is_word) => style.is_java = true,
+                "length" if before == "." && after != "(" => has_length = true,
+                "struct" => has_struct = true,
+                "System" => style.is_java = true,
+                "cout" | "cin" | "namespace" | "::" | "nullptr" | "new" | "iostream" | "class" => {
+                    style.is_cpp = true
+                }
+                word if is_name && !matches!(word, "if" | "while") => {}
+                "then" => is_pseudocode = true,
+                "output" if next.is_some_and(|next| next.kind != Kind::Symbol) => {
+                    style.has_output_statement = true
+                }
+                "goto" => {
+                    style.jumps_to_numbers |=
+                        after == "(" || next.is_some_and(|next| next.kind == Kind::Number)
+                }
+                "div" if after != "(" => style.has_div = true,
+                "begin" if next.is_none_or(Token::is_word) => {
+                    (style.has_begin, is_pseudocode, opened) = (true, true, opened + 1);
+                    begins_bodies |= matches!(before, "then" | "do" | "else");
+                }
+                "case" if tokens[at..].iter().take(12).any(|token| lowered(token) == "of") => {
+                    opened += 1
+                }
+                "if" if before == "end" && !token.starts_line => style.closers[0] += 1,
+                "while" | "for" | "loop" | "do" if before == "end" && !token.starts_line => {
+                    style.closers[1] += 1
+                }
+                "if" => style.ifs[usize::from(before == "else" && !token.starts_line)] += 1,
+                "while" | "for" | "foreach" => style.loops += 1,
+                "fi" | "endif" => style.closers[0] += 1,
+                "od" | "endwhile" | "endfor" | "endloop" | "wend" => style.closers[1] += 1,
+                "done" if stands_apart || before == ";" => style.closers[1] += 1,
+                "next" if token.starts_line && next.is_none_or(Token::is_word) => {
+                    style.closers[1] += 1
+                }
+                "end"
+                    if next
+                        .is_none_or(|next| !next.is_word() || matches!(after, "else" | "end")) =>
+                {
+                    ends += 1
+                }
+                _ => {}
+            }
+        }
+        style.is_c = has_c_signs && !is_pseudocode;
+        style.is_java |= has_length && !has_struct;
+        style.spare_ends = ends.saturating_sub(opened);
+        let has_semicolons = tokens.iter().any(|token| token.key == ";");
+        style.has_braces = tokens.iter().any(|token| token.key == "{");
+        if style.is_c && style.has_braces {
+            (style.closers, style.spare_ends) = Default::default();
+        }
+        style.ignores_indentation = has_semicolons
+            && (begins_bodies
+                || style.has_braces
+                || style.is_c && tokens.windows(2).all(is_c_header));
+        style
+    }
+
+    /// Whether even the `if` of an `else if` has a closing word of its own.
+    pub fn closes_every_if(&self) -> bool {
+        let for_ifs = self.spare_ends.saturating_sub(self.loops.saturating_sub(self.closers[1]));
+        self.closers[0] + for_ifs >= self.ifs[0] + self.ifs[1]
+    }
+
+    /// Gives keywords their keys, and makes one token of `<-` where it assigns.
+    pub fn respell(&self, tokens: &mut Vec<Token>) {
+        for token in tokens.iter_mut() {
+            let key = lowered(token);
+            if !self.is_c || CAPITALISED.contains(&key) && token.text[1..] == key[1..] {
+                token.key = key;
+            }
+        }
+        let arrows: Vec<_> =
+            (0..tokens.len()).filter(|&at| !self.is_c && is_arrow(tokens, at)).collect();
+        for &at in &arrows {
+            (tokens[at].key, tokens[at].span) = ("←", tokens[at].span.to(tokens[at + 1].span));
+            tokens[at + 1].key = "";
+        }
+        tokens.retain(|token| !token.is_end());
+    }
+}
+
+/// Whether two tokens are no `if` or `while` that lacks its parenthesis.
+fn is_c_header(pair: &[Token]) -> bool {
+    !matches!(pair[0].key, "if" | "while") || pair[1].key == "("
+}
+
+/// Whether the token `at` starts a `<-` that follows the first name of a statement, or its element.
+fn is_arrow(tokens: &[Token], at: usize) -> bool {
+    /// An element is looked for so many tokens back.
+    const LONGEST: usize = 40;
+    if tokens[at].key != "<"
+        || tokens.get(at + 1).is_none_or(|dash| dash.key != "-" || !tokens[at].touches(dash))
+    {
+        return false;
+    }
+    let mut depth = 0;
+    let is_name = |&start: &usize| {
+        depth += i32::from(tokens[start].key == "]") - i32::from(tokens[start].key == "[");
+        depth == 0 && tokens[start].is_word() && (start == 0 || tokens[start - 1].key != ".")
+    };
+    (at.saturating_sub(LONGEST)..at).rev().find(is_name).is_some_and(|start| {
+        tokens[start].starts_line
+            || matches!(
+                lowered(&tokens[start - 1]),
+                ";" | ":" | "{" | "then" | "do" | "else" | "for" | "begin" | "repeat"
+            )
+    })
+}
