@@ -198,9 +198,9 @@ pub(super) fn is_like_structured(source: &Source) -> bool {
 
 /// Something that structured code has, and a listing with a slip in it would not.
 pub(super) fn may_be_structured(source: &Source) -> bool {
-    const WORDS: [&str; 12] = [
-        "while", "for", "foreach", "do", "repeat", "switch", "then", "else", "begin", "fi", "od",
-        "of",
+    const WORDS: [&str; 13] = [
+        "when", "while", "for", "foreach", "do", "repeat", "switch", "then", "else", "begin", "fi",
+        "od", "of",
     ];
     let is_alone = || lines(source).filter(|line| !line.is_empty()).count() == 1;
     lines(source).any(|line| {

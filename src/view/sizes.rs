@@ -49,10 +49,11 @@ impl Sizes {
         let rooms: PerBlock<Room> = blocks.indices().map(room).collect();
         let longest = |length: fn(&Room) -> usize| rooms.iter().map(length).max().unwrap_or(0);
         let longest_name = blocks.iter().map(|block| columns(&block.name)).max().unwrap_or(0);
-        let has_gutter = drawing.line_numbers && !drawing.outline;
-        let lettered = listing.statements.iter().filter(|each| each.tags.part.is_some());
+        // A statement such as 4b has no number in the editor, so it needs one here.
+        let lettered = || listing.statements.iter().filter(|each| each.tags.part.is_some());
+        let has_gutter = (drawing.line_numbers || lettered().next().is_some()) && !drawing.outline;
         let longest_number =
-            lettered.chain(listing.statements.last()).map(|each| each.known_as().len()).max();
+            lettered().chain(listing.statements.last()).map(|each| each.known_as().len()).max();
         let mut sizes = Self {
             metrics: Metrics::new(longest_name, longest(|room| room.set_name)),
             width: 0.0,

@@ -9,7 +9,7 @@ use crate::cfg::Leaders;
 use crate::ir::Span;
 use crate::lesson::prose;
 use crate::study::{Refusal, Study};
-use crate::syntax::{Diagnostic, Fix, Language, Position, Reading, Severity, Source};
+use crate::syntax::{Diagnostic, Fix, Language, Level, Position, Reading, Severity, Source};
 
 /// The page lists at most so many problems and inputs, and counts the other problems.
 const MOST_LISTED: usize = 100;
@@ -117,10 +117,16 @@ impl Summary {
             Leaders::Statements => None,
         };
         let inputs = body.inputs().minus(ignored);
+        // Some topics draw the same function in more blocks.
+        let form = if matches!(program.level, Some(Level::AsWritten { .. })) {
+            "As written: "
+        } else {
+            ""
+        };
         Self {
             functions: program.names().into_iter().map(String::from).collect(),
             function: body.name.clone(),
-            totals: (!cfg.blocks.is_empty()).then(|| prose::totals(cfg)),
+            totals: (!cfg.blocks.is_empty()).then(|| format!("{form}{}", prose::totals(cfg))),
             blocks: cfg.blocks.len(),
             numbers_blocks: !body.has_given_names,
             inputs: inputs.iter().take(MOST_LISTED).map(|var| body.variables[var].into()).collect(),

@@ -51,7 +51,12 @@ export function commands() {
   const inC = path("target/bench/20000.c");
   writeFileSync(inC, structuredWorkload(20_000));
   const ofC = time("liveness", inC);
-  report("`liveness`, 20,000 lines of C against as many of three-address code", growth(short, ofC, "ms"), "at most 2×", ofC <= 2 * short);
+  report(
+    "`liveness`, 20,000 lines of C against as many of three-address code",
+    growth(short, ofC, "ms"),
+    "at most 2×",
+    ofC <= 2 * short,
+  );
   for (const [command, most] of [
     ["structure", 3],
     ["ssa --form pruned", 10],

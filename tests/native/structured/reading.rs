@@ -130,3 +130,10 @@ fn the_way_a_file_was_saved_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn an_edge_is_labelled_in_the_users_own_terms() {
+    let text = "int f(String s, int[] all) {\nfor (int k : all)\nif (s.charAt(k) > 0) return k;\n}";
+    let labels = pluck(&report(text)["edges"], "condition");
+    assert_eq!(sort_names(labels), json!(["all has more", "s[k] <= 0", "s[k] > 0"]));
+}

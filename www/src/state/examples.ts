@@ -152,9 +152,23 @@ export const EXAMPLES: Example[] = [
     "A test with &&, whose second part runs only if the first holds.",
     "xs=[5,8,2] len=3 key=8",
   ),
-  example("formula.txt", "An expression alone", "Temporaries can be used again once they are read."),
-  example("primes.txt", "Pseudocode", "Loops and branches with closing words, as a course writes them.", "top=20"),
-  example("grades.c", "A switch", "One block with three ways out, and a case that falls through.", "grade=1"),
+  example(
+    "formula.txt",
+    "An expression alone",
+    "Temporaries can be used again once they are read.",
+  ),
+  example(
+    "primes.txt",
+    "Pseudocode",
+    "Loops and branches with closing words, as a course writes them.",
+    "top=20",
+  ),
+  example(
+    "grades.c",
+    "A switch",
+    "One block with three ways out, and a case that falls through.",
+    "grade=1",
+  ),
   example("labelled.txt", "WHILE", "The labels name the nodes.", "n=4"),
   example(
     "triangle.bril",

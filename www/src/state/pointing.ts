@@ -6,6 +6,9 @@
  * nothing is drawn again.
  */
 
+import { computed } from "@preact/signals";
+import { answer } from "./store";
+
 const sheet = new CSSStyleSheet();
 let lit = "";
 
@@ -27,6 +30,10 @@ export function startPointing(): void {
     const element = target instanceof Element ? target.closest("[data-is], [data-points]") : null;
     pointAt(element?.getAttribute("data-points") ?? element?.getAttribute("data-is") ?? "");
   };
+  // In another topic, or under other conventions, the same words can name other statements.
+  const topic = computed(() => answer.value?.request.syllabus?.topic);
+  const options = computed(() => answer.value?.program.options);
+  for (const shown of [topic, options]) shown.subscribe(() => pointAt(""));
   document.addEventListener("pointerover", follow);
   document.addEventListener("focusin", follow);
   // A finger "leaves" when it lifts, but what it tapped should stay lit.

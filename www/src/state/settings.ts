@@ -108,7 +108,14 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
   const liveOut = Array.isArray(options.liveOut) ? undefined : options.liveOut;
   return {
     ...rest,
-    options: { ...options, liveOut, ignore: [], function: undefined, language: undefined, lowered: false },
+    options: {
+      ...options,
+      liveOut,
+      ignore: [],
+      function: undefined,
+      language: undefined,
+      lowered: false,
+    },
     syllabus: { ...syllabus, skip: 0, block: undefined, follow: undefined, inputs: [] },
     position: undefined,
     view: undefined,

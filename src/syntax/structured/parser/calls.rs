@@ -4,7 +4,7 @@ use super::expressions::SHIFT;
 use super::{Outcome, Parser};
 use crate::ir::print::Role;
 use crate::ir::{BinaryOp, Builtin, Constant, Span, Term};
-use crate::syntax::structured::tokens::{Token, follows_variable};
+use crate::syntax::structured::tokens::{Kind, Token, follows_variable};
 use crate::syntax::structured::tree::{Node, Shape, Signature, Size, Type};
 
 impl Parser<'_> {
@@ -151,6 +151,25 @@ impl Parser<'_> {
                     && (self.draft.has_var || self.style.has_output_statement) =>
             {
                 Node::new(Shape::Input, Type::Unknown, word.span)
+            }
+            "alloc" if self.next().kind != Kind::Symbol && !self.next().starts_line => {
+                let value = self.nested(Self::conditional)?;
+                let cell =
+                    Node::filled(Node::integer(1, word.span), Size::WORD, value, Type::Unknown);
+                Node { span: self.span_from(start), ..cell }
+            }
+            "NewArray" if self.is_at("(") => {
+                let (count, element) = self.bracketed(")", |this| {
+                    let count = this.assignment()?;
+                    this.expect(",").and_then(|()| Ok((count, this.type_name()?)))
+                })?;
+                let array = Node::filled(
+                    count,
+                    Size::WORD,
+                    Node::zero(&element, word.span),
+                    Type::List(element.into()),
+                );
+                Node { span: self.span_from(start), ..array }
             }
             "System" | "Math" | "Integer" | "Console" | "fmt" if self.is_at(".") => {
                 return self.qualified(word, start).map(Some);

@@ -63,14 +63,23 @@ impl Parser<'_> {
         self.end_statement().map(|()| statement)
     }
 
+    /// Ada's `exit when c`.
+    pub(super) fn exit_when(&mut self) -> Outcome<Statement> {
+        let (start, word) = (self.at, self.keyword());
+        self.keyword();
+        let (test, label) = (self.test(start)?, self.exit(word, None)?);
+        self.end_statement()?;
+        Ok(Statement::If(vec![(test, vec![Statement::Goto(label, None)])], Vec::new()))
+    }
+
     /// Where `break` or `continue` goes, in the loop that has the label `name` if one is given.
     fn exit(&self, word: &Token, name: Option<&Token>) -> Outcome<usize> {
         let mut open =
             self.draft.exits.iter().rev().filter(|exits| {
                 name.is_none_or(|name| exits.name.as_deref() == Some(&name.name()))
             });
-        let found =
-            open.find_map(|exits| if word.key == "break" { Some(exits.out) } else { exits.round });
+        let found = open
+            .find_map(|exits| if word.key == "continue" { exits.round } else { Some(exits.out) });
         // After an error, the loop's header may have been passed over.
         found.or(self.is_broken.then_some(0)).ok_or_else(|| {
             let which = name.map(|name| format!(" called {}", name.text)).unwrap_or_default();

@@ -29,7 +29,10 @@ impl Parser<'_> {
         let start = self.at;
         let mut node = self.primary()?;
         while self.goes_on() {
-            let sign = self.next();
+            let (sign, is_number) = (
+                self.next(),
+                matches!(node.shape, Shape::Constant(_)) && !matches!(node.ty, Type::Text),
+            );
             node = match sign.key {
                 // `a[i, j]` is `a[i][j]`.
                 "[" if !self.style.is_c => {
@@ -49,7 +52,9 @@ impl Parser<'_> {
                     let index = self.bracketed("]", Self::expression)?;
                     node.element(index, self.span_from(start))
                 }
-                "." | "->" if self.ahead(1).is_word() && !self.ahead(1).starts_line => {
+                "." | "->"
+                    if self.ahead(1).is_word() && !self.ahead(1).starts_line && !is_number =>
+                {
                     self.member(node, start)?
                 }
                 "(" if self.style.is_c && !matches!(node.shape, Shape::Constant(_)) => {
@@ -120,6 +125,14 @@ impl Parser<'_> {
             (_, "[") if !self.style.is_c => {
                 let elements = self.list("]", Self::assignment)?;
                 Ok(Node::new(Shape::Elements(elements), Type::Unknown, self.span_from(start)))
+            }
+            (_, "{") if self.ahead(2).key == ":" => {
+                let field = |this: &mut Self| {
+                    this.name(Role::Plain)?;
+                    this.expect(":").and_then(|()| this.assignment())
+                };
+                let values = self.list("}", field)?;
+                Ok(Node::unmodelled("record", values, Type::Unknown, self.span_from(start)))
             }
             (_, "..." | "?") => {
                 Ok(Node::unmodelled("...", Vec::new(), Type::Unknown, self.keyword().span))

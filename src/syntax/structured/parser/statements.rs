@@ -31,7 +31,9 @@ impl Parser<'_> {
             self.draft.defined.push((name, self.next().span));
         }
         loop {
-            if self.starts_case() {
+            if self.starts_contract() {
+                self.skip_statement();
+            } else if self.starts_case() {
                 out.push(self.case()?);
             } else if self.next().is_word()
                 && self.ahead(1).key == ":"
@@ -51,6 +53,17 @@ impl Parser<'_> {
                 return Ok(last);
             }
         }
+    }
+
+    /// Whether a line such as `Input: a sorted array` is next, which says what an algorithm is for.
+    fn starts_contract(&self) -> bool {
+        const WORDS: [&str; 6] = ["Input", "Output", "Require", "Ensure", "Data", "Result"];
+        let mut rest = self.tokens[self.at + 1..].iter().take_while(|token| !token.starts_line);
+        WORDS.iter().any(|word| word.eq_ignore_ascii_case(self.next().text))
+            && self.ahead(1).key == ":"
+            && !self.style.is_c
+            && self.draft.function.mentioned.len() == self.draft.function.parameters.len()
+            && !rest.any(|token| matches!(token.key, ":=" | "←"))
     }
 
     fn unlabelled(&mut self, out: &mut Vec<Statement>, label: Option<String>) -> Outcome {
@@ -75,6 +88,7 @@ impl Parser<'_> {
             {
                 out.push(self.jump()?)
             }
+            "exit" if after.text == "when" => out.push(self.exit_when()?),
             "try" | "catch" | "finally" | "synchronized" | "template" | "with" | "type"
                 if after.key != "." =>
             {

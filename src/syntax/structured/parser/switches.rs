@@ -66,7 +66,7 @@ impl Parser<'_> {
         while cases.is_empty() || self.eat(",") {
             if self.next().is_word()
                 && !self.is_declared(self.next())
-                && matches!(self.ahead(1).key, ":" | ",")
+                && matches!(self.ahead(1).key, ":" | "," | "->")
             {
                 cases.push(Case::Named(self.take(Role::Constant).name().into()));
                 continue;

@@ -95,7 +95,11 @@ fn aside(
         [b'(', b'*', after @ ..] if style.has_begin && after.first() != Some(&b')') => {
             up_to(2, "*)")
         }
-        [b'{', ..] if style.has_begin && touching.is_none_or(|last| last.key != "^") => {
+        [b'{', ..]
+            if style.has_begin
+                && !style.has_braced_bodies
+                && touching.is_none_or(|last| last.key != "^") =>
+        {
             up_to(1, "}")
         }
         _ if rest.starts_with(['▷', '▹', '⊳', '►']) => line(),

@@ -20,6 +20,8 @@ pub struct Style {
     /// Whether a `struct`'s tag is a type by itself.
     pub is_cpp: bool,
     pub has_braces: bool,
+    /// Whether some braces plainly hold a body, so that none holds a comment.
+    pub has_braced_bodies: bool,
     /// Whether it has `begin`, and so Pascal's comments.
     pub has_begin: bool,
     /// Whether indentation means nothing, so that a body without brackets is one statement.
@@ -93,6 +95,11 @@ impl Style {
                 {
                     is_pseudocode = true
                 }
+                "{" if matches!(before, ")" | "then" | "else" | "do")
+                    && starts_code(&tokens[at + 1..]) =>
+                {
+                    (has_c_signs, style.has_braced_bodies) = (true, true);
+                }
                 "{" | ";" => has_c_signs = true,
                 "]" if before == "[" && next.is_some_and(Token::is_word) => style.is_java = true,
                 "length" if before == "." && after != "(" => has_length = true,
@@ -124,6 +131,7 @@ impl Style {
                 }
                 "if" => style.ifs[usize::from(before == "else" && !token.starts_line)] += 1,
                 "while" | "for" | "foreach" => style.loops += 1,
+                "loop" if stands_apart => style.loops += 1,
                 "fi" | "endif" => style.closers[0] += 1,
                 "od" | "endwhile" | "endfor" | "endloop" | "wend" => style.closers[1] += 1,
                 "done" if stands_apart || before == ";" => style.closers[1] += 1,
@@ -176,6 +184,11 @@ impl Style {
         }
         tokens.retain(|token| !token.is_end());
     }
+}
+
+/// Whether some tokens start as a statement does, and as no sentence would.
+fn starts_code(tokens: &[Token]) -> bool {
+    matches!(tokens, [first, second, ..] if follows_variable(second) || first.touches(second) && matches!(second.key, "(" | "[") || matches!(first.key, "if" | "while" | "for") && second.key == "(")
 }
 
 /// Whether two tokens are no `if` or `while` that lacks its parenthesis.

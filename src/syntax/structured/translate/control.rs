@@ -1,6 +1,7 @@
 //! Statements. Each hands on its next list: the holes that wait for whatever follows it.
 
 use std::mem;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -106,6 +107,10 @@ impl<'a> Translator<'a> {
         {
             (only.origin.span, only.origin.made, only.is_whole) =
                 (origin.span, origin.made.clone(), true);
+            if let (Action::Compound(compound), Some(made)) = (&mut only.code.action, &origin.made)
+            {
+                Rc::make_mut(compound).text = made.text.as_str().into();
+            }
         }
     }
 

@@ -34,8 +34,12 @@ impl Translator<'_> {
     pub(super) fn whole_test(&self, node: &Node) -> (Action, Expr) {
         let mut parts = Parts::of(self, node);
         parts.test(node);
+        let is_hidden = |operand: &Node| matches!(operand.shape, Shape::Variable(symbol) if !self.variables.contains_key(&symbol));
         match parts.finish() {
-            only if only.len() == 1 && !node.has_parts() => {
+            only if only.len() == 1
+                && !node.has_parts()
+                && !node.shape.children().any(is_hidden) =>
+            {
                 (Action::Nothing, only[0].code.flow.value().cloned().unwrap_or_default())
             }
             all => (self.compound(all, node.span), Term::unknown().into()),
@@ -200,7 +204,12 @@ impl<'a> Parts<'a> {
                 return self.terms(&all[all.len() - 1]);
             }
             Shape::Assign(assignment) => return self.assign(assignment, true),
-            Shape::Element(both) => return self.applied(Term::Load(Access::Index), &both[..]),
+            Shape::Element(both) => {
+                let mut terms = self.applied(Term::Load(Access::Index), &both[..]);
+                // A string is indexed as it is, though a run makes an array of it first.
+                terms.retain(|term| *term != Term::Builtin(Builtin::Characters));
+                return terms;
+            }
             Shape::Pointee(pointer) => {
                 return self.applied(Term::Load(Access::Pointer), std::slice::from_ref(pointer));
             }
