@@ -56,13 +56,13 @@ impl<'a> Conversion<'a> {
         let (is_negative, digits) = match self.letter.to_ascii_lowercase() {
             'd' | 'i' => value
                 .integer()
-                .map(|value| (value < 0, self.filled(value.unsigned_abs().to_string())))?,
+                .map(|value| (value < 0, self.filled(&value.unsigned_abs().to_string())))?,
             letter @ ('u' | 'x' | 'o') => {
                 let bits = value.integer()?.cast_unsigned()
                     & if self.is_long { u64::MAX } else { u32::MAX.into() };
                 (
                     false,
-                    self.filled(match letter {
+                    self.filled(&match letter {
                         'u' => bits.to_string(),
                         'x' => format!("{bits:x}"),
                         _ => format!("{bits:o}"),
@@ -83,8 +83,8 @@ impl<'a> Conversion<'a> {
         Some(self.padded(sign, &digits, self.flags.contains('0')))
     }
 
-    fn filled(&self, digits: String) -> String {
-        "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len())) + &digits
+    fn filled(&self, digits: &str) -> String {
+        "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len())) + digits
     }
 
     fn float(&self, value: f64, letter: char) -> String {

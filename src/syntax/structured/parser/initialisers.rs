@@ -12,7 +12,8 @@ impl Parser<'_> {
         let (start, ty) = (self.at, self.unit.variables[symbol].ty.clone());
         self.draft.mention(symbol);
         let whole = |ty: &Type| Node::new(Shape::Variable(symbol), ty.clone(), name);
-        if !matches!(ty, Type::Array(..)) && !(ty.is_aggregate() && self.is_at("{")) {
+        let is_filled = matches!(ty, Type::Array(..)) || ty.is_aggregate() && self.is_at("{");
+        if !is_filled {
             let value = if self.is_at("{") { self.elements(&ty)? } else { self.assignment()? };
             let span = name.to(value.span);
             return Ok(match &ty {

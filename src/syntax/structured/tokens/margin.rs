@@ -8,9 +8,8 @@ use crate::syntax::Mark;
 pub fn take_numbers(lexed: &mut Lexed) {
     let lines = || lexed.tokens.chunk_by(|_, next| !next.starts_line);
     let numbered: Vec<_> = lines().filter_map(|line| Some((number(line)?, line))).collect();
-    let has_code = numbered
-        .iter()
-        .any(|((_, length), line)| line.get(*length).is_some_and(|first| first.is_word()));
+    let has_code =
+        numbered.iter().any(|((_, length), line)| line.get(*length).is_some_and(Token::is_word));
     if 2 * numbered.len() < lines().count()
         || !has_code
         || !numbered.is_sorted_by(|a, b| a.0.0 < b.0.0)

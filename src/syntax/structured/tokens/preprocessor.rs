@@ -82,7 +82,7 @@ impl<'t, 'a> Preprocessor<'t, 'a> {
             });
         }
         match (name.text, rest) {
-            ("endif", _) => drop(self.open.pop().ok_or_else(|| error("this #endif has no #if"))?),
+            ("endif", _) => _ = self.open.pop().ok_or_else(|| error("this #endif has no #if"))?,
             ("if" | "ifdef" | "ifndef" | "elif" | "else", _) => {
                 let open = self.open.pop().ok_or_else(|| error("there is no #if before this"))?;
                 let holds = match (name.text, rest) {

@@ -55,103 +55,126 @@ pub fn follows_variable(next: &Token) -> bool {
         && matches!(next.key, "=" | ":=" | "←" | "+=" | "-=" | "*=" | "/=" | "++" | "--" | "->")
 }
 
+/// What the tokens so far have shown.
+#[derive(Default)]
+struct Clues {
+    style: Style,
+    is_pseudocode: bool,
+    has_semicolons: bool,
+    has_length: bool,
+    has_struct: bool,
+    /// Whether some body starts with `begin`.
+    begins_bodies: bool,
+    /// How many times `begin` or `case … of` asks for an `end`, and how many stand alone.
+    opened: usize,
+    ends: usize,
+}
+
+/// A token among its neighbours.
+struct Spot<'t, 'a> {
+    tokens: &'t [Token<'a>],
+    at: usize,
+    /// The next token, if that is on the same line.
+    next: Option<&'t Token<'a>>,
+    /// The keyword or key of the one before it, its own, and that of `next`.
+    words: [&'a str; 3],
+}
+
+impl Clues {
+    /// Takes note of a sign or a name that belongs to one family.
+    fn note_sign(&mut self, &Spot { tokens, at, next, words: [before, word, after] }: &Spot) {
+        const BEFORE_DO_IN_C: [&str; 8] = [")", ";", "{", "}", ":", "else", "do", "end"];
+        let style = &mut self.style;
+        match word {
+            ":=" | "←" => self.is_pseudocode = true,
+            "<" => {
+                self.is_pseudocode |= is_arrow(tokens, at) && (at < 2 || tokens[at - 1].starts_line)
+            }
+            "[" => self.is_pseudocode |= matches!(before, "if" | "while"),
+            "do" => {
+                self.is_pseudocode |= !tokens[at].starts_line && !BEFORE_DO_IN_C.contains(&before)
+            }
+            "{" => {
+                style.has_braces = true;
+                style.has_braced_bodies |= matches!(before, ")" | "then" | "else" | "do")
+                    && starts_code(&tokens[at + 1..]);
+            }
+            ";" => self.has_semicolons = true,
+            "]" => style.is_java |= before == "[" && next.is_some_and(Token::is_word),
+            "length" => self.has_length |= before == "." && after != "(",
+            "struct" => self.has_struct = true,
+            "System" => style.is_java = true,
+            "cout" | "cin" | "namespace" | "::" | "nullptr" | "new" | "iostream" | "class" => {
+                style.is_cpp = true
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes note of a keyword, unless it is plainly a variable's name.
+    fn note_keyword(&mut self, &Spot { tokens, at, next, words: [before, word, after] }: &Spot) {
+        const BEFORE_OPERAND: [&str; 15] =
+            ["=", ":=", "←", "<", "<=", "+", "-", "(", "[", ",", ".", "to", "not", "return", "!"];
+        let (style, starts_line) = (&mut self.style, tokens[at].starts_line);
+        let is_name = || next.is_some_and(follows_variable) || BEFORE_OPERAND.contains(&before);
+        let stands_apart = (starts_line || before == ";") && matches!(after, "" | ";" | ".");
+        let follows = |earlier| before == earlier && !starts_line;
+        match word {
+            "if" if follows("end") => style.closers[0] += 1,
+            "while" | "for" | "loop" | "do" if follows("end") => style.closers[1] += 1,
+            "if" => style.ifs[usize::from(follows("else"))] += 1,
+            "while" => style.loops += 1,
+            _ if !tokens[at].is_word() || is_name() => {}
+            "then" => self.is_pseudocode = true,
+            "output" => {
+                style.has_output_statement |= next.is_some_and(|next| next.kind != Kind::Symbol)
+            }
+            "goto" => {
+                style.jumps_to_numbers |=
+                    after == "(" || next.is_some_and(|next| next.kind == Kind::Number)
+            }
+            "div" => style.has_div |= after != "(",
+            "begin" if next.is_none_or(Token::is_word) => {
+                (style.has_begin, self.is_pseudocode) = (true, true);
+                self.opened += 1;
+                self.begins_bodies |= matches!(before, "then" | "do" | "else");
+            }
+            "case" if tokens[at..].iter().take(12).any(|token| lowered(token) == "of") => {
+                self.opened += 1
+            }
+            "for" | "foreach" => style.loops += 1,
+            "loop" if stands_apart => style.loops += 1,
+            "fi" | "endif" => style.closers[0] += 1,
+            "od" | "endwhile" | "endfor" | "endloop" | "wend" => style.closers[1] += 1,
+            "done" if stands_apart || before == ";" => style.closers[1] += 1,
+            "next" if starts_line && next.is_none_or(Token::is_word) => style.closers[1] += 1,
+            "end" if !next.is_some_and(Token::is_word) || matches!(after, "else" | "end") => {
+                self.ends += 1
+            }
+            _ => {}
+        }
+    }
+}
+
 impl Style {
     pub fn of(tokens: &[Token]) -> Self {
-        let (mut style, mut is_pseudocode, mut has_c_signs) = (Self::default(), false, false);
-        let (mut has_length, mut has_struct) = (false, false);
-        let (mut opened, mut ends, mut begins_bodies) = (0, 0_usize, false);
+        let (mut clues, mut before) = (Clues::default(), "");
         for (at, token) in tokens.iter().enumerate() {
             let next = tokens.get(at + 1).filter(|next| !next.starts_line);
-            let (before, after) =
-                (at.checked_sub(1).map_or("", |at| lowered(&tokens[at])), next.map_or("", lowered));
-            let stands_apart =
-                (token.starts_line || before == ";") && matches!(after, "" | ";" | ".");
-            let is_name = next.is_some_and(follows_variable)
-                || matches!(
-                    before,
-                    "=" | ":="
-                        | "←"
-                        | "<"
-                        | "<="
-                        | "+"
-                        | "-"
-                        | "("
-                        | "["
-                        | ","
-                        | "."
-                        | "to"
-                        | "not"
-                        | "return"
-                        | "!"
-                );
-            match lowered(token) {
-                ":=" | "←" => is_pseudocode = true,
-                "<" if is_arrow(tokens, at) && (at < 2 || tokens[at - 1].starts_line) => {
-                    is_pseudocode = true
-                }
-                "[" if matches!(before, "if" | "while") => is_pseudocode = true,
-                "do" if !token.starts_line
-                    && !matches!(before, ")" | ";" | "{" | "}" | ":" | "else" | "do" | "end") =>
-                {
-                    is_pseudocode = true
-                }
-                "{" if matches!(before, ")" | "then" | "else" | "do")
-                    && starts_code(&tokens[at + 1..]) =>
-                {
-                    (has_c_signs, style.has_braced_bodies) = (true, true);
-                }
-                "{" | ";" => has_c_signs = true,
-                "]" if before == "[" && next.is_some_and(Token::is_word) => style.is_java = true,
-                "length" if before == "." && after != "(" => has_length = true,
-                "struct" => has_struct = true,
-                "System" => style.is_java = true,
-                "cout" | "cin" | "namespace" | "::" | "nullptr" | "new" | "iostream" | "class" => {
-                    style.is_cpp = true
-                }
-                word if is_name && !matches!(word, "if" | "while") => {}
-                "then" => is_pseudocode = true,
-                "output" if next.is_some_and(|next| next.kind != Kind::Symbol) => {
-                    style.has_output_statement = true
-                }
-                "goto" => {
-                    style.jumps_to_numbers |=
-                        after == "(" || next.is_some_and(|next| next.kind == Kind::Number)
-                }
-                "div" if after != "(" => style.has_div = true,
-                "begin" if next.is_none_or(Token::is_word) => {
-                    (style.has_begin, is_pseudocode, opened) = (true, true, opened + 1);
-                    begins_bodies |= matches!(before, "then" | "do" | "else");
-                }
-                "case" if tokens[at..].iter().take(12).any(|token| lowered(token) == "of") => {
-                    opened += 1
-                }
-                "if" if before == "end" && !token.starts_line => style.closers[0] += 1,
-                "while" | "for" | "loop" | "do" if before == "end" && !token.starts_line => {
-                    style.closers[1] += 1
-                }
-                "if" => style.ifs[usize::from(before == "else" && !token.starts_line)] += 1,
-                "while" | "for" | "foreach" => style.loops += 1,
-                "loop" if stands_apart => style.loops += 1,
-                "fi" | "endif" => style.closers[0] += 1,
-                "od" | "endwhile" | "endfor" | "endloop" | "wend" => style.closers[1] += 1,
-                "done" if stands_apart || before == ";" => style.closers[1] += 1,
-                "next" if token.starts_line && next.is_none_or(Token::is_word) => {
-                    style.closers[1] += 1
-                }
-                "end"
-                    if next
-                        .is_none_or(|next| !next.is_word() || matches!(after, "else" | "end")) =>
-                {
-                    ends += 1
-                }
-                _ => {}
-            }
+            let spot = Spot {
+                tokens,
+                at,
+                next,
+                words: [before, lowered(token), next.map_or("", lowered)],
+            };
+            clues.note_sign(&spot);
+            clues.note_keyword(&spot);
+            before = spot.words[1];
         }
-        style.is_c = has_c_signs && !is_pseudocode;
-        style.is_java |= has_length && !has_struct;
-        style.spare_ends = ends.saturating_sub(opened);
-        let has_semicolons = tokens.iter().any(|token| token.key == ";");
-        style.has_braces = tokens.iter().any(|token| token.key == "{");
+        let Clues { mut style, has_semicolons, begins_bodies, .. } = clues;
+        style.is_c = (has_semicolons || style.has_braces) && !clues.is_pseudocode;
+        style.is_java |= clues.has_length && !clues.has_struct;
+        style.spare_ends = clues.ends.saturating_sub(clues.opened);
         if style.is_c && style.has_braces {
             (style.closers, style.spare_ends) = Default::default();
         }
