@@ -11,35 +11,42 @@ pub struct Conversion<'a> {
     flags: &'a str,
     width: usize,
     precision: Option<usize>,
-    is_long: bool,
+    /// How many bits of a whole number it looks at, if it says.
+    bits: Option<u32>,
     /// The letter that ends it.
     pub letter: char,
 }
 
 impl<'a> Conversion<'a> {
-    /// The conversion that follows a `%`, and the rest of the format.
-    pub fn read(format: &'a str) -> Option<(Self, &'a str)> {
+    /// The conversion that follows a `%`, and the rest of the format. Each `*` takes the `next` value.
+    pub fn read(format: &'a str, mut next: impl FnMut() -> Option<i64>) -> Option<(Self, &'a str)> {
         let split = |text: &'a str, among: &str| {
             text.split_at(text.len() - text.trim_start_matches(|c| among.contains(c)).len())
         };
-        let number = |digits: &str| {
-            if digits.is_empty() {
-                Some(0)
-            } else {
-                digits.parse().ok().filter(|&size| size <= WIDEST)
-            }
+        let mut number = |text: &'a str| {
+            let (digits, rest) = split(text, "0123456789*");
+            let size = match digits {
+                "" => 0,
+                "*" => next()?.try_into().ok()?,
+                _ => digits.parse().ok()?,
+            };
+            (size <= WIDEST).then_some((size, rest))
         };
         let (flags, rest) = split(format, "-+ 0");
-        let (width, rest) = split(rest, "0123456789");
-        let (precision, rest) = match rest.strip_prefix('.').map(|rest| split(rest, "0123456789")) {
-            Some((digits, rest)) => (Some(number(digits)?), rest),
+        let (width, rest) = number(rest)?;
+        let (precision, rest) = match rest.strip_prefix('.') {
+            Some(digits) => number(digits).map(|(size, rest)| (Some(size), rest))?,
             None => (None, rest),
         };
-        let (length, rest) = split(rest, "lLzj");
+        let (length, rest) = split(rest, "hlLzj");
+        let bits = match length {
+            "" => None,
+            "hh" => Some(8),
+            "h" => Some(16),
+            _ => Some(64),
+        };
         let letter = rest.chars().next()?;
-        let conversion =
-            Self { flags, width: number(width)?, precision, is_long: !length.is_empty(), letter };
-        Some((conversion, &rest[letter.len_utf8()..]))
+        Some((Self { flags, width, precision, bits, letter }, &rest[letter.len_utf8()..]))
     }
 
     /// A string in this field.
@@ -54,12 +61,14 @@ impl<'a> Conversion<'a> {
     /// A number in this field, if the letter suits it.
     pub fn number(&self, value: Value) -> Option<String> {
         let (is_negative, digits) = match self.letter.to_ascii_lowercase() {
-            'd' | 'i' => value
-                .integer()
-                .map(|value| (value < 0, self.filled(&value.unsigned_abs().to_string())))?,
+            'd' | 'i' => {
+                let spare = 64 - self.bits.unwrap_or(64);
+                let value = value.integer()? << spare >> spare;
+                (value < 0, self.filled(&value.unsigned_abs().to_string()))
+            }
             letter @ ('u' | 'x' | 'o') => {
-                let bits = value.integer()?.cast_unsigned()
-                    & if self.is_long { u64::MAX } else { u32::MAX.into() };
+                let bits =
+                    value.integer()?.cast_unsigned() & u64::MAX >> (64 - self.bits.unwrap_or(32));
                 (
                     false,
                     self.filled(&match letter {

@@ -51,6 +51,11 @@ impl Diagnostic {
         Self { severity: Severity::Note, ..Self::error(span, message) }
     }
 
+    /// The error for `whlie (n > 0) {`, which only has the shape of a function's header.
+    pub(super) fn false_header(span: Span, word: &str) -> Self {
+        Self::error(span, format!("{word} is not a keyword, and does not start a function here"))
+    }
+
     /// Offers to replace `span` with `replacement`.
     pub fn with_fix(mut self, title: &str, span: Span, replacement: &str) -> Self {
         self.fixes.push(Fix { title: title.into(), span, replacement: replacement.into() });

@@ -21,7 +21,7 @@ mod translation;
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use language::{Language, Manner};
-pub use marks::Mark;
+pub use marks::{Mark, code_in};
 pub use source::{Position, Source};
 pub use structured::{Jumps, Level, Lowering, Rule, Step, Translated, Unit};
 pub use tac::{Labelling, fold_name, write};

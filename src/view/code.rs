@@ -103,7 +103,7 @@ fn add_listed(pieces: &mut Vec<Piece>, reading: &Reading, statement: &Listed) {
         pieces.push(piece(statement.text.to_string(), Role::Plain));
     }
     let mut end = statement.span.start();
-    for mark in marks.iter().filter(|mark| mark.role != Role::Comment).take(LONGEST + 1) {
+    for mark in marks.iter().filter(|mark| !mark.is_aside()).take(LONGEST + 1) {
         if let Some(last) = pieces.last_mut().filter(|_| mark.span.start() > end) {
             match last.role {
                 Role::Plain => last.text.push(' '),

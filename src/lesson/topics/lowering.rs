@@ -11,7 +11,7 @@ use crate::lesson::engine::{
 };
 use crate::limits::Exceeded;
 use crate::study::{Refusal, Study};
-use crate::syntax::{Jumps, Level, Lowering, Rule, Step};
+use crate::syntax::{Jumps, Level, Lowering, Reading, Rule, Step, code_in};
 
 pub const TOPIC: Topic = Topic {
     subject,
@@ -99,9 +99,8 @@ impl Translating {
     }
 
     fn quoted(&self, span: Span) -> String {
-        let words =
-            self.study.program.reading.source.slice(span).split_whitespace().take(LONGEST_QUOTED);
-        shortened(&words.collect::<Vec<_>>().join(" "), LONGEST_QUOTED)
+        let Reading { source, marks, .. } = &*self.study.program.reading;
+        shortened(&code_in(span, source, marks), LONGEST_QUOTED)
     }
 
     /// What has not been written yet, or has nowhere to go yet.

@@ -76,14 +76,16 @@ impl<'a> Machine<'a> {
         let mut text = String::new();
         while let Some((plain, after)) = format.split_once('%') {
             let unknown = || {
+                let end = after.find(|c: char| c.is_ascii_alphabetic() && !"hlL".contains(c));
                 Cause::not_modelled(format!(
                     "the format %{}",
-                    after.split([' ', '\n']).next().unwrap_or(after)
+                    end.map_or(after, |end| &after[..=end])
                 ))
             };
-            let conversion;
-            (conversion, format) = Conversion::read(after).ok_or_else(unknown)?;
             let mut next = || values.split_off_first().copied().ok_or(Cause::TooFewToPrint);
+            let conversion;
+            (conversion, format) =
+                Conversion::read(after, || next().ok()?.integer()).ok_or_else(unknown)?;
             text += plain;
             text += &match conversion.letter {
                 '%' => "%".into(),

@@ -30,7 +30,9 @@ pub fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
             "this row is taken for a table's header, and the columns after the code are skipped";
         parsed.diagnostics.push(Diagnostic::note(header, note));
     }
-    read_functions(outline::divide(cutter.all(lines)?), source, &mut parsed)?;
+    let clauses = cutter.all(lines)?;
+    parsed.diagnostics.extend(outline::false_headers(&clauses));
+    read_functions(outline::divide(clauses), source, &mut parsed)?;
     add_marks(&lexed, &mut parsed);
     Ok(parsed)
 }

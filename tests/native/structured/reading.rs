@@ -87,6 +87,8 @@ fn what_a_run_cannot_model_has_sets_and_stops_the_run() {
         "int one(void) { return 1; }\nint main(void) { int (*f)(void) = one; return f(); }",
         "int main(void) { unsigned long big = 0; big--; return big > 5; }",
         "int main(void) { double d = 1; return *(int *) &d; }",
+        "int main(void) { int below = -1; return below < sizeof(int); }",
+        "int main(void) { long double d = 1; return d / 3 > 0; }",
         "x = 0;\nwhile (*) { x++; }",
     ];
     for text in cases {
@@ -128,6 +130,32 @@ fn the_way_a_file_was_saved_changes_nothing() {
         for saved in savings.map(|save| save(&text)) {
             assert_eq!(essence(&report(&saved)), essence(&report(&text)), "{saved:?}");
         }
+    }
+}
+
+#[test]
+fn a_statement_over_several_lines_is_shown_without_their_numbers_and_comments() {
+    let text = "1 while (x > 0 && // so far\n2        y > 0)\n3   x = x -\n4       y;";
+    let study = study(text);
+    let shown: Vec<_> = study.body.listing.statements.iter().map(|each| &*each.text).collect();
+    assert_eq!(shown, ["while (x > 0 && y > 0)", "x = x - y"]);
+}
+
+#[test]
+fn a_misspelt_keyword_never_starts_a_function() {
+    let cases = [
+        "s = 0;\nforall (i) { s = s + b; }\nprint(s);",
+        "whlie (x > 0) {\n  x = x - 1;\n}",
+        "int f(int x) {\n  int y = 0;\n  unless (x) { y = y + 1; }\n  return y;\n}",
+    ];
+    for (text, language) in
+        cases.iter().flat_map(|text| [(text, None), (text, Some(Language::Tac))])
+    {
+        let found = syntax::read(text, language).diagnostics;
+        assert!(
+            found.iter().any(|each| each.message.contains("is not a keyword")),
+            "{text}: {found:?}"
+        );
     }
 }
 

@@ -20,7 +20,7 @@ impl Construct {
         match self {
             Self::If => [&["fi", "endif"], &["if"]],
             Self::Loop => [
-                &["od", "done", "endwhile", "endfor", "endloop", "wend", "next"],
+                &["od", "done", "endwhile", "endfor", "endloop", "enddo", "wend", "next"],
                 &["while", "for", "loop", "do"],
             ],
             Self::Function => {
@@ -53,10 +53,9 @@ impl<'a> Parser<'a> {
             "elif" | "elsif" | "elseif" | "until" => {
                 !follows_variable(after) && !self.is_declared(word)
             }
-            "end" | "fi" | "endif" | "od" | "done" | "endwhile" | "endfor" | "endloop" | "wend"
-            | "next" | "endfunction" | "endprocedure" | "esac" | "endcase" | "endswitch" => {
-                !is_name()
-            }
+            "end" | "fi" | "endif" | "od" | "done" | "endwhile" | "endfor" | "endloop"
+            | "enddo" | "wend" | "next" | "endfunction" | "endprocedure" | "esac" | "endcase"
+            | "endswitch" => !is_name(),
             _ => false,
         }
     }

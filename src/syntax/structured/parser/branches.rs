@@ -3,7 +3,7 @@
 use super::bodies::Construct;
 use super::{Outcome, Parser};
 use crate::syntax::Diagnostic;
-use crate::syntax::structured::tree::{Node, Origin, Statement, Test};
+use crate::syntax::structured::tree::{Node, Origin, Shape, Statement, Test};
 
 impl Parser<'_> {
     /// What follows the keyword at `start`, which is `if`, `while` or `until`.
@@ -14,6 +14,7 @@ impl Parser<'_> {
                 Origin { span: node.span, heading: self.heading(), ..self.origin_from(start) };
             return Ok(Test { node, origin });
         }
+        let is_as_in_c = self.is_at("(") && self.tokens[start].key != "until";
         let node = if self.style.is_c && self.is_at("(") {
             let open = self.at;
             let inside = self.bracketed(")", Self::expression)?;
@@ -28,6 +29,17 @@ impl Parser<'_> {
         } else {
             self.expression()?
         };
+        if let Shape::Assign(assignment) = &node.shape
+            && assignment.combined.is_none()
+            && self.style.is_c
+        {
+            let message = "this = assigns, as it does in C: write == to compare";
+            if !is_as_in_c {
+                self.report(Diagnostic::error(node.span, message));
+            } else if matches!(assignment.operand.shape, Shape::Constant(_)) {
+                self.report(Diagnostic::note(node.span, message));
+            }
+        }
         Ok(Test { node, origin: self.origin_from(start) })
     }
 

@@ -42,7 +42,7 @@ impl Parser<'_> {
             && (!LIBRARY.contains(&name) || self.scopes.is_defined(name))
     }
 
-    fn library_call(
+    pub(super) fn library_call(
         &mut self,
         name: &str,
         mut arguments: Vec<Node>,
@@ -86,6 +86,7 @@ impl Parser<'_> {
             ("length" | "len" | "size", [array]) if !self.style.is_c => {
                 return array.clone().length(span);
             }
+            ("strlen", _) if self.style.is_c => Type::SIZE,
             ("sqrt" | "pow" | "fabs", _) => Type::DOUBLE,
             ("floor" | "ceil", [_]) if !self.style.is_c => {
                 let rounded = Node::apply(Term::call(name, 1), arguments, Type::DOUBLE, span);
@@ -240,15 +241,23 @@ impl Parser<'_> {
     }
 
     pub(super) fn starts_transput(&self) -> bool {
-        const WORDS: [&str; 9] =
-            ["read", "readln", "input", "print", "Print", "println", "write", "writeln", "output"];
+        const WORDS: [&str; 10] = [
+            "read", "readln", "input", "print", "println", "write", "writeln", "output", "display",
+            "put",
+        ];
         let (word, after) = (self.next(), self.ahead(1));
         let is_name = || {
             follows_variable(after)
                 || matches!(after.key, "[" | ".") && word.touches(after)
                 || self.scopes.get(&word.name()).is_some()
         };
-        WORDS.contains(&word.key) && !is_name()
+        // In C, `put(k, v)` or `Write(f)` is a call like any other.
+        let is_call = self.style.is_c && after.key == "(" && word.key != "Print";
+        let is_own = |own: &&str| match *own {
+            "display" | "put" if is_call => false,
+            _ => *own == word.key || !is_call && own.eq_ignore_ascii_case(word.key),
+        };
+        WORDS.iter().any(is_own) && !is_name()
     }
 
     /// `print a, b`, `write(a)` or `read x`, if that is next.
@@ -257,23 +266,25 @@ impl Parser<'_> {
             return Ok(None);
         }
         let (start, word) = (self.at, self.next());
-        let is_read = matches!(word.key, "read" | "readln" | "input");
+        let verb = word.key.to_ascii_lowercase();
+        let is_read = matches!(&*verb, "read" | "readln" | "input");
         self.scopes.miss(&word.name());
         self.keyword();
         let mut operands = Vec::new();
         if self.goes_on_with("(") && self.ends_after_bracket() {
             operands = self.list(")", Self::assignment)?;
         } else if !self.ends_statement() {
-            while operands.is_empty() || self.eat(",") {
-                operands.push(self.assignment()?);
-            }
+            operands = self.several(Self::assignment)?;
         }
         let shape = match is_read {
             true => Shape::Read(
                 operands.into_iter().map(|place| self.as_place(place)).collect::<Outcome<_>>()?,
             ),
             false if operands.is_empty() => Shape::Print(vec![Node::text("", word.span)], false),
-            false if word.key.ends_with("ln") && operands.len() > 1 => {
+            false if verb == "write" && self.style.is_pascal => {
+                return Ok(Some(printf(operands, "", true, self.span_from(start))));
+            }
+            false if verb.ends_with("ln") && operands.len() > 1 => {
                 return Ok(Some(printf(operands, "\n", true, self.span_from(start))));
             }
             false => Shape::Print(operands, false),

@@ -4,6 +4,7 @@ use super::scopes::Meaning;
 use super::type_names::{Declarator, Specifiers};
 use super::{Outcome, Parser};
 use crate::ir::print::Role;
+use crate::syntax::Diagnostic;
 use crate::syntax::structured::tokens::Token;
 use crate::syntax::structured::tree::{Shape, Statement, Storage, Type};
 
@@ -11,6 +12,7 @@ impl<'a> Parser<'a> {
     /// A declaration, or a whole function. Each name that is given a value is a statement.
     pub(super) fn declaration(&mut self, out: &mut Vec<Statement>) -> Outcome {
         let mut start = self.at;
+        self.check_is_type()?;
         self.draft.has_var |= self.is_at("var");
         let specifiers = self.specifiers()?;
         while !self.is_at(";") {
@@ -49,6 +51,30 @@ impl<'a> Parser<'a> {
             start = self.at;
         }
         self.end_statement()
+    }
+
+    /// `retrun y;` has the shape of a declaration. So a word that nothing declares is a type only
+    /// if it looks like one, and the name after it is new.
+    fn check_is_type(&self) -> Outcome {
+        let (word, name) = (self.next(), self.ahead(1));
+        let has_body = || {
+            let after = self.past_bracket(2).map(|after| self.ahead(after).key);
+            self.ahead(2).key == "(" && matches!(after, Some("{" | "throws"))
+        };
+        let is_in_use = || match self.scopes.get(&name.name()) {
+            Some(&Meaning::Variable(symbol)) => {
+                self.unit.variables[symbol].storage != Storage::Global
+            }
+            _ => self.draft.undeclared.contains_key(&*name.name()),
+        };
+        let looks_like_type =
+            !word.text.starts_with(char::is_lowercase) || word.text.ends_with("_t");
+        if self.starts_type(0) || !name.is_word() || looks_like_type && !is_in_use() || has_body() {
+            return Ok(());
+        }
+        let message =
+            format!("{} is neither a keyword nor a type that this text declares", word.text);
+        Err(Diagnostic::error(word.span, message))
     }
 
     fn declared_variable(

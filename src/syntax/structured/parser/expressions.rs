@@ -121,7 +121,7 @@ impl Parser<'_> {
             // Powers group to the right.
             let mut right =
                 self.nested(|this| this.binary(tightness - u8::from(op == BinaryOp::Power)))?;
-            if sign.key == "/" && self.style.has_div && !self.style.is_c {
+            if sign.key == "/" && self.style.divides_exactly && !self.style.is_c {
                 right = right.converted(&Type::DOUBLE);
             }
             if self.style.is_c
@@ -152,6 +152,9 @@ impl Parser<'_> {
             let to = self.bracketed(")", Self::type_name)?;
             let written =
                 self.quoted(self.tokens[start + 1].span.to(self.tokens[self.at - 2].span));
+            if self.is_at("{") {
+                return Err(unsupported(self.span_from(start), "a compound literal"));
+            }
             let operand = self.nested(Self::unary)?;
             return self.checked(operand.cast(&to, &written, self.span_from(start)));
         } else if sign.key == "sizeof" {
@@ -225,14 +228,14 @@ impl Parser<'_> {
         self.draft.forget_since(mentioned);
         let span = self.span_from(start);
         Ok(match size.size().filter(|_| !matches!(size.innermost(), Type::Unknown)) {
-            Some(size) => Node { ty: Type::LONG, ..Node::integer(size.bytes, span) },
+            Some(size) => Node { ty: Type::SIZE, ..Node::integer(size.bytes, span) },
             None => Node::unmodelled(
                 &format!(
                     "sizeof({})",
                     self.quoted(self.span_from(start + 1)).trim_matches(['(', ')'])
                 ),
                 Vec::new(),
-                Type::LONG,
+                Type::SIZE,
                 span,
             ),
         })
@@ -249,11 +252,6 @@ impl Parser<'_> {
             Value::Character(character) => Some(u32::from(character).into()),
             value => value.integer(),
         }
-    }
-
-    /// Some text, on one line.
-    pub(super) fn quoted(&self, span: Span) -> String {
-        self.source.slice(span).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Exits {
     pub out: usize,
     /// A switch has none.
     pub round: Option<usize>,
+    /// What a switch compares its cases as.
+    pub compared: Type,
 }
 
 impl Draft {
@@ -81,7 +83,10 @@ impl<'a> Parser<'a> {
             self.statements(&mut body, |_| false);
             if !self.next().is_end() {
                 let closer = self.keyword();
-                if !self.is_broken {
+                let is_last = closer.key == "end" && self.ahead(1).is_end();
+                if is_last && (self.next().is_end() || !self.next().starts_line) {
+                    self.keyword();
+                } else if !self.is_broken {
                     self.report(Diagnostic::error(
                         closer.span,
                         format!("this {} belongs to nothing above it", closer.text),
@@ -90,6 +95,9 @@ impl<'a> Parser<'a> {
             }
         }
         let is_only_declarations = body.len() == self.draft.declarations;
+        if !is_only_declarations {
+            self.check_bare_headers();
+        }
         let mut outside = self.finish(body);
         if self.unit.functions.is_empty() {
             for variable in self
@@ -115,6 +123,19 @@ impl<'a> Parser<'a> {
             .iter()
             .filter_map(|function| names.define(&function.name, function.span, ()).err());
         self.diagnostics.extend(twice);
+    }
+
+    /// Amid other code, `whlie (n) { … }` is a slip and no function, unless something calls it.
+    fn check_bare_headers(&mut self) {
+        let mut mentions: FxHashMap<_, _> =
+            self.bare_headers.iter().map(|name| (name.text, 0)).collect();
+        for token in self.tokens {
+            mentions.entry(token.text).and_modify(|count| *count += 1);
+        }
+        let uncalled =
+            self.bare_headers.iter().filter(|name| mentions[name.text] == 1 && name.text != "main");
+        self.diagnostics
+            .extend(uncalled.map(|name| Diagnostic::false_header(name.span, name.text)));
     }
 
     /// Makes the function that gives the globals and the statics their first values.
@@ -268,6 +289,19 @@ impl<'a> Parser<'a> {
                     && !below.is_end()
                     && is_over_body
         })
+    }
+
+    /// A function that has such a header.
+    pub(super) fn bare_function(&mut self) -> Outcome {
+        let (name, inside) =
+            (self.next(), self.at + 2..self.at + self.past_bracket(1).unwrap_or(2));
+        let is_test =
+            |token: &Token| token.infix(false).is_some() && !matches!(token.key, "*" | "&");
+        if self.ahead(1).key == "(" && self.tokens[inside].iter().any(is_test) {
+            return Err(Diagnostic::false_header(name.span, name.text));
+        }
+        self.bare_headers.push(name);
+        self.named_function()
     }
 
     /// A function whose header is a name and its parameters, after any keyword.

@@ -1,9 +1,10 @@
 //! The values that declarations give.
 
+use super::scopes::Meaning;
 use super::{Outcome, Parser, unsupported};
-use crate::ir::{Constant, Span};
+use crate::ir::Span;
 use crate::syntax::Diagnostic;
-use crate::syntax::structured::tokens::Kind;
+use crate::syntax::structured::tokens::{Kind, Token};
 use crate::syntax::structured::tree::{Node, Shape, Symbol, Type};
 
 impl Parser<'_> {
@@ -70,28 +71,27 @@ impl Parser<'_> {
             let span = value.span;
             stores.push(place.assigned(None, value, false, span));
         };
+        let is_string =
+            |token: &Token| token.kind == Kind::Text && token.text.starts_with(['"', '“']);
+        let braces = usize::from(self.is_at("{"));
         match &place.ty {
             _ if matches!(self.next().key, "." | "[") => Err(unsupported(
                 self.next().span,
                 "naming the element or the field that a value is for",
             )),
             Type::Array(element, size)
-                if matches!(**element, Type::Integer(1, _))
-                    && self.next().kind == Kind::Text
-                    && self.next().text.starts_with('"') =>
+                if matches!(**element, Type::Integer(1, _)) && is_string(self.ahead(braces)) =>
             {
-                let Node { shape: Shape::Constant(Constant::Text(text)), span, .. } =
-                    self.quotation()
-                else {
-                    return Ok(0);
+                let (start, bytes) = match braces {
+                    0 => (self.at, self.quoted_bytes()),
+                    _ => (self.at, self.list("}", |this| Ok(this.quoted_bytes()))?.concat()),
                 };
-                for (index, byte) in (0..size.unwrap_or(i64::MAX)).zip(text.bytes()) {
-                    store(
-                        place.clone().element(Node::integer(index, span), span),
-                        Node::integer(byte.into(), span),
-                    );
+                let number = |value| Node::integer(value, self.span_from(start));
+                for (index, &byte) in (0..size.unwrap_or(i64::MAX)).zip(&bytes) {
+                    let element = place.clone().element(number(index), self.span_from(start));
+                    store(element, number(byte.into()));
                 }
-                Ok(text.len() as i64 + 1)
+                Ok(bytes.len() as i64 + 1)
             }
             ty if ty.is_aggregate() && self.is_at("{") => self.bracketed("}", |this| {
                 let count = this.fill_parts(place, stores)?;
@@ -108,7 +108,7 @@ impl Parser<'_> {
             Type::Array(..) => self.nested(|this| this.fill_parts(place, stores)),
             Type::Record(_)
                 if !self.next().is_word()
-                    || !matches!(self.scopes.get(&self.next().name()), Some(&super::scopes::Meaning::Variable(symbol)) if self.unit.variables[symbol].ty.record().is_some()) =>
+                    || !matches!(self.scopes.get(&self.next().name()), Some(&Meaning::Variable(symbol)) if self.unit.variables[symbol].ty.record().is_some()) =>
             {
                 self.nested(|this| this.fill_parts(place, stores))
             }

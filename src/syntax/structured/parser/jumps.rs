@@ -63,13 +63,22 @@ impl Parser<'_> {
         self.end_statement().map(|()| statement)
     }
 
-    /// Ada's `exit when c`.
-    pub(super) fn exit_when(&mut self) -> Outcome<Statement> {
+    /// `exit when c`, `exit while`, or `exit` alone.
+    pub(super) fn exit_statement(&mut self) -> Outcome<Statement> {
         let (start, word) = (self.at, self.keyword());
-        self.keyword();
-        let (test, label) = (self.test(start)?, self.exit(word, None)?);
-        self.end_statement()?;
-        Ok(Statement::If(vec![(test, vec![Statement::Goto(label, None)])], Vec::new()))
+        let statement = if self.ends_statement() && !self.goes_on_with("while") {
+            if !self.draft.exits.is_empty() {
+                let message = "this exit could leave the loop or the program: write break or halt";
+                return Err(Diagnostic::error(word.span, message));
+            }
+            Statement::Return(None, self.origin_from(start))
+        } else if self.keyword().key == "when" {
+            let (test, label) = (self.test(start)?, self.exit(word, None)?);
+            Statement::If(vec![(test, vec![Statement::Goto(label, None)])], Vec::new())
+        } else {
+            Statement::Goto(self.exit(word, None)?, Some(self.origin_from(start)))
+        };
+        self.end_statement().map(|()| statement)
     }
 
     /// Where `break` or `continue` goes, in the loop that has the label `name` if one is given.

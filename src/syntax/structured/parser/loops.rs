@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::bodies::Construct;
 use super::functions::Exits;
 use super::{Outcome, Parser, unsupported};
+use crate::ir::BinaryOp;
 use crate::ir::print::{Code, Role};
-use crate::ir::{BinaryOp, Span};
 use crate::syntax::Diagnostic;
-use crate::syntax::structured::tokens::{Token, follows_variable};
+use crate::syntax::structured::tokens::{Kind, Token, follows_variable};
 use crate::syntax::structured::tree::{Loop, Node, Origin, Statement, Storage, Test, Type};
 
 /// What the header of a `for` adds to a loop.
@@ -19,6 +19,16 @@ struct Header {
     fetch: Option<Statement>,
     step: Option<Statement>,
     /// The tokens of what it counts up or down to.
+    bound: Range<usize>,
+}
+
+/// How a counter runs: `op` moves it on, for as long as `compare` holds of it and `last`.
+struct Count {
+    first: Node,
+    last: Node,
+    by: Option<Node>,
+    compare: BinaryOp,
+    op: BinaryOp,
     bound: Range<usize>,
 }
 
@@ -34,7 +44,12 @@ impl<'a> Parser<'a> {
         };
         _ = word.key != "do" && self.eat_any(&["do", "loop"]) || self.eat(":");
         let (leave, round) = (self.draft.new_label(), self.draft.new_label());
-        self.draft.exits.push(Exits { name: label, out: leave, round: Some(round) });
+        self.draft.exits.push(Exits {
+            name: label,
+            out: leave,
+            round: Some(round),
+            compared: Type::Unknown,
+        });
         let inside = if tests_first {
             self.body(word, Construct::Loop)
         } else {
@@ -165,11 +180,13 @@ impl<'a> Parser<'a> {
         if !self.eat_any(&[":=", "=", "←", "from", "in", ":"]) {
             return Err(self.missing(":= or in"));
         }
+        let is_reversed = sign == "in" && self.ahead(1).kind != Kind::Symbol && self.eat("reverse");
         let first = self.conditional()?;
-        if matches!(sign, "in" | ":") && !matches!(self.next().key, ".." | "...") {
+        if matches!(sign, "in" | ":") && !is_reversed && !matches!(self.next().key, ".." | "...") {
             return Ok(self.over_elements(counter, first, keyword, out));
         }
         let (mut origin, span) = (self.origin_from(start), self.span_from(start));
+        let Count { first, last, by, compare, op, bound } = self.count_from(first, is_reversed)?;
         let assigns =
             if matches!(sign, "in" | "from") { ":=" } else { self.tokens[start + 1].text };
         let made = |rest: &str| {
@@ -182,19 +199,6 @@ impl<'a> Parser<'a> {
             origin,
         ));
 
-        let is_downward = self.eat("downto") || self.eat("down") && self.eat("to");
-        if !is_downward && !self.eat_any(&["to", "..", "..."]) {
-            return Err(self.missing("to"));
-        }
-        let (from, last) = (self.at, self.conditional()?);
-        let bound = from..self.at;
-        let by = if self.eat_any(&["step", "by"]) { Some(self.conditional()?) } else { None };
-        let is_negative = by.as_ref().and_then(|by| self.known(by)).is_some_and(|by| by < 0);
-        let (compare, op) = match (is_downward, is_negative) {
-            (true, false) => (BinaryOp::GreaterOrEqual, BinaryOp::Subtract),
-            (_, true) => (BinaryOp::GreaterOrEqual, BinaryOp::Add),
-            _ => (BinaryOp::LessOrEqual, BinaryOp::Add),
-        };
         let (whole, amount) =
             (self.origin_from(keyword), by.as_ref().map_or("1".into(), |by| self.quoted(by.span)));
         let test_text = made(&format!(" {} {}", compare.sign(), self.quoted(last.span)));
@@ -216,6 +220,28 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// What follows the `first` value of a counter, which is its last if the loop `is_reversed`.
+    fn count_from(&mut self, first: Node, is_reversed: bool) -> Outcome<Count> {
+        let is_downward = self.eat("downto") || self.eat("down") && self.eat("to") || is_reversed;
+        let has_comma = self.is_at(",");
+        if !self.eat_any(&["to", "..", "...", ","]) && !is_downward {
+            return Err(self.missing("to"));
+        }
+        let (from, last) = (self.at, self.conditional()?);
+        let bound = from..if is_reversed { from } else { self.at };
+        let by = self.eat_any(&["step", "by", ","]).then(|| self.conditional()).transpose()?;
+        let is_negative = by.as_ref().and_then(|by| self.known(by)).is_some_and(|by| by < 0);
+        let (compare, op) = match (is_downward, is_negative) {
+            (true, false) => (BinaryOp::GreaterOrEqual, BinaryOp::Subtract),
+            (_, true) => (BinaryOp::GreaterOrEqual, BinaryOp::Add),
+            // Decaf's `for i = 0, n {` stops short of `n`.
+            _ if has_comma && self.style.is_c => (BinaryOp::Less, BinaryOp::Add),
+            _ => (BinaryOp::LessOrEqual, BinaryOp::Add),
+        };
+        let (first, last) = if is_reversed { (last, first) } else { (first, last) };
+        Ok(Count { first, last, by, compare, op, bound })
+    }
+
     /// A loop that gives `variable` each element of `array`. Its index is hidden.
     fn over_elements(
         &mut self,
@@ -234,20 +260,16 @@ impl<'a> Parser<'a> {
             made: Some(Code::default().add(&text, Role::Plain).into()),
             ..origin.clone()
         });
-        let mut hidden = |name: &str, value: Node, span: Span| {
-            let symbol = self.new_variable(name, span, value.ty.clone(), Storage::Hidden);
-            let node = self.variable(symbol, span);
-            out.push(Statement::Simple(
-                Some(node.clone().assigned(None, value, false, span)),
-                Origin { span, ..origin.clone() },
-            ));
-            node
+        let mut hidden = |name: &str, value: Node| {
+            let (variable, assignment) = self.hidden(name, value);
+            let origin = Origin { span: variable.span, ..origin.clone() };
+            out.push(Statement::Simple(Some(assignment), origin));
+            variable
         };
         if array.depth > 1 && !array.ty.is_aggregate() {
-            let span = array.span;
-            array = hidden("all", array, span);
+            array = hidden("all", array);
         }
-        let index = hidden("index", Node::integer(0, span), span);
+        let index = hidden("index", Node::integer(0, span));
         let element = array.clone().element(index.clone(), span);
         Header {
             test: Some(Test {

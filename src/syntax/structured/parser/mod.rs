@@ -12,6 +12,7 @@ mod literals;
 mod loops;
 mod operands;
 mod pascal;
+mod phrases;
 mod scopes;
 mod statements;
 mod switches;
@@ -24,7 +25,7 @@ use super::tree::{Origin, Statement, Unit};
 use crate::ir::Span;
 use crate::ir::print::Role;
 use crate::limits;
-use crate::syntax::{Diagnostic, Source};
+use crate::syntax::{Diagnostic, Source, code_in};
 
 /// After so many errors, the rest are not looked for.
 const MOST_ERRORS: usize = 1000;
@@ -45,19 +46,25 @@ pub fn parse<'a>(lexed: &'a Lexed<'a>, source: &'a Source) -> (Unit, Vec<Diagnos
             unit,
             draft: Draft::default(),
             first_values: Vec::new(),
+            bare_headers: Vec::new(),
             diagnostics: Vec::new(),
         };
         parser.program();
         parser
     };
-    let mut parser = read(Scopes::default(), Unit::default());
+    let unit = Unit {
+        set_aside: lexed.set_aside.clone(),
+        makes_arrays: lexed.style.is_java,
+        ..Unit::default()
+    };
+    let mut parser = read(Scopes::default(), unit);
     // Java may use a field or a method above its declaration. The second reading knows them all.
     if parser.scopes.is_declared_late() {
         let unit = Unit { functions: Vec::new(), initialiser: None, ..parser.unit };
         parser = read(parser.scopes.outermost(), unit);
     }
     parser.name_variables();
-    (Unit { makes_arrays: lexed.style.is_java, ..parser.unit }, parser.diagnostics)
+    (parser.unit, parser.diagnostics)
 }
 
 struct Parser<'a> {
@@ -76,6 +83,8 @@ struct Parser<'a> {
     draft: Draft,
     /// What gives the statics their first values.
     first_values: Vec<Statement>,
+    /// The names of the functions that have no keyword or type to show that they are ones.
+    bare_headers: Vec<&'a Token<'a>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -199,6 +208,15 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// What `parse` reads, once or more, with commas between.
+    fn several<T>(&mut self, parse: impl Fn(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+        let mut items = Vec::new();
+        while items.is_empty() || self.eat(",") {
+            items.push(parse(self)?);
+        }
+        Ok(items)
+    }
+
     /// The error for the next token, which cannot follow what is before it.
     fn stray(&self) -> Diagnostic {
         let (previous, next) = (self.previous(), self.next());
@@ -271,6 +289,11 @@ impl<'a> Parser<'a> {
     /// From the token `start` to the last that was taken.
     fn span_from(&self, start: usize) -> Span {
         self.tokens[start].span.to(self.tokens[self.at.max(start + 1) - 1].span)
+    }
+
+    /// Some text, on one line.
+    fn quoted(&self, span: Span) -> String {
+        code_in(span, self.source, &self.unit.set_aside)
     }
 
     fn origin_from(&self, start: usize) -> Origin {

@@ -3,7 +3,7 @@
 use super::scopes::Meaning;
 use super::{Outcome, Parser, unsupported};
 use crate::ir::print::Role;
-use crate::ir::{BinaryOp, Builtin, Form, Term};
+use crate::ir::{BinaryOp, Builtin, Constant, Form, Term};
 use crate::syntax::Diagnostic;
 use crate::syntax::structured::tokens::{Kind, Token};
 use crate::syntax::structured::tree::{Node, Shape, Size, Storage, Type};
@@ -133,6 +133,15 @@ impl Parser<'_> {
                 };
                 let values = self.list("}", field)?;
                 Ok(Node::unmodelled("record", values, Type::Unknown, self.span_from(start)))
+            }
+            (_, open @ ("⌊" | "⌈")) => {
+                let (name, closer) = if open == "⌊" { ("floor", "⌋") } else { ("ceil", "⌉") };
+                let inside = self.bracketed(closer, Self::assignment)?;
+                Ok(self.library_call(name, vec![inside], None, self.span_from(start)))
+            }
+            (_, "∞") => {
+                let infinity = Shape::Constant(Constant::Float(f64::INFINITY));
+                Ok(Node::new(infinity, Type::Unknown, self.take(Role::Constant).span))
             }
             (_, "..." | "?") => {
                 Ok(Node::unmodelled("...", Vec::new(), Type::Unknown, self.keyword().span))

@@ -58,12 +58,18 @@ impl Parser<'_> {
     /// Whether a line such as `Input: a sorted array` is next, which says what an algorithm is for.
     fn starts_contract(&self) -> bool {
         const WORDS: [&str; 6] = ["Input", "Output", "Require", "Ensure", "Data", "Result"];
-        let mut rest = self.tokens[self.at + 1..].iter().take_while(|token| !token.starts_line);
         WORDS.iter().any(|word| word.eq_ignore_ascii_case(self.next().text))
             && self.ahead(1).key == ":"
             && !self.style.is_c
             && self.draft.function.mentioned.len() == self.draft.function.parameters.len()
-            && !rest.any(|token| matches!(token.key, ":=" | "←"))
+            && !self.line_has(":=")
+            && !self.line_has("←")
+    }
+
+    /// Whether `key` comes later on the line of the next token.
+    fn line_has(&self, key: &str) -> bool {
+        let mut rest = self.tokens[self.at + 1..].iter().take_while(|token| !token.starts_line);
+        rest.any(|token| token.key == key)
     }
 
     fn unlabelled(&mut self, out: &mut Vec<Statement>, label: Option<String>) -> Outcome {
@@ -88,7 +94,10 @@ impl Parser<'_> {
             {
                 out.push(self.jump()?)
             }
-            "exit" if after.text == "when" => out.push(self.exit_when()?),
+            "exit" if after.key != "(" && after.kind != Kind::Number || after.starts_line => {
+                out.push(self.exit_statement()?)
+            }
+            "dim" if !self.line_has("=") => self.skip_statement(),
             "try" | "catch" | "finally" | "synchronized" | "template" | "with" | "type"
                 if after.key != "." =>
             {
@@ -107,10 +116,15 @@ impl Parser<'_> {
                 self.named_function()?;
             }
             "[" if !self.style.is_c => self.elementary(out)?,
-            _ if !self.starts_transput() && self.starts_declaration() => self.declaration(out)?,
-            _ if self.starts_bare_header() => self.named_function()?,
+            _ if self.starts_declaration() && !self.starts_transput() && !self.starts_phrase() => {
+                self.declaration(out)?
+            }
+            _ if self.starts_bare_header() => self.bare_function()?,
             _ => {
                 out.push(self.simple()?);
+                if word.is_word() && after.key == "(" && self.goes_on_with("{") {
+                    return Err(Diagnostic::false_header(word.span, word.text));
+                }
                 self.end_statement()?;
             }
         }
@@ -176,6 +190,9 @@ impl Parser<'_> {
             return Ok(Statement::Simple(None, self.origin_from(start)));
         } else if let Some(node) = self.transput()? {
             return Ok(Statement::Simple(Some(node), self.origin_from(start)));
+        } else if self.starts_phrase() {
+            let node = self.phrase()?;
+            return Ok(Statement::Simple(Some(node), self.origin_from(start)));
         }
         if self.is_at("call") && self.ahead(1).is_word() && !self.ahead(1).starts_line {
             self.keyword();
@@ -184,8 +201,13 @@ impl Parser<'_> {
             self.expression()?
         } else {
             let first = self.unary()?;
-            self.assignment_from(first, true)?
+            if self.is_at(",") && first.is_place() {
+                self.simultaneous(first)?
+            } else {
+                self.assignment_from(first, true)?
+            }
         };
+        let node = self.as_procedure(node);
         let origin = self.origin_from(start);
         match node.shape {
             Shape::Apply(Term::Call(name, _), mut operands)

@@ -6,14 +6,19 @@ use crate::ir::Case;
 use crate::ir::print::Role;
 use crate::syntax::Diagnostic;
 use crate::syntax::structured::tokens::Kind;
-use crate::syntax::structured::tree::{Statement, Test};
+use crate::syntax::structured::tree::{Statement, Test, Type};
 
 impl Parser<'_> {
     pub(super) fn switch(&mut self, out: &mut Vec<Statement>) -> Outcome {
         let (start, word) = (self.at, self.keyword());
         let test = self.test(start)?;
         let (leave, mut body) = (self.draft.new_label(), Vec::new());
-        self.draft.exits.push(Exits { name: None, out: leave, round: None });
+        self.draft.exits.push(Exits {
+            name: None,
+            out: leave,
+            round: None,
+            compared: test.node.ty.promoted(),
+        });
         let is_bracketed = self.style.is_c || matches!(self.next().key, "{" | "begin");
         self.eat_any(&[":", "do", "of"]);
         let outcome = self.nested(|this| {
@@ -72,7 +77,12 @@ impl Parser<'_> {
                 continue;
             }
             let mentioned = self.draft.function.mentioned.len();
-            let first = self.conditional()?;
+            let mut first = self.conditional()?;
+            if let Some(Exits { compared: ty @ Type::Integer(_, false), .. }) =
+                self.draft.exits.iter().rfind(|exits| exits.round.is_none())
+            {
+                first = first.converted(ty);
+            }
             let last = self.eat_any(&["..", "..."]).then(|| self.conditional()).transpose()?;
             self.draft.forget_since(mentioned);
             cases.push(match (self.known(&first), last.as_ref().map(|last| self.known(last))) {

@@ -42,9 +42,9 @@ pub fn basic(word: &str) -> Option<Type> {
         "int" | "signed" | "integer" => Type::INT,
         "unsigned" => Type::Integer(4, false),
         "long" | "ssize_t" | "ptrdiff_t" => Type::LONG,
-        "size_t" => Type::Integer(8, false),
+        "size_t" => Type::SIZE,
         "short" => Type::Integer(2, true),
-        "char" => Type::CHAR,
+        "char" | "byte" => Type::CHAR,
         "float" => Type::Float(4),
         "double" | "real" => Type::DOUBLE,
         "bool" | "_Bool" | "boolean" => Type::Truth,
@@ -187,6 +187,7 @@ impl<'a> Parser<'a> {
             Type::Integer(bytes, is_signed) => {
                 Type::Integer(bytes, is_signed && !words.contains(&"unsigned"))
             }
+            Type::Float(_) if words.contains(&"long") => Type::LONG_DOUBLE,
             other => other,
         };
         Ok(found)
@@ -255,6 +256,9 @@ impl<'a> Parser<'a> {
                 let Declarator { name, ty, .. } = self.declarator(&base)?;
                 match self.next().key {
                     ":" => return Err(unsupported(self.next().span, "a bit-field")),
+                    ";" if name.is_none() => {
+                        return Err(unsupported(self.previous().span, "a field with no name"));
+                    }
                     _ if matches!(ty, Type::Function(_)) => {
                         return Err(unsupported(self.previous().span, "a method of a struct"));
                     }

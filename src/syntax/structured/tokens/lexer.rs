@@ -9,8 +9,10 @@ use crate::syntax::tac::tokens::spelling::{fold, is_invisible, symbol};
 use crate::syntax::{Diagnostic, Mark, Source};
 
 /// The symbols that a listing does not have, each before any that it starts with.
-const SYMBOLS: [&str; 13] =
-    [">>>=", ">>>", "<<=", ">>=", "++", "--", "%=", "&=", "|=", "^=", "::", "...", ".."];
+const SYMBOLS: [&str; 18] = [
+    ">>>=", ">>>", "<<=", ">>=", "++", "--", "%=", "&=", "|=", "^=", "::", "...", "..", "⌊", "⌋",
+    "⌈", "⌉", "∞",
+];
 const TAB: u32 = 4;
 
 pub fn lex<'a>(source: &'a Source, style: &Style) -> Lexed<'a> {
@@ -75,6 +77,19 @@ fn joint(rest: &str) -> Option<usize> {
     ["\\\r\n", "\\\n", "\\\r"].into_iter().find(|joint| rest.starts_with(joint)).map(str::len)
 }
 
+/// The length of the first line, with those that backslashes join to it.
+fn joined_line(text: &str) -> usize {
+    let mut at = 0;
+    while let Some(found) = text[at..].find(['\\', '\n', '\r']) {
+        at += found;
+        if !text[at..].starts_with('\\') {
+            return at;
+        }
+        at += joint(&text[at..]).unwrap_or(1);
+    }
+    text.len()
+}
+
 /// The comment or code fence at the start of `rest`, with its length if it is closed.
 fn aside(
     rest: &str,
@@ -86,6 +101,7 @@ fn aside(
     let up_to =
         |skip: usize, closer: &str| rest[skip..].find(closer).map(|at| skip + at + closer.len());
     let length = match rest.as_bytes() {
+        [b'/', b'/', ..] if style.is_c => Some(joined_line(rest)),
         [b'/', b'/', ..] => line(),
         [b'/', b'*', ..] => up_to(2, "*/"),
         [b'`', b'`', b'`', ..] if starts_line => return Some((line(), Role::Skipped)),

@@ -4,9 +4,12 @@ mod braces;
 mod lexer;
 mod margin;
 mod preprocessor;
+mod respelling;
+mod slashes;
 mod style;
 
 pub use lexer::superscript;
+pub use preprocessor::header_constant;
 pub use style::{Style, follows_variable};
 
 use std::borrow::Cow;
@@ -110,11 +113,15 @@ pub fn read(source: &Source, is_listing: bool) -> Lexed<'_> {
     style.is_c &= !is_listing;
     if !style.is_c {
         lexed = lex(&style);
+        respelling::pseudocode(&mut lexed.tokens);
         style = Style { is_c: false, ..Style::of(&lexed.tokens) };
+        lexed.diagnostics.extend(slashes::ambiguous(&lexed, source));
+    } else {
+        respelling::c(&mut lexed.tokens);
     }
-    style.respell(&mut lexed.tokens);
     lexed.style = style;
     preprocessor::obey(&mut lexed);
+    lexed.set_aside.sort_by_key(Mark::start);
     lexed.diagnostics.extend(braces::unmatched(&lexed.tokens));
     let end = Span::at(lexed.tokens.last().map_or(0, |last| last.span.end()));
     lexed.tokens.push(Token {

@@ -15,6 +15,29 @@ const DIRECTIVES: [&str; 12] = [
 /// Macros expand to no more than so many tokens in all.
 const MOST_EXPANDED: usize = 2_000_000;
 
+/// The value of a name that C's own headers or its compiler define, on a 64-bit machine.
+pub fn header_constant(name: &str) -> Option<i64> {
+    Some(match name {
+        "NULL" | "EXIT_SUCCESS" => 0,
+        "EXIT_FAILURE" | "__STDC__" => 1,
+        "EOF" => -1,
+        "__STDC_VERSION__" => 201_710,
+        "CHAR_BIT" => 8,
+        "CHAR_MIN" | "SCHAR_MIN" => i8::MIN.into(),
+        "CHAR_MAX" | "SCHAR_MAX" => i8::MAX.into(),
+        "UCHAR_MAX" => u8::MAX.into(),
+        "SHRT_MIN" => i16::MIN.into(),
+        "SHRT_MAX" => i16::MAX.into(),
+        "USHRT_MAX" => u16::MAX.into(),
+        "INT_MIN" => i32::MIN.into(),
+        "INT_MAX" => i32::MAX.into(),
+        "UINT_MAX" => u32::MAX.into(),
+        "LONG_MIN" | "LLONG_MIN" => i64::MIN,
+        "LONG_MAX" | "LLONG_MAX" => i64::MAX,
+        _ => return None,
+    })
+}
+
 /// Whether what follows a `#` is a directive. After a space it could be a comment, as `# if so` is.
 pub fn is_directive(rest: &str) -> bool {
     let word = rest
@@ -32,8 +55,7 @@ pub fn obey(lexed: &mut Lexed) {
         return;
     }
     let tokens = std::mem::take(&mut lexed.tokens);
-    let mut state =
-        Preprocessor { macros: FxHashMap::default(), open: Vec::new(), room: MOST_EXPANDED };
+    let mut state = Preprocessor { room: MOST_EXPANDED, ..Preprocessor::default() };
     for line in tokens.chunk_by(|_, next| !next.starts_line) {
         let (role, outcome) = match line {
             [hash, name, rest @ ..] if hash.key == "#" => {
@@ -53,11 +75,13 @@ pub fn obey(lexed: &mut Lexed) {
     );
 }
 
+#[derive(Default)]
 struct Preprocessor<'t, 'a> {
     /// What each stands for, unless it takes arguments.
     macros: FxHashMap<&'a str, Option<&'t [Token<'a>]>>,
     open: Vec<Conditional>,
     room: usize,
+    has_headers: bool,
 }
 
 struct Conditional {
@@ -70,6 +94,11 @@ struct Conditional {
 impl<'t, 'a> Preprocessor<'t, 'a> {
     fn is_skipping(&self) -> bool {
         self.open.last().is_some_and(|open| !open.is_taken)
+    }
+
+    fn is_defined(&self, name: &str) -> bool {
+        self.macros.contains_key(name)
+            || header_constant(name).is_some() && (self.has_headers || name.starts_with("__"))
     }
 
     fn directive(&mut self, name: &Token, rest: &'t [Token<'a>]) -> Result<(), Diagnostic> {
@@ -89,7 +118,7 @@ impl<'t, 'a> Preprocessor<'t, 'a> {
                     _ if open.is_settled => Some(false),
                     ("else", _) => Some(true),
                     ("ifdef" | "ifndef", [asked]) => {
-                        Some(self.macros.contains_key(asked.text) == (name.text == "ifdef"))
+                        Some(self.is_defined(asked.text) == (name.text == "ifdef"))
                     }
                     _ => self.holds(rest),
                 };
@@ -107,6 +136,7 @@ impl<'t, 'a> Preprocessor<'t, 'a> {
                     body.first().is_some_and(|open| open.key == "(" && defined.touches(open));
                 self.macros.insert(defined.text, (!takes_arguments).then_some(body));
             }
+            ("include", _) => self.has_headers = true,
             ("undef", [defined]) => drop(self.macros.remove(defined.text)),
             ("error", _) => return Err(error("this #error is reached")),
             _ => {}
@@ -175,8 +205,7 @@ impl<'t, 'a> Preprocessor<'t, 'a> {
                 [name, rest @ ..] if first.text == "defined" => (Some(name), rest),
                 _ => (None, rest),
             };
-            let answer =
-                asked.map(|name| if self.macros.contains_key(name.text) { "1" } else { "0" });
+            let answer = asked.map(|name| if self.is_defined(name.text) { "1" } else { "0" });
             answered.push(answer.map_or(first.clone(), |text| Token {
                 kind: Kind::Number,
                 text,
@@ -186,12 +215,18 @@ impl<'t, 'a> Preprocessor<'t, 'a> {
         }
         let mut expanded = Vec::new();
         self.expand(&answered, &mut expanded).ok()?;
+        let is_unsigned =
+            |token: &Token| token.kind == Kind::Number && token.text.contains(['u', 'U']);
+        if expanded.iter().any(is_unsigned) && expanded.iter().any(|token| token.key == "-") {
+            return None;
+        }
         let mut rest = &expanded[..];
         evaluate(&mut rest, 0, limits::NESTING).filter(|_| rest.is_empty()).map(Value::is_true)
     }
 }
 
-/// An operand, and every following operator that binds more tightly than `outer`. A name is 0.
+/// An operand, and every following operator that binds more tightly than `outer`. A name that
+/// nothing defines is 0.
 fn evaluate(rest: &mut &[Token], outer: u8, levels: usize) -> Option<Value<'static>> {
     let (first, levels) = (rest.split_off_first()?, levels.checked_sub(1)?);
     let mut value = match first.key {
@@ -199,7 +234,7 @@ fn evaluate(rest: &mut &[Token], outer: u8, levels: usize) -> Option<Value<'stat
             .filter(|_| rest.split_off_first().is_some_and(|close| close.key == ")"))?,
         "!" => evaluate(rest, u8::MAX, levels)?.unary(UnaryOp::Not).ok()?,
         "-" => evaluate(rest, u8::MAX, levels)?.unary(UnaryOp::Negate).ok()?,
-        _ if first.is_word() => Value::Integer(0),
+        name if first.is_word() => Value::Integer(header_constant(name).unwrap_or(0)),
         digits => Value::Integer(digits.trim_end_matches(['L', 'l', 'U', 'u']).parse().ok()?),
     };
     while let Some((op, tightness)) =

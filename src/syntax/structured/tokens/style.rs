@@ -3,13 +3,11 @@
 use super::{Kind, Token};
 
 /// Words that pseudocode may write in any letter case.
-const KEYWORDS: &str = "algorithm and array begin boolean break by call case char const continue default div do done \
-    downto each elif else elseif elsif end endcase endfor endfunction endif endloop endprocedure endswitch endwhile \
+const KEYWORDS: &str = "algorithm and array begin boolean break by call case char const continue default dim div do done \
+    downto each elif else elseif elsif end endcase enddo endfor endfunction endif endloop endprocedure endswitch endwhile \
     esac exit false fi for foreach forward from func function go goto halt if in input int integer let loop mod next \
-    nil not null od of or otherwise output print println proc procedure program read readln real repeat return \
-    skip step stop string switch then to true type until var wend while write writeln xor";
-/// Those that an editor may have capitalised at the start of a line of C.
-const CAPITALISED: [&str; 6] = ["if", "else", "while", "for", "do", "return"];
+    nil not null od of or otherwise output print println proc procedure program read readln real repeat return reverse \
+    skip step stop string switch then to true type until var wend when while write writeln xor";
 
 #[derive(Clone, Debug, Default)]
 pub struct Style {
@@ -26,8 +24,10 @@ pub struct Style {
     pub has_begin: bool,
     /// Whether indentation means nothing, so that a body without brackets is one statement.
     pub ignores_indentation: bool,
-    /// Whether it has `div`, so that `/` does not truncate.
-    pub has_div: bool,
+    /// Whether it has `writeln`, so that `write` does not end a line.
+    pub is_pascal: bool,
+    /// Whether it is Pascal or has `div` or a floor, so that `/` does not truncate.
+    pub divides_exactly: bool,
     /// Whether it has `output x`, as TIP does, so that `input` is no variable.
     pub has_output_statement: bool,
     /// Whether a `goto` names a line by its number.
@@ -42,8 +42,8 @@ pub struct Style {
 }
 
 /// The keyword that a token spells in any letter case, or else its key.
-fn lowered<'a>(token: &Token<'a>) -> &'a str {
-    let has_capital = token.is_word() && token.text.starts_with(|c: char| c.is_ascii_uppercase());
+pub fn lowered<'a>(token: &Token<'a>) -> &'a str {
+    let has_capital = token.is_word() && token.key.starts_with(|c: char| c.is_ascii_uppercase());
     let keyword =
         has_capital.then(|| KEYWORDS.split(' ').find(|word| word.eq_ignore_ascii_case(token.text)));
     keyword.flatten().unwrap_or(token.key)
@@ -60,6 +60,8 @@ pub fn follows_variable(next: &Token) -> bool {
 struct Clues {
     style: Style,
     is_pseudocode: bool,
+    /// Whether some `if` or loop is not written as in C.
+    has_loose_header: bool,
     has_semicolons: bool,
     has_length: bool,
     has_struct: bool,
@@ -102,6 +104,9 @@ impl Clues {
             ";" => self.has_semicolons = true,
             "]" => style.is_java |= before == "[" && next.is_some_and(Token::is_word),
             "length" => self.has_length |= before == "." && after != "(",
+            "⌊" | "⌈" => style.divides_exactly = true,
+            "floor" | "ceil" => style.divides_exactly |= after == "(",
+            "if" | "while" => self.has_loose_header |= after != "(" && before != "#",
             "struct" => self.has_struct = true,
             "System" => style.is_java = true,
             "cout" | "cin" | "namespace" | "::" | "nullptr" | "new" | "iostream" | "class" => {
@@ -133,7 +138,9 @@ impl Clues {
                 style.jumps_to_numbers |=
                     after == "(" || next.is_some_and(|next| next.kind == Kind::Number)
             }
-            "div" => style.has_div |= after != "(",
+            "div" => style.divides_exactly |= after != "(",
+            "writeln" => (style.is_pascal, style.divides_exactly) = (true, true),
+            "repeat" | "until" => self.has_loose_header |= after != "(" || word == "until",
             "begin" if next.is_none_or(Token::is_word) => {
                 (style.has_begin, self.is_pseudocode) = (true, true);
                 self.opened += 1;
@@ -144,8 +151,8 @@ impl Clues {
             }
             "for" | "foreach" => style.loops += 1,
             "loop" if stands_apart => style.loops += 1,
-            "fi" | "endif" => style.closers[0] += 1,
-            "od" | "endwhile" | "endfor" | "endloop" | "wend" => style.closers[1] += 1,
+            "fi" | "endif" if before != "#" => style.closers[0] += 1,
+            "od" | "endwhile" | "endfor" | "endloop" | "enddo" | "wend" => style.closers[1] += 1,
             "done" if stands_apart || before == ";" => style.closers[1] += 1,
             "next" if starts_line && next.is_none_or(Token::is_word) => style.closers[1] += 1,
             "end" if !next.is_some_and(Token::is_word) || matches!(after, "else" | "end") => {
@@ -172,16 +179,15 @@ impl Style {
             before = spot.words[1];
         }
         let Clues { mut style, has_semicolons, begins_bodies, .. } = clues;
-        style.is_c = (has_semicolons || style.has_braces) && !clues.is_pseudocode;
+        let is_loose = clues.has_loose_header || style.closers != [0, 0];
+        style.is_c = (has_semicolons && !is_loose || style.has_braces) && !clues.is_pseudocode;
         style.is_java |= clues.has_length && !clues.has_struct;
         style.spare_ends = clues.ends.saturating_sub(clues.opened);
         if style.is_c && style.has_braces {
             (style.closers, style.spare_ends) = Default::default();
         }
-        style.ignores_indentation = has_semicolons
-            && (begins_bodies
-                || style.has_braces
-                || style.is_c && tokens.windows(2).all(is_c_header));
+        style.ignores_indentation =
+            has_semicolons && (begins_bodies || style.has_braces || style.is_c);
         style
     }
 
@@ -190,23 +196,6 @@ impl Style {
         let for_ifs = self.spare_ends.saturating_sub(self.loops.saturating_sub(self.closers[1]));
         self.closers[0] + for_ifs >= self.ifs[0] + self.ifs[1]
     }
-
-    /// Gives keywords their keys, and makes one token of `<-` where it assigns.
-    pub fn respell(&self, tokens: &mut Vec<Token>) {
-        for token in tokens.iter_mut() {
-            let key = lowered(token);
-            if !self.is_c || CAPITALISED.contains(&key) && token.text[1..] == key[1..] {
-                token.key = key;
-            }
-        }
-        let arrows: Vec<_> =
-            (0..tokens.len()).filter(|&at| !self.is_c && is_arrow(tokens, at)).collect();
-        for &at in &arrows {
-            (tokens[at].key, tokens[at].span) = ("←", tokens[at].span.to(tokens[at + 1].span));
-            tokens[at + 1].key = "";
-        }
-        tokens.retain(|token| !token.is_end());
-    }
 }
 
 /// Whether some tokens start as a statement does, and as no sentence would.
@@ -214,13 +203,8 @@ fn starts_code(tokens: &[Token]) -> bool {
     matches!(tokens, [first, second, ..] if follows_variable(second) || first.touches(second) && matches!(second.key, "(" | "[") || matches!(first.key, "if" | "while" | "for") && second.key == "(")
 }
 
-/// Whether two tokens are no `if` or `while` that lacks its parenthesis.
-fn is_c_header(pair: &[Token]) -> bool {
-    !matches!(pair[0].key, "if" | "while") || pair[1].key == "("
-}
-
 /// Whether the token `at` starts a `<-` that follows the first name of a statement, or its element.
-fn is_arrow(tokens: &[Token], at: usize) -> bool {
+pub fn is_arrow(tokens: &[Token], at: usize) -> bool {
     /// An element is looked for so many tokens back.
     const LONGEST: usize = 40;
     if tokens[at].key != "<"

@@ -11,6 +11,7 @@ use crate::ir::{
     Action, BlockId, Body, Flow, Landing, Listed, Listing, Namer, PerBlock, Span, Statement,
     StmtId, Tags, Target, Variables,
 };
+use crate::syntax::code_in;
 use crate::syntax::structured::tree::{Ending, Type};
 
 impl Translator<'_> {
@@ -159,7 +160,7 @@ impl Translator<'_> {
 
     /// Some text, on one line.
     pub(super) fn quoted(&self, span: Span) -> String {
-        self.source.slice(span).split_whitespace().collect::<Vec<_>>().join(" ")
+        code_in(span, self.source, &self.unit.set_aside)
     }
 }
 

@@ -336,7 +336,7 @@ impl<'a> Parts<'a> {
         }
         let mut value = self.terms(operand);
         let Some(place) = self.after(&mut value, |this| this.place(target)) else {
-            if operand.depth > 1 {
+            if !matches!(operand.shape, Shape::Constant(_)) {
                 self.evaluate(value);
             }
             return vec![Term::unknown()];

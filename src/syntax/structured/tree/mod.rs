@@ -13,6 +13,7 @@ use index_vec::IndexVec;
 
 use crate::ir::print::Code;
 use crate::ir::{Case, Listing, Span};
+use crate::syntax::Mark;
 
 index_vec::define_index_type! {
     /// A variable of a whole program. Two that share a name have one each.
@@ -25,6 +26,8 @@ pub struct Unit {
     pub(in crate::syntax::structured) variables: IndexVec<Symbol, Variable>,
     pub(in crate::syntax::structured) functions: Vec<Function>,
     pub(in crate::syntax::structured) records: Vec<Rc<Record>>,
+    /// The text's comments and line numbers, in order.
+    pub(in crate::syntax::structured) set_aside: Vec<Mark>,
     /// What gives the globals their first values.
     pub(in crate::syntax::structured) initialiser: Option<Function>,
     /// Whether every array is made before it is stored into, as in Java.

@@ -72,7 +72,18 @@ impl Type {
     pub const INT: Self = Self::Integer(4, true);
     pub const CHAR: Self = Self::Integer(1, true);
     pub const LONG: Self = Self::Integer(8, true);
+    pub const SIZE: Self = Self::Integer(8, false);
     pub const DOUBLE: Self = Self::Float(8);
+    pub const LONG_DOUBLE: Self = Self::Float(16);
+
+    /// The type in which arithmetic on it is done.
+    pub fn promoted(&self) -> Self {
+        match self {
+            Self::Integer(..4, _) | Self::Truth => Self::INT,
+            Self::Integer(..) | Self::Float(_) => self.clone(),
+            _ => Self::Unknown,
+        }
+    }
 
     pub fn pointer(self) -> Self {
         Self::Pointer(self.into())

@@ -14,6 +14,9 @@ impl Node {
             (Type::Truth, Type::Truth | Type::Integer(..))
             | (Type::Unknown, Type::Integer(4.., true)) => None,
             (_, Type::Truth) => Some(Scalar::Truth),
+            (from, Type::Float(16)) if !matches!(from, Type::Float(16)) => {
+                return self.wrapped(Term::opaque(Form::Cast, "long double", 1), to.clone());
+            }
             (Type::Float(from), Type::Float(bytes)) if from <= bytes => None,
             (_, Type::Float(4)) => Some(Scalar::Single),
             (_, Type::Float(_)) => Some(Scalar::Double),
@@ -86,7 +89,7 @@ impl Node {
     }
 
     pub fn unary(self, op: UnaryOp, span: Span) -> Self {
-        let ty = if op == UnaryOp::Not { Type::Truth } else { common(&self.ty, &self.ty) };
+        let ty = if op == UnaryOp::Not { Type::Truth } else { self.ty.promoted() };
         match &self.shape {
             Shape::Constant(literal)
                 if op == UnaryOp::Negate
@@ -114,7 +117,7 @@ impl Node {
             }
             (Add, None, true) => Self { span, ..right.binary(op, self) },
             (ShiftLeft | ShiftRight, ..) => {
-                let ty = common(&self.ty, &self.ty);
+                let ty = self.ty.promoted();
                 self.linked(op, right, ty).within_range()
             }
             _ => {
@@ -127,8 +130,10 @@ impl Node {
                     }
                 };
                 let (left, right) = (widened(self), widened(right));
-                left.linked(op, right, if op.is_comparison() { Type::Truth } else { ty })
-                    .within_range()
+                let can_overflow = !matches!((op, &ty), (Divide | Remainder, Type::Integer(..)));
+                let result =
+                    left.linked(op, right, if op.is_comparison() { Type::Truth } else { ty });
+                if can_overflow { result.within_range() } else { result }
             }
         }
     }
@@ -286,17 +291,13 @@ impl Node {
 
 /// The type in which arithmetic on two operands is done.
 fn common(a: &Type, b: &Type) -> Type {
-    let promoted = |ty: &Type| match *ty {
-        Type::Integer(bytes @ 4.., is_signed) => Some((bytes, !is_signed)),
-        Type::Integer(..) | Type::Truth => Some((4, false)),
-        _ => None,
-    };
-    match (a, b) {
-        (Type::Float(a), Type::Float(b)) => Type::Float(*a.max(b)),
-        (Type::Float(bytes), _) | (_, Type::Float(bytes)) => Type::Float(*bytes),
-        _ => promoted(a).zip(promoted(b)).map_or(Type::Unknown, |(a, b)| {
-            let (bytes, is_unsigned) = a.max(b);
+    match (a.promoted(), b.promoted()) {
+        (Type::Float(a), Type::Float(b)) => Type::Float(a.max(b)),
+        (float @ Type::Float(_), _) | (_, float @ Type::Float(_)) => float,
+        (Type::Integer(a, is_signed), Type::Integer(b, also)) => {
+            let (bytes, is_unsigned) = (a, !is_signed).max((b, !also));
             Type::Integer(bytes, !is_unsigned)
-        }),
+        }
+        _ => Type::Unknown,
     }
 }

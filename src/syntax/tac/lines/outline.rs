@@ -1,8 +1,11 @@
 //! Divides a listing into functions, and recognises the lines that are not statements: headers,
 //! braces and declarations.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+
 use super::clause::Clause;
-use crate::syntax::Role;
 use crate::syntax::globals::Declared;
 use crate::syntax::tac::shapes::margin::Name;
 use crate::syntax::tac::shapes::{margin, sign};
@@ -10,6 +13,7 @@ use crate::syntax::tac::tokens::token::{
     Kind, Token, Tokens, bracket_length, mark, plain, span_of, split_at_commas,
 };
 use crate::syntax::tac::tokens::words;
+use crate::syntax::{Diagnostic, Role};
 
 /// One function's clauses.
 #[derive(Debug, Default)]
@@ -86,6 +90,37 @@ pub fn divide(clauses: Vec<Clause>) -> Vec<Outline> {
         }
     }
     outlines
+}
+
+/// An error for each `word (…) {` that is a misspelt loop or branch, and no function: it has a test
+/// in its parentheses, is within braces, or follows a statement and is never called.
+pub fn false_headers(clauses: &[Clause]) -> Vec<Diagnostic> {
+    let mentions = LazyCell::new(|| {
+        let mut counts = FxHashMap::<_, usize>::default();
+        let tokens = clauses.iter().flat_map(|clause| clause.body);
+        tokens.for_each(|token| *counts.entry(token.text).or_default() += 1);
+        counts
+    });
+    let (mut errors, mut braces, mut follows_statement) = (Vec::new(), 0_usize, false);
+    for (at, clause) in clauses.iter().enumerate() {
+        if let [word, open, inside @ ..] = clause.body
+            && open.is("(")
+            && is_header(clause, clauses.get(at + 1))
+            && (braces > 0
+                || inside.iter().any(|token| {
+                    token.is_any(&["<", ">", "<=", ">=", "==", "!=", "&&", "||"])
+                        || token.is_word(&["in"])
+                })
+                || follows_statement && mentions[word.text] == 1 && word.text != "main")
+        {
+            errors.push(Diagnostic::false_header(word.span, word.text));
+        }
+        braces = (braces + usize::from(clause.is("{"))).saturating_sub(clause.is("}").into());
+        follows_statement = clauses.get(at + 2).is_some_and(|later| later.is("{"))
+            && sign::find(clause.body).is_some()
+            && sign::declared_length(clause.body).is_none();
+    }
+    errors
 }
 
 /// Whether `body` is a brace, a declaration or `BeginFunc 12`, none of which does anything.

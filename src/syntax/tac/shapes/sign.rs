@@ -34,6 +34,9 @@ pub fn declared_length(body: Tokens) -> Option<usize> {
 fn place_length(body: Tokens) -> Option<usize> {
     let stars = body.iter().take_while(|token| token.is("*")).count();
     let first = body.get(stars)?;
+    if body[0].is("...") {
+        return Some(1);
+    }
     let base = stars + if first.kind == Kind::Word { 1 } else { bracket_length(&body[stars..])? };
     let mut length = base;
     loop {

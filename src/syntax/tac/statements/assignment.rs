@@ -12,7 +12,9 @@ use crate::syntax::{Diagnostic, Role};
 pub fn parse(body: Tokens, sign: Sign, scope: &mut Scope) -> Result<Action, Diagnostic> {
     let (left, rest) = body.split_at(sign.at);
     let (sign, right) = rest.split_at(sign.length);
-    let target = place(left, scope)?;
+    // `... = a + b` says only that the value is used.
+    let is_elided = matches!(left, [dots] if dots.is("..."));
+    let target = (!is_elided).then(|| place(left, scope)).transpose()?;
     let update = operators::binary_symbol(&sign[0].text[..sign[0].text.ceil_char_boundary(1)])
         .filter(|op| !op.is_comparison());
     let value = match (update, right) {
@@ -31,7 +33,10 @@ pub fn parse(body: Tokens, sign: Sign, scope: &mut Scope) -> Result<Action, Diag
         Some(op) => Expr::apply(Term::Binary(op), [expressions::value(left, scope)?, value]),
         None => value,
     };
-    Ok(Action::Assign(target, value))
+    Ok(match target {
+        Some(target) => Action::Assign(target, value),
+        None => Action::Evaluate(value),
+    })
 }
 
 /// Something that can be written: a variable, an element, a field, or what a pointer points to.
