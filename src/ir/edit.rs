@@ -18,6 +18,8 @@ pub enum Edit {
     Insert(StmtId, Point, Statement),
     /// Puts another statement in the place of one.
     Replace(StmtId, Statement),
+    /// Sends one of a jump's targets elsewhere.
+    Retarget(StmtId, usize, Target),
     /// Gives a phi its operand for one source, or takes that away.
     SetOperand(StmtId, Option<BlockId>, Option<Term>),
     /// Takes a statement out.
@@ -52,6 +54,7 @@ impl Edit {
         match *self {
             Self::Insert(id, ..)
             | Self::Replace(id, _)
+            | Self::Retarget(id, ..)
             | Self::SetOperand(id, ..)
             | Self::Remove(id) => Some(id),
             Self::AddVariable(_) | Self::AddBlock(..) | Self::Redirect(..) => None,
@@ -63,6 +66,9 @@ impl Edit {
         match (self, &mut statement.action) {
             (Self::Insert(.., new) | Self::Replace(_, new), _) => statement.clone_from(new),
             (Self::Remove(_), _) => *statement = Action::Removed.into(),
+            (&Self::Retarget(_, index, to), _) => {
+                *statement.flow.target_mut(index).expect("the jump has that target") = to;
+            }
             (Self::SetOperand(_, from, value), Action::Phi(_, operands)) => {
                 let first = operands.partition_point(|(source, _)| source < from);
                 let is_there = operands.get(first).is_some_and(|(source, _)| source == from);
@@ -99,7 +105,10 @@ impl Edit {
                 body.homes.push(block);
                 body.blocks[block].statements.insert(offset, id);
             }
-            Self::Replace(id, _) | Self::SetOperand(id, ..) | Self::Remove(id) => {
+            Self::Replace(id, _)
+            | Self::Retarget(id, ..)
+            | Self::SetOperand(id, ..)
+            | Self::Remove(id) => {
                 self.revise(&mut body.statements[id]);
                 body.rewritten.insert(id);
             }

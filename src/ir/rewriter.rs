@@ -129,13 +129,11 @@ impl<R> Rewriter<R> {
             return new;
         };
         let jump = self.body().terminator(from).expect("a way by a target has a jump");
-        let mut targets: Vec<_> = self.body().flow(from).targets().copied().collect();
-        let new = self.add_block(self.dead_end_near(from), targets[index]);
-        let to = std::mem::replace(&mut targets[index], Target::At(new));
+        let to = *self.body().flow(from).targets().nth(index).expect("the jump has that target");
+        let new = self.add_block(self.dead_end_near(from), to);
         self.insert(Point::top(new), Flow::Goto(to));
-        self.charge_for(targets.len() * MOVES_PER_VISIT);
-        let mut targets = targets.into_iter();
-        self.update(jump, |jump| jump.flow = jump.flow.map(|&old| targets.next().unwrap_or(old)));
+        self.charge_for(self.body().flow(from).targets().count() * MOVES_PER_VISIT);
+        self.edit(Edit::Retarget(jump, index, Target::At(new)));
         self.hand_over_operands(to, Some(from), new);
         new
     }

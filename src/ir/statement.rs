@@ -282,6 +282,17 @@ impl<T> Flow<T> {
         listed.iter().chain(otherwise).chain(self.arms().iter().map(|arm| &arm.target))
     }
 
+    /// The target that comes so far down its [`targets`](Self::targets).
+    pub fn target_mut(&mut self, index: usize) -> Option<&mut T> {
+        match (self, index) {
+            (Self::Goto(target) | Self::Branch { target, .. }, 0) => Some(target),
+            (Self::Branch { otherwise, .. }, 1) => otherwise.as_mut(),
+            (Self::AnyOf { targets, .. }, _) => targets.get_mut(index),
+            (Self::Switch { arms, .. }, _) => arms.get_mut(index).map(|arm| &mut arm.target),
+            _ => None,
+        }
+    }
+
     /// Its arms, if it is a `switch`.
     pub fn arms(&self) -> &[Arm<T>] {
         if let Self::Switch { arms, .. } = self { arms } else { &[] }

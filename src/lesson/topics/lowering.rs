@@ -34,6 +34,8 @@ const ABOUT: About = About {
 const PURPOSE: &str = "In three-address code a statement has one operator at most, so each value in between gets a temporary. Loops and branches become tests and jumps.";
 /// A title or a cell quotes so many characters of the text.
 const LONGEST_QUOTED: usize = 40;
+/// And a statement in the table to so many.
+const LONGEST_LISTED: usize = 1000;
 /// A step tells of so many lists that it fills in.
 const MOST_PATCHES: usize = 4;
 
@@ -331,7 +333,8 @@ impl Lesson for Translating {
             let (id, listed) = (StmtId::new(index), &body.listing.statements.raw[index]);
             let label =
                 listed.label_in_front().map(|label| format!("{label}: ")).unwrap_or_default();
-            let cells = [label + &self.line(moment, id).text(body, id), self.quoted(listed.span)];
+            let text = shortened(&self.line(moment, id).text(body, id), LONGEST_LISTED);
+            let cells = [label + &text, self.quoted(listed.span)];
             Row {
                 link: Link::Statement(id).to_string(),
                 ..Row::named(prose::number(&self.study, id), cells.map(|text| Some(text).into()))

@@ -6,7 +6,8 @@ int main(void) {
   char word[10] = {"hello"}, high[] = "\377\x80";
   const char *accent = "\xc3\xa9";
   unsigned all = -1;
-  int count = 0;
+  long wide = 4294967296L;
+  int count = wide;
   // This comment goes on \
   count = 100;
   for (int i = 0; i < sizeof word / sizeof word[0]; i++) count += word[i] != 0;

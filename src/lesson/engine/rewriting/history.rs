@@ -8,7 +8,7 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::cfg::{Cfg, Departure, EdgeId};
 use crate::ir::print::Printer;
-use crate::ir::{Action, BlockId, Body, Edit, Log, Statement, StmtId, Target};
+use crate::ir::{Action, BlockId, Body, Edit, Log, Statement, StmtId, Target, Way};
 use crate::lesson::engine::{Absent, Line};
 use crate::study::Study;
 
@@ -57,6 +57,10 @@ impl History {
                         Some(block)
                     }
                     Edit::Redirect(block, _) => Some(block),
+                    Edit::Retarget(id, index, to) => {
+                        let way = Way { from: body.homes[id], target: Some(index) };
+                        (!tracker.retarget(way, to, entry.edits.end)).then_some(way.from)
+                    }
                     _ => edit
                         .statement()
                         .map(|id| body.homes[id])
@@ -120,14 +124,32 @@ impl History {
 
     /// The width of a statement at its widest. A phi's operands only grow as they are filled in.
     pub fn line_room(&self, log: &Log, id: StmtId) -> usize {
-        let whole =
-            self.edits[id].iter().filter(|&&edit| matches!(log.edits[edit], Edit::Replace(..)));
-        let moments = whole.copied().chain([0, usize::MAX]);
+        let is_whole = |(nth, edit): &(usize, &usize)| match log.edits[**edit] {
+            // Only a `switch` has more, and then it is too long to be shown whole.
+            Edit::Retarget(..) => *nth < 4,
+            ref other => matches!(other, Edit::Replace(..)),
+        };
+        let whole = self.edits[id].iter().enumerate().filter(is_whole).map(|(_, &edit)| edit);
+        let moments = whole.chain([0, usize::MAX]);
         moments.map(|done| self.line(log, id, done).width()).max().unwrap_or(0)
     }
 }
 
 impl Tracker {
+    /// Makes one way lead elsewhere, unless it leaves the function. A `switch` has too many for
+    /// all to be looked at each time.
+    fn retarget(&mut self, way: Way, to: Target, done: usize) -> bool {
+        let mut outgoing = self.union.blocks[way.from].outgoing.iter().copied();
+        let old = outgoing.rfind(|&edge| self.union.edges[edge].departure.way == way);
+        let is_there = |edge: &EdgeId| self.edges.get(edge).is_none_or(|life| life.end > done);
+        let Some(old) = old.filter(|edge| is_there(edge) && to != Target::Exit) else {
+            return false;
+        };
+        self.edges.entry(old).or_insert(0..usize::MAX).end = done;
+        let new = self.union.connect(to, self.union.edges[old].departure.clone());
+        self.edges.extend(new.map(|edge| (edge, done..usize::MAX)));
+        true
+    }
     /// Ends the ways out of `block` that `body` no longer has, and adds its new ones.
     fn follow(&mut self, body: &Body, block: BlockId, done: usize) {
         let key = |to: Target, departure: &Departure| {

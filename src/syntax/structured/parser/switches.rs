@@ -78,7 +78,7 @@ impl Parser<'_> {
             }
             let mentioned = self.draft.function.mentioned.len();
             let mut first = self.conditional()?;
-            if let Some(Exits { compared: ty @ Type::Integer(_, false), .. }) =
+            if let Some(Exits { compared: ty @ Type::Integer(..), .. }) =
                 self.draft.exits.iter().rfind(|exits| exits.round.is_none())
             {
                 first = first.converted(ty);

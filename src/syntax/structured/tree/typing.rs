@@ -15,15 +15,14 @@ impl Node {
             | (Type::Unknown, Type::Integer(4.., true)) => None,
             (_, Type::Truth) => Some(Scalar::Truth),
             (from, Type::Float(16)) if !matches!(from, Type::Float(16)) => {
-                return self.wrapped(Term::opaque(Form::Cast, "long double", 1), to.clone());
+                return self.wrapped(Term::opaque(Form::Function, "long_double", 1), to.clone());
             }
             (Type::Float(from), Type::Float(bytes)) if from <= bytes => None,
             (_, Type::Float(4)) => Some(Scalar::Single),
             (_, Type::Float(_)) => Some(Scalar::Double),
             (Type::Float(_), Type::Integer(4.., true)) => Some(Scalar::Signed(64)),
             (&Type::Integer(from, was_signed), &Type::Integer(bytes, is_signed))
-                if was_signed && is_signed && bytes >= 4
-                    || from < bytes && !was_signed
+                if from < bytes && (is_signed || !was_signed)
                     || (from, was_signed) == (bytes, is_signed) =>
             {
                 None
