@@ -40,7 +40,7 @@ pub enum Ending {
 }
 
 /// What ends a path before any read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cut {
     /// This statement writes the variable.
     Write(StmtId),
@@ -97,7 +97,10 @@ impl Liveness {
             }
         }
         // The search may have come round to the block that it started in.
-        cuts.sort_unstable();
+        cuts.sort_by_cached_key(|cut| match cut {
+            Cut::Write(id) => id.index(),
+            Cut::Exit(block) => body.statements.len() + block.index(),
+        });
         cuts.dedup();
         Why::Dead { cuts, edges }
     }

@@ -12,9 +12,8 @@ pub fn look_up<'a>(variables: &Variables, names: &'a [String]) -> (VarSet, Vec<&
         names.iter().map(|name| (syntax::fold_name(name), name.as_str())).collect();
     let candidates = variables.each().take_while(|_| !names.is_empty());
     let found = candidates.filter(|&var| unknown.remove(&variables[var]).is_some()).collect();
-    let mut unknown: Vec<_> = unknown.into_values().collect();
-    unknown.sort_unstable();
-    (found, unknown)
+    let left = names.iter().filter_map(|name| unknown.remove(&syntax::fold_name(name)));
+    (found, left.collect())
 }
 
 pub fn live_at_exit(variables: &Variables, live_out: Option<&LiveOut>) -> VarSet {

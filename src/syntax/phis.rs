@@ -57,7 +57,7 @@ pub fn connect(
                 .map(Some)
                 .chain(from_above)
                 .collect();
-            sources.sort_unstable();
+            sources.sort_by_cached_key(|source| source.map_or(0, |id| id.index() + 1));
         }
         let names = |source: Option<StmtId>| {
             let tags = source

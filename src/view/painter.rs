@@ -116,7 +116,7 @@ impl Painter<'_> {
         regions[..self.lights.regions].iter().flat_map(move |region| {
             let mut places: Vec<_> =
                 region.blocks.iter().map(|block| self.diagram.places[block]).collect();
-            places.sort_unstable();
+            places.sort_by_cached_key(|&place| place);
             let runs = places.chunk_by(|&a, &b| self.diagram.drawing.side_by_side || a + 1 == b);
             let margin = 5.0 + 4.0 * (deepest - region.depth) as f64;
             let around = |run: &[usize]| {

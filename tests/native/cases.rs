@@ -45,17 +45,19 @@ fn refused_listings_name_their_line_and_cause() {
 
 #[test]
 fn the_way_a_file_was_saved_changes_nothing() {
-    let savings: [fn(&str) -> String; 7] = [
+    let savings: [fn(&str) -> String; 8] = [
         |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', "\r"),
         |text| format!("\u{FEFF}{text}"),
         |text| text.replace(' ', "\t"),
+        |text| text.replace("  ", "\t"),
         |text| text.replace(' ', "\u{A0}"),
         |text| format!("\n \n{}", text.replace('\n', "  \n\n")),
         |text| format!("```text\n{}\n```", text.trim_end()),
     ];
     let folders =
-        ["tests/programs/core", "tests/programs/notation"].map(|f| files(&root().join(f), "tac"));
+        [("core", "tac"), ("notation", "tac"), ("structured", "c"), ("structured", "txt")]
+            .map(|(folder, kind)| files(&root().join("tests/programs").join(folder), kind));
     for path in folders.into_iter().flatten().chain([root().join("www/examples/triangle.bril")]) {
         let text = read(&path);
         for saved in savings.map(|save| save(&text)) {

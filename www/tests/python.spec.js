@@ -20,7 +20,7 @@ test("Python is recognised, fetches its own wasm, and has a graph for each funct
   await expect(app.row("B3").nth(2)).toHaveText("total count line value");
 
   await app.topic("Run");
-  await expect(page.getByText("Running is for three-address code and Bril")).toBeVisible();
+  await expect(page.getByText("Running is for three-address code, structured")).toBeVisible();
   await app.topic("Basic blocks");
   await app.click("average", "<module>");
   await expect(app.blocks).toHaveText([/def average\(lines\)/]);

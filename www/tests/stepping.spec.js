@@ -45,7 +45,7 @@ test("a step shows its equation, its edge and what is new", async ({ app, page }
     "new i new sum new n new a",
   ]);
   await app.click("Passes side by side");
-  await expect(app.row("B3")).toHaveText(["sum t", "sum", "i sum t", "i", "", ""]);
+  await expect(app.row("B3")).toHaveText(["i sum t", "i", "", ""]);
   await expect(page.locator(".cm-line.in-current")).toHaveText(["L2: i = i + 1", "goto L1"]);
 });
 

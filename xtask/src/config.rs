@@ -15,6 +15,9 @@ pub struct Config {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Build {
+    /// The folder of the crate to build.
+    #[serde(rename = "crate")]
+    pub folder: String,
     pub target: String,
     /// A cargo profile.
     pub profile: String,

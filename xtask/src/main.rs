@@ -58,9 +58,11 @@ fn dist(sh: &Shell, config: &Config) -> Result<()> {
             "release" => vec!["--release"],
             custom => vec!["--profile", custom],
         };
+        let (folder, destination) = (&build.folder, sh.current_dir().join(out_dir));
         let command = cmd!(
             sh,
-            "wasm-pack build {profile...} --mode no-install --target {target} --out-dir {out_dir}
+            "wasm-pack build {folder} {profile...} --mode no-install --target {target}
+                --out-dir {destination} --out-name tacflow
                 -- --locked --no-default-features --features={features}"
         );
         // The copy of the README in a package is no reason to optimise its wasm again.

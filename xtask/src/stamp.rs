@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use xshell::Shell;
 
 /// What a wasm build is made from.
-pub const CRATE: &[&str] = &["src", "Cargo.toml", "Cargo.lock"];
+pub const CRATE: &[&str] = &["src", "editions", "Cargo.toml", "Cargo.lock"];
 
 /// What the page is made from, besides the wasm.
 pub const PAGE: &[&str] = &[

@@ -113,7 +113,8 @@ fn plan(side: Side, arrows: &[Arrow], detours: &mut [Option<Detour>]) {
     let slots = |node: fn(&Arrow) -> usize| {
         let node = |member: usize| node(&arrows[members[member]]);
         let mut order: Vec<usize> = (0..members.len()).collect();
-        order.sort_by_cached_key(|&member| (node(member), lanes[member]));
+        order.sort_by_cached_key(|&member| lanes[member]);
+        order.sort_by_cached_key(|&member| node(member));
         let mut slots = vec![Slot::default(); members.len()];
         for group in order.chunk_by(|&a, &b| node(a) == node(b)) {
             for (inner, &member) in group.iter().enumerate() {

@@ -114,26 +114,6 @@ fn programs_of_other_families_print_what_their_last_line_says() {
 }
 
 #[test]
-fn the_way_a_file_was_saved_changes_nothing() {
-    let savings: [fn(&str) -> String; 7] = [
-        |text| text.replace('\n', "\r\n"),
-        |text| text.replace('\n', "\r"),
-        |text| format!("\u{FEFF}{text}"),
-        |text| text.replace("  ", "\t"),
-        |text| text.replace(' ', "\u{A0}"),
-        |text| format!("\n \n{}", text.replace('\n', "  \n\n")),
-        |text| format!("```text\n{}\n```", text.trim_end()),
-    ];
-    let folder = root().join("tests/programs/structured");
-    for text in [files(&folder, "c"), files(&folder, "txt")].concat().iter().map(|path| read(path))
-    {
-        for saved in savings.map(|save| save(&text)) {
-            assert_eq!(essence(&report(&saved)), essence(&report(&text)), "{saved:?}");
-        }
-    }
-}
-
-#[test]
 fn a_statement_over_several_lines_is_shown_without_their_numbers_and_comments() {
     let text = "1 while (x > 0 && // so far\n2        y > 0)\n3   x = x -\n4       y;";
     let study = study(text);

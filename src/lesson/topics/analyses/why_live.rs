@@ -115,7 +115,7 @@ pub fn live_range(study: &Study, live: &Liveness) -> Option<Narration> {
             before.push(id);
         }
     }
-    before.sort_unstable();
+    before.sort_by_cached_key(|id| id.index());
     let text = say!(
         study,
         "So the value of {} must be kept on the way into {}, and no other line needs it.",
