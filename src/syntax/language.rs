@@ -166,7 +166,9 @@ pub(super) fn is_more_than_listing(source: &Source) -> bool {
             || code.ends_with("= input;") && text.contains("output ")
             || code.split(';').skip(1).any(starts_body)
     };
-    (lines_with(source, "{").any(is_header) || lines_with(source, ";").any(is_telling))
+    let is_python = |line: &str| line.starts_with("def ") && line.ends_with("):");
+    !lines_with(source, "def ").any(is_python)
+        && (lines_with(source, "{").any(is_header) || lines_with(source, ";").any(is_telling))
         && (!text.contains("goto") || differs.iter().any(|sign| text.contains(sign)))
 }
 

@@ -233,7 +233,7 @@ test("every format can be exported", async ({ app }) => {
 });
 
 test("every topic exports the table that is on show, under its own name", async ({ app, page }) => {
-  await app.paste("spare = n * 2 + 1\nL: n = n / 2\nif n > 1 goto L\nreturn n");
+  await app.paste(file("www/examples/never-live.tac").replaceAll("loop", "again"));
   const tables = new Set();
   const exportTable = async (topic) => {
     await app.click("Export");

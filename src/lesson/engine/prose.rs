@@ -43,7 +43,7 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 
 /// Capitalises the words that [`called`] and [`place`] add. Names keep their case.
 pub fn opening(phrase: &str) -> String {
-    match ["node ", "line ", "statement ", "the ", "there ", "nothing "]
+    match ["node ", "line ", "lines ", "statement ", "statements ", "the ", "there ", "nothing "]
         .iter()
         .any(|word| phrase.starts_with(word))
     {

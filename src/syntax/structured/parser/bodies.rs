@@ -126,6 +126,14 @@ impl<'a> Parser<'a> {
             false => !first.starts_line,
         };
         self.statements(body, is_outside);
+        let next = self.next();
+        if !next.starts_line && !self.is_at_closer() && first.key != "[" && !self.is_broken {
+            let note = format!(
+                "this is taken to come after the {}: if it is part of it, put that body in brackets",
+                header.text
+            );
+            self.report(Diagnostic::note(next.span, note));
+        }
         Ok(())
     }
 
