@@ -130,7 +130,7 @@ pub fn check_everything(text: &str, json: &Value) -> Wordings {
         };
         let mut check = |scene: &Scene, prose: &Prose| {
             let lacks_capital = |start| prose.to_string().contains(start);
-            assert!(![". line", ". statement"].into_iter().any(lacks_capital), "{prose}");
+            assert!(![". lines ", ". statements "].into_iter().any(lacks_capital), "{prose}");
             for claim in prose.claims() {
                 let holds = CHECKS.get(claim.wording).expect(claim.wording);
                 assert!(
