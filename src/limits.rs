@@ -52,6 +52,18 @@ pub const VISITS: u64 = 50_000_000;
 pub const PAGE_STEPS: u64 = 100_000;
 /// Statements that a run takes anywhere else.
 pub const RUN_STEPS: u64 = 1_000_000_000;
+/// Inputs on which two programs are compared.
+pub const COMPARED_INPUTS: usize = 200;
+
+/// Statements that a comparison runs in all, on the page and anywhere else.
+pub const COMPARED_STEPS: [u64; 2] = [2_000_000, 40_000_000];
+
+/// Passes in one pipeline on the page.
+pub const PIPELINE_PASSES: usize = 40;
+
+/// Times that a pipeline is repeated.
+pub const PIPELINE_ROUNDS: usize = 10;
+
 /// Calls that are open at once in a run.
 pub const CALL_DEPTH: usize = 10_000;
 /// Variables and array elements that a run holds at once.
@@ -66,6 +78,9 @@ pub const EXPORTED_ROWS: usize = 5000;
 
 /// Steps that a trace of some passes tells of.
 pub const TRACED_STEPS: usize = 5000;
+
+/// Statements that it goes through to do so, since each step looks at its whole function.
+pub const TRACED_STATEMENTS: usize = 10_000_000;
 /// Bytes that a run prints, where they are kept and not passed on.
 pub const KEPT_OUTPUT: usize = 200 << 20;
 /// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself

@@ -5,7 +5,7 @@
 use js_sys::{Array, Error, JSON, Object, Reflect};
 use serde_json::{Value, json};
 use tacflow::output::report::Report;
-use tacflow::wasm::{analyze, lower, optimize, run_report, topics};
+use tacflow::wasm::{analyze, compare, dag, lower, optimize, run_report, topics};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -119,7 +119,13 @@ fn a_preset_gives_the_options_that_are_left_out() {
 fn a_program_is_rewritten_and_its_run_is_counted() {
     let (text, none) =
         ("x = 2 * 3\ny = 9007199254740993\nprint y + 1\nreturn y".into(), JsValue::UNDEFINED);
-    let shorter = optimize(&text, &none, &js(&json!(["dce"])), None).unwrap();
+    let shorter = optimize(&text, &none, &js(&json!(["dce"])), None, None).unwrap();
+    assert_eq!(json(&compare(&text, &shorter, &none).unwrap())["agreed"], 1);
+    assert_eq!(
+        json(&compare(&text, &"print 1".into(), &none).unwrap())["difference"]["what"],
+        "output"
+    );
+    assert_eq!(json(&dag(&text, &none).unwrap())["blocks"][0]["nodes"][2]["names"], json!(["x"]));
     let [before, after] =
         [text, shorter].map(|text| json(&run_report(&text, &none, &none).unwrap()));
     assert_eq!([&before["operations"], &after["operations"]], [2, 1]);

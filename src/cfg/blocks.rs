@@ -52,6 +52,7 @@ impl Cutting {
                 leader: Some(leader.statement),
                 is_implied: leader.is_implied(),
                 unwinding: None,
+                is_removed: false,
             }
         };
         let statement = |Listed { code, .. }: &Listed| Statement {

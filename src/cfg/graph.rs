@@ -106,6 +106,16 @@ impl Cfg {
         self.body.first.expect("the function has a statement")
     }
 
+    /// The reachable blocks in reverse postorder, in which each comes after all that dominate it.
+    pub fn downward(&self) -> Vec<BlockId> {
+        postorder(self).into_iter().rev().collect()
+    }
+
+    /// Whether a path from the entry reaches a statement.
+    pub fn reaches(&self, id: StmtId) -> bool {
+        self.blocks[self.body.homes[id]].reachable
+    }
+
     /// Where the edges out of `block` lead. A block appears once for each edge.
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
         self.blocks[block].outgoing.iter().map(|&edge| self.edges[edge].to)
@@ -173,6 +183,7 @@ impl Departure {
         let (flow, unwinding) = (body.flow(from), body.blocks[from].unwinding.as_deref());
         let jumps = flow.targets().enumerate().map(|(at, &to)| (to, EdgeKind::Jump, Some(at)));
         let onward = match flow {
+            _ if body.blocks[from].is_removed => None,
             Flow::Return(_) | Flow::Halt(_) => Some((Target::Exit, EdgeKind::Jump, None)),
             _ => flow.falls_through().then_some((
                 body.blocks[from].next,

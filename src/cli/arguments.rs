@@ -101,11 +101,32 @@ pub enum Command {
         #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(registry::passes()))]
         #[arg(default_values = registry::DEFAULT_PASSES)]
         passes: Vec<&'static Topic>,
+        /// Repeat them until nothing changes
+        #[arg(long)]
+        repeat: bool,
         /// Give the reason for each step, in comments above the program
         #[arg(long)]
         trace: bool,
         #[command(flatten)]
         program: Program,
+    },
+    /// Print the DAG of each block
+    Dag {
+        /// How to write them
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        program: Program,
+    },
+    /// Run two programs on the same inputs; exit with 1 if they differ on one
+    Compare {
+        /// How to write what was found
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        program: Program,
+        /// The second program, such as an optimised form of the first
+        other: PathBuf,
     },
     /// Print dead stores, interference and an assignment of registers
     Registers {
@@ -181,6 +202,8 @@ impl Command {
             | Self::Registers { program, .. }
             | Self::Run { program, .. }
             | Self::Optimize { program, .. }
+            | Self::Dag { program, .. }
+            | Self::Compare { program, .. }
             | Self::Paths { program, .. } => Some(program),
             Self::Topics { .. } => None,
         }

@@ -1,13 +1,14 @@
 //! What each command prints.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tacflow::lesson::{Position, Syllabus, registry};
+use tacflow::lesson::{Pipeline, Position, Syllabus, registry};
 use tacflow::limits::Exceeded;
 use tacflow::output::report::{
-    PathsReport, RegistersReport, Report, RunReport, Sets, StructureReport, text,
+    CompareReport, DagReport, PathsReport, RegistersReport, Report, RunReport, Sets,
+    StructureReport, text,
 };
 use tacflow::output::table::TableFormat;
 use tacflow::output::{self, Gradebook, PictureFormat, program};
@@ -20,7 +21,8 @@ use tacflow::{Refusal, Study};
 use crate::arguments::{
     Command, Format, GraphFormat, GraphOutput, MarksFormat, SetsFormat, SetsOutput,
 };
-use crate::input;
+use crate::input::{self, Input};
+use crate::program::language_of;
 
 /// Why a command did not succeed.
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +33,9 @@ pub enum Failure {
     Usage(String),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
-    #[error("some answers are not right")]
-    WrongAnswers,
+    /// What was checked is not right, or the cause has been shown. There is nothing more to say.
+    #[error("")]
+    Reported,
 }
 
 impl From<Exceeded> for Failure {
@@ -83,9 +86,13 @@ pub fn run(
         }
         Command::Lower { .. } => out.write_all(program::lower(study)?.as_bytes())?,
         Command::Ssa { form, .. } => out.write_all(program::ssa(study, form)?.as_bytes())?,
-        Command::Optimize { ref passes, trace, .. } => {
-            out.write_all(program::optimize(study, passes, trace)?.as_bytes())?
+        Command::Optimize { ref passes, repeat, trace, .. } => {
+            let pipeline = Pipeline { passes: passes.clone(), repeats: repeat };
+            out.write_all(program::optimize(study, &pipeline, trace)?.as_bytes())?
         }
+        Command::Dag { format: Format::Text, .. } => DagReport::of(study)?.write_list(out)?,
+        Command::Dag { format: Format::Json, .. } => json(&DagReport::of(study)?, out)?,
+        Command::Compare { ref other, format, .. } => compare(study, other, format, out)?,
         Command::Registers { k, format, .. } => {
             let study = &study.at(Level::ThreeAddress)?;
             match (RegistersReport::of(study, k as usize)?, format) {
@@ -118,11 +125,34 @@ pub fn run(
                 if format == MarksFormat::Csv { book.csv() } else { book.text() }.as_bytes(),
             )?;
             if !book.is_all_right() {
-                return Err(Failure::WrongAnswers);
+                return Err(Failure::Reported);
             }
         }
     }
     Ok(())
+}
+
+fn compare(
+    study: &Rc<Study>,
+    other: &Path,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let input = Input::read(other, language_of(other)).map_err(|error| {
+        eprintln!("error: cannot read {}: {error}", other.display());
+        Failure::Reported
+    })?;
+    let rival = study.counterpart(&input.reading).map_err(|refusal| {
+        input.print(&refusal.diagnostics());
+        Failure::Reported
+    })?;
+    input.print(&rival.program.reading.diagnostics);
+    let report = CompareReport::of(study, &rival)?;
+    match format {
+        Format::Text => report.write_text(out)?,
+        Format::Json => json(&report, out)?,
+    }
+    report.difference.map_or(Ok(()), |_| Err(Failure::Reported))
 }
 
 fn execute(

@@ -56,7 +56,7 @@ fn finish(outcome: Result<(), Failure>, mut out: impl Write, input: Option<&Inpu
         Err(Failure::Usage(message)) => {
             Arguments::command().error(ErrorKind::InvalidValue, message).exit()
         }
-        Err(Failure::WrongAnswers) => {}
+        Err(Failure::Reported) => {}
         Err(failure) => eprintln!("error: {failure}"),
     }
     ExitCode::FAILURE

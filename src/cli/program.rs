@@ -1,7 +1,7 @@
 //! What every command takes: a program, and the conventions to work it under.
 
 use std::convert::Infallible;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
@@ -100,6 +100,9 @@ struct Conventions {
     /// Names to leave out of the sets, separated by commas
     #[arg(long, value_name = "NAMES")]
     ignore: Vec<String>,
+    /// Let passes take every input to be an integer, too small for anything to overflow
+    #[arg(long)]
+    small_integers: bool,
 }
 
 impl Program {
@@ -109,11 +112,6 @@ impl Program {
 
     pub fn options(&self) -> Options {
         let (given, preset) = (&self.conventions, self.preset().options);
-        let by_extension = match self.file.extension().and_then(|extension| extension.to_str()) {
-            Some("py") => Some(Language::Python),
-            Some("c" | "cpp" | "java" | "pas" | "tip") => Some(Language::Structured),
-            _ => None,
-        };
         Options {
             leaders: given.leaders.unwrap_or(preset.leaders),
             separate_conditions: given.separate_conditions,
@@ -125,10 +123,20 @@ impl Program {
             live_out: given.live_out.clone(),
             ignore: given.ignore.iter().flat_map(|list| names(list)).collect(),
             function: self.function.clone(),
-            language: self.language.or(by_extension),
+            language: self.language.or(language_of(&self.file)),
+            small_integers: given.small_integers,
             lowered: self.shape.lowered,
             translation: self.shape.over(self.preset().translation),
         }
+    }
+}
+
+/// The language that a file's name gives away.
+pub fn language_of(file: &Path) -> Option<Language> {
+    match file.extension()?.to_str()? {
+        "py" => Some(Language::Python),
+        "c" | "cpp" | "java" | "pas" | "tip" => Some(Language::Structured),
+        _ => None,
     }
 }
 

@@ -9,7 +9,9 @@ use std::fmt;
 use std::rc::Rc;
 use std::slice;
 
-use super::{Analysis, Direction, Effect, Fact, Meet, Members, Summarised, Values};
+use super::{
+    Analysis, Direction, Effect, Fact, Meet, Members, Solution, Strategy, Summarised, Values,
+};
 use crate::cfg::{Cfg, Edge, EdgeId};
 use crate::ir::{
     Action, BlockId, Constant, Effects, PerBlock, Place, Statement, StmtId, Term, Value, VarId,
@@ -54,14 +56,7 @@ impl Analysis for Constants {
     }
 
     fn transfer(&self, statement: StmtId, known: &mut Self::Fact) {
-        if known.is_top() {
-            return;
-        }
-        for (part, is_certain) in self.cfg.body.statements[statement].parts() {
-            let value = assigned(part, known).filter(|_| is_certain);
-            self.written(part).iter().for_each(|var| known.set(var, None));
-            self.assign(known, value);
-        }
+        self.apply(&self.cfg.body.statements[statement], known);
     }
 
     fn cross<'a>(&self, edge: EdgeId, known: &'a Self::Fact) -> Cow<'a, Self::Fact> {
@@ -110,6 +105,24 @@ impl Constants {
         Ok(this)
     }
 
+    /// The solution alone, with no gen and kill to teach it by.
+    pub fn solve(cfg: &Rc<Cfg>) -> Result<Solution<Self>, Exceeded> {
+        let this = Self { cfg: Rc::clone(cfg), ignored: VarSet::new(), locals: PerBlock::new() };
+        Solution::of(this, cfg, Strategy::default(), &mut Budget::default())
+    }
+
+    /// Carries what is known through any statement over the function's variables.
+    pub fn apply(&self, statement: &Statement, known: &mut Values<Flat>) {
+        if known.is_top() {
+            return;
+        }
+        for (part, is_certain) in statement.parts() {
+            let value = assigned(part, known).filter(|_| is_certain);
+            self.written(part).iter().for_each(|var| known.set(var, None));
+            self.assign(known, value);
+        }
+    }
+
     /// The variables that a statement may write. A phi has done so already.
     fn written(&self, statement: &Statement) -> VarSet {
         let effects = Effects::of(statement, &self.cfg.body.variables);
@@ -155,10 +168,14 @@ fn assigned(statement: &Statement, known: &Values<Flat>) -> Option<(VarId, Optio
 }
 
 fn fold(terms: &[Term], known: &Values<Flat>) -> Option<Constant> {
-    Constant::fold(terms, |var| match known.get(var)? {
-        Flat::Is(value) => Some(value),
-        Flat::Any => None,
-    })
+    Constant::fold(terms, |var| known.constant(var))
+}
+
+impl Values<Flat> {
+    /// The value of `var`, if it has just one.
+    pub fn constant(&self, var: VarId) -> Option<&Constant> {
+        if let Flat::Is(value) = self.get(var)? { Some(value) } else { None }
+    }
 }
 
 /// `5`, `true` or `*`.

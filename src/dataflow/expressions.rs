@@ -1,17 +1,18 @@
-//! The expressions of a function, and what changes their values.
+//! The expressions of a function.
 //!
 //! An expression is an operator or a load with a variable in it, and no call. The comparison that
-//! a jump tests is part of the jump, and is not one. Any two places in memory may be the same.
+//! a jump tests is part of the jump, and is not one.
 
 use std::rc::Rc;
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem};
+use super::{Dependents, Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem};
+use crate::cfg::Cfg;
 use crate::ir::print::Printer;
-use crate::ir::{Body, Effects, Expr, Flow, Statement, StmtId, Term, VarId, VarSet};
+use crate::ir::{Arrays, Body, Evaluation, Expr, Flow, Statement, StmtId, Term, VarSet};
 
 /// A longer expression is not tracked, though its parts are.
 const MOST_TERMS: usize = 31;
@@ -20,36 +21,46 @@ const MOST_TERMS: usize = 31;
 pub struct Expressions {
     /// Each expression.
     pub all: IndexVec<FactId, Expr>,
+    /// What changes their values.
+    pub dependents: Dependents,
     /// Those that each part of each statement is certain to compute.
     computed: IndexVec<StmtId, SmallVec<[FactSet; 1]>>,
-    using: IndexVec<VarId, FactSet>,
-    /// Those that load from memory.
-    loading: FactSet,
     body: Rc<Body>,
 }
 
 impl Expressions {
-    /// Finds them. An `ignored` name counts as a constant.
+    /// Finds them. An `ignored` name counts as a constant, and any two places in memory may be the
+    /// same.
     pub fn of(body: &Rc<Body>, ignored: &VarSet) -> Self {
-        let mut this = Self {
-            all: IndexVec::new(),
-            computed: IndexVec::new(),
-            using: index_vec![FactSet::new(); body.variables.count()],
-            loading: FactSet::new(),
-            body: Rc::clone(body),
+        Self::found_by(body, Arrays::default(), |_, part| within(part, ignored, |_, _| true))
+    }
+
+    /// Finds those that are [movable](Self::movable_in), in code that can run, and `wanted`.
+    pub fn movable(cfg: &Cfg, wanted: impl Fn(&Expr) -> bool) -> Self {
+        Self::found_by(&cfg.body, Arrays::of(&cfg.body), |id, statement| {
+            let mut found = if cfg.reaches(id) { Self::movable_in(statement) } else { Vec::new() };
+            found.retain(&wanted);
+            found
+        })
+    }
+
+    /// The expressions of a statement that could be computed just before it, operands first.
+    pub fn movable_in(statement: &Statement) -> Vec<Expr> {
+        within(statement, &VarSet::new(), |all, end| end < all.calm && all.is_free(end))
+    }
+
+    /// Those that a statement of one part computes.
+    pub fn computed_by(&self, id: StmtId) -> &FactSet {
+        &self.computed[id][0]
+    }
+
+    /// What each is called.
+    pub fn names(&self) -> IndexVec<FactId, Named> {
+        let named = |expression: &Expr| {
+            let text = Printer::of(&self.body).terms(&expression.terms).text;
+            Named { name: text.replace(" xor ", "⊕").replace(' ', "").into(), ..Named::default() }
         };
-        let mut ids = FxHashMap::default();
-        for statement in &body.statements {
-            let of_part = |(part, is_certain)| {
-                let number =
-                    |terms: Vec<_>| *ids.entry(terms).or_insert_with_key(|terms| this.add(terms));
-                let found: FactSet = within(part, ignored).into_iter().map(number).collect();
-                if is_certain { found } else { FactSet::new() }
-            };
-            let computed = statement.parts().map(of_part).collect();
-            this.computed.push(computed);
-        }
-        this
+        self.all.iter().map(named).collect()
     }
 
     /// The problem in which `effect` gives the gen and kill of each part of a statement, from what
@@ -58,17 +69,12 @@ impl Expressions {
         self,
         direction: Direction,
         meet: Meet,
-        effect: fn(&Self, &Statement, &FactSet) -> Effect<FactSet>,
+        effect: fn(&Dependents, &Statement, &FactSet) -> Effect<FactSet>,
     ) -> Numbered {
-        let named = |expression: &Expr| {
-            let text = Printer::of(&self.body).terms(&expression.terms).text;
-            Named { name: text.replace(" xor ", "⊕").replace(' ', "").into(), ..Named::default() }
-        };
-        let (names, universe) =
-            (self.all.iter().map(named).collect(), self.all.indices().collect());
+        let (names, universe) = (self.names(), self.all.indices().collect());
         let of_statement = move |id: StmtId| {
             let parts = self.body.statements[id].parts().zip(&self.computed[id]);
-            let effects = parts.map(|((part, _), computed)| effect(&self, part, computed));
+            let effects = parts.map(|((part, _), own)| effect(&self.dependents, part, own));
             let compose = |earlier, later| {
                 let [first, second]: [Effect<FactSet>; 2] = if direction == Direction::Forward {
                     [earlier, later]
@@ -85,58 +91,48 @@ impl Expressions {
         (Problem::new(direction, meet, universe, of_statement), names)
     }
 
-    /// Those whose value a statement may change.
-    pub fn changed_by(&self, statement: &Statement) -> FactSet {
-        let Effects { writes, may_write, conduct, .. } =
-            Effects::of(statement, &self.body.variables);
-        let changes_memory =
-            conduct.stores || !writes.within(&self.body.variables.address_taken).is_empty();
-        self.depending_on(&writes.plus(&may_write), changes_memory)
-    }
-
-    /// Those that a statement's calls may change, perhaps before it computes them.
-    pub fn changed_by_calls(&self, statement: &Statement) -> FactSet {
-        match statement.calls() {
-            true => self.depending_on(&self.body.variables.in_memory(), true),
-            false => FactSet::new(),
-        }
-    }
-
-    fn depending_on(&self, variables: &VarSet, or_on_memory: bool) -> FactSet {
-        let mut found = if or_on_memory { self.loading.clone() } else { FactSet::new() };
-        variables.iter().for_each(|var| found.union_with(&self.using[var]));
-        found
-    }
-
-    fn add(&mut self, terms: &[&Term]) -> FactId {
-        let id = self.all.push(Expr { terms: terms.iter().copied().cloned().collect() });
-        for term in terms {
-            match term {
-                Term::Var(var) => self.using[*var].insert(id),
-                Term::Load(_) => self.loading.insert(id),
-                _ => {}
-            }
-        }
-        id
+    fn found_by(
+        body: &Rc<Body>,
+        arrays: Arrays,
+        find: impl Fn(StmtId, &Statement) -> Vec<Expr>,
+    ) -> Self {
+        let (mut all, mut ids) = (IndexVec::new(), FxHashMap::default());
+        let mut dependents = Dependents::new(&body.variables, arrays);
+        let mut number = |expression: Expr| {
+            *ids.entry(expression).or_insert_with_key(|expression: &Expr| {
+                dependents.add(all.next_idx(), &expression.terms);
+                all.push(expression.clone())
+            })
+        };
+        let of_statement = |(id, statement): (StmtId, &Statement)| {
+            let of_part = |(part, is_certain)| {
+                let found: FactSet = find(id, part).into_iter().map(&mut number).collect();
+                if is_certain { found } else { FactSet::new() }
+            };
+            statement.parts().map(of_part).collect()
+        };
+        let computed = body.statements.iter_enumerated().map(of_statement).collect();
+        Self { all, dependents, computed, body: Rc::clone(body) }
     }
 }
 
-/// The expressions in a statement of one part.
-fn within<'a>(statement: &'a Statement, ignored: &VarSet) -> Vec<Vec<&'a Term>> {
-    let mut terms: Vec<_> = statement.terms().collect();
-    terms.pop_if(|last| {
-        matches!(statement.flow, Flow::Branch { .. }) && !matches!(last, Term::Load(_))
-    });
-    let starts = Expr::starts(terms.iter().copied()).into_iter().enumerate();
-    let parts = starts.map(|(end, start)| &terms[start..=end]);
-    parts.filter(|part| is_tracked(part, ignored)).map(<[_]>::to_vec).collect()
+/// The expressions in a statement of one part that end at a term that `counts`.
+fn within(
+    statement: &Statement,
+    ignored: &VarSet,
+    counts: impl Fn(&Evaluation, usize) -> bool,
+) -> Vec<Expr> {
+    let all = Evaluation::of(statement);
+    let is_jumps = matches!(statement.flow, Flow::Branch { .. })
+        && !matches!(all.terms.last(), Some(Term::Load(_)));
+    let ends = (0..all.terms.len() - usize::from(is_jumps)).filter(|&end| counts(&all, end));
+    let parts = ends.map(|end| &all.terms[all.starts[end]..=end]);
+    parts.filter(|part| is_tracked(part, ignored)).map(|part| Expr { terms: part.into() }).collect()
 }
 
-fn is_tracked(terms: &[&Term], ignored: &VarSet) -> bool {
+fn is_tracked(terms: &[Term], ignored: &VarSet) -> bool {
     (2..=MOST_TERMS).contains(&terms.len())
         && !matches!(terms.last(), Some(Term::Convert(_, None)))
-        && terms.iter().filter_map(|term| term.var()).any(|var| !ignored.contains(var))
-        && !terms
-            .iter()
-            .any(|term| matches!(term, Term::Call(..) | Term::Builtin(_) | Term::Opaque(_)))
+        && terms.iter().filter_map(Term::var).any(|var| !ignored.contains(var))
+        && terms.iter().all(Term::is_understood)
 }

@@ -232,7 +232,9 @@ pub struct Named {
 pub type Numbered = (Problem<FactId>, IndexVec<FactId, Named>);
 
 /// Poses such a problem for a graph. The variables that are given are to be ignored.
-pub type Pose = fn(&Cfg, &VarSet, &mut Budget) -> Result<Numbered, Exceeded>;
+pub trait Pose: FnOnce(&Cfg, &VarSet, &mut Budget) -> Result<Numbered, Exceeded> {}
+
+impl<F: FnOnce(&Cfg, &VarSet, &mut Budget) -> Result<Numbered, Exceeded>> Pose for F {}
 
 /// Such a problem, solved.
 pub struct Facts {

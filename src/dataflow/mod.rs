@@ -2,14 +2,18 @@
 //! and a small file for each analysis.
 
 mod analysis;
+mod assignments;
 mod available;
 mod busy;
 mod constants;
+mod dependents;
 mod dominance;
 mod expressions;
+mod faint;
 mod gen_kill;
 mod lattice;
 mod liveness;
+mod motion;
 mod operations;
 mod reaching;
 mod solution;
@@ -22,16 +26,20 @@ mod why_fact;
 mod why_live;
 
 pub use analysis::{Analysis, Direction, Side, Sides};
+pub use assignments::Assignments;
 pub use available::available;
 pub use busy::busy;
 pub use constants::{Constants, Flat};
+pub use dependents::Dependents;
 pub use dominance::Dominance;
 pub use expressions::Expressions;
+pub use faint::StronglyLive;
 pub use gen_kill::{
     Effect, FactId, FactSet, Facts, GenKill, Meet, Named, Numbered, Pose, Problem, Summarised,
 };
 pub use lattice::{Fact, Members};
 pub use liveness::{Def, Liveness, liveness};
+pub use motion::Motion;
 pub use operations::{Input, Operation, OperationGraph};
 pub use reaching::reaching;
 pub use solution::{Cursor, Solution};
@@ -40,5 +48,5 @@ pub use strategy::{Order, Stop, Strategy, Update};
 pub use trace::{Schedule, Trace};
 pub use unset::unset_reads;
 pub use values::Values;
-pub use why_fact::{Decision, Question};
+pub use why_fact::{Decision, Question, Search};
 pub use why_live::{Cut, Ending, Why};

@@ -1,13 +1,14 @@
 //! Why a numbered fact holds at a point or does not: a search against the flow of facts, for the
 //! statements that last decided it.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
-use index_vec::index_vec;
+use rustc_hash::FxHashSet;
 
 use super::Direction;
 use crate::cfg::{Cfg, EdgeId, EdgeKind};
-use crate::ir::{BlockId, PerBlock, Point, StmtId};
+use crate::ir::{BitSet, BlockId, Point, StmtId};
 
 /// What decides a fact along one path.
 #[derive(Debug)]
@@ -35,14 +36,65 @@ pub struct Question<'a> {
     pub counts: &'a dyn Fn(BlockId) -> bool,
 }
 
+/// All that decides a fact at one point, along paths that can run. It does not hold at the boundary.
+#[derive(Debug)]
+pub struct Search {
+    /// See [`Question::decisions`].
+    pub decisions: Vec<Decision>,
+    /// The edges between those and the point.
+    pub edges: Vec<EdgeId>,
+    /// How many statements were looked at.
+    pub cost: usize,
+}
+
+impl Search {
+    /// Searches from `point`, against the `direction` in which the fact travels.
+    pub fn of(
+        cfg: &Cfg,
+        point: Point,
+        direction: Direction,
+        decides: impl Fn(StmtId) -> Option<bool>,
+    ) -> Self {
+        let cost = Cell::new(0);
+        let question = Question {
+            direction,
+            by_statement: &|id| {
+                cost.update(|cost| cost + 1);
+                decides(id)
+            },
+            by_edge: &|_| None,
+            at_boundary: false,
+            counts: &|block| direction == Direction::Backward || cfg.blocks[block].reachable,
+        };
+        let (decisions, edges) = question.search(cfg, point);
+        Self { decisions, edges, cost: cost.get() }
+    }
+
+    /// The nearest decision that the fact `holds`, or that it does not.
+    pub fn nearest(&self, holds: bool) -> Option<&Decision> {
+        self.decisions.iter().find(|decision| decision.holds == holds)
+    }
+
+    /// The statements that make it hold, in order, if they do on every path.
+    pub fn makers(&self) -> Option<Vec<StmtId>> {
+        let makers = self.decisions.iter().map(|it| it.statement.filter(|_| it.holds));
+        Some(makers.collect::<Option<BitSet<_>>>()?.iter().collect())
+    }
+}
+
 impl Question<'_> {
     /// The decisions on all paths, nearest first. Only the first for and the first against have
     /// their path filled in.
     pub fn decisions(&self, cfg: &Cfg, start: Point) -> Vec<Decision> {
+        self.search(cfg, start).0
+    }
+
+    /// The same, with every edge on the way to them.
+    fn search(&self, cfg: &Cfg, start: Point) -> (Vec<Decision>, Vec<EdgeId>) {
         let is_forward = self.direction == Direction::Forward;
         // Each step of the search: its edge, and the step before it.
         let mut steps: Vec<(EdgeId, Option<usize>)> = Vec::new();
-        let mut seen: PerBlock<[bool; 2]> = index_vec![[false; 2]; cfg.blocks.len()];
+        let mut seen = FxHashSet::default();
         let mut decisions: Vec<Decision> = Vec::new();
         let mut has_path = [false; 2];
         let mut queue = VecDeque::from([(start, None)]);
@@ -86,11 +138,11 @@ impl Question<'_> {
                         .each(source)
                         .find(|&id| is_raised && (self.by_statement)(id) == Some(true));
                     decide(&steps, Some(steps.len() - 1), maker.or(cfg.body.last(source)), holds);
-                } else if !std::mem::replace(&mut seen[source][usize::from(is_raised)], true) {
+                } else if seen.insert((source, is_raised)) {
                     queue.push_back((Point { block: source, offset }, Some(steps.len() - 1)));
                 }
             }
         }
-        decisions
+        (decisions, steps.into_iter().map(|(edge, _)| edge).collect())
     }
 }

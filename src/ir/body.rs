@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
 use super::{
     Action, BitSet, BlockId, Flow, Listed, Listing, PerBlock, Statement, StmtId, Target, Term,
@@ -52,6 +52,8 @@ pub struct Block {
     pub is_implied: bool,
     /// What exceptions and `finally` bodies add to its ways out.
     pub unwinding: Option<Box<Unwinding>>,
+    /// Whether a pass has taken it out. It keeps its place, but has no way in or out.
+    pub is_removed: bool,
 }
 
 /// A place between two statements of a block, or at either end of it.
@@ -131,7 +133,24 @@ impl Body {
     /// Where `block` can go on to, jumps first. Exceptions, returns and halts are left out.
     pub fn successors(&self, block: BlockId) -> impl Iterator<Item = Target> {
         let flow = self.flow(block);
-        flow.targets().copied().chain(flow.falls_through().then_some(self.blocks[block].next))
+        let goes_on = flow.falls_through() && !self.blocks[block].is_removed;
+        flow.targets().copied().chain(goes_on.then_some(self.blocks[block].next))
+    }
+
+    /// Where a way out leads.
+    pub fn end_of(&self, Way { from, target }: Way) -> Target {
+        let jump = target.and_then(|index| self.flow(from).targets().nth(index));
+        jump.copied().unwrap_or(self.blocks[from].next)
+    }
+
+    /// The statements of every block, from top to bottom.
+    pub fn all(&self) -> impl Iterator<Item = StmtId> {
+        self.layout().flat_map(|block| self.each(block))
+    }
+
+    /// How many statements it has, not counting labels.
+    pub fn size(&self) -> usize {
+        self.all().filter(|&id| !self.statements[id].is_blank()).count()
     }
 
     /// The phis of `block`.
@@ -202,12 +221,40 @@ impl Body {
         self.blocks.indices().rev().max_by_key(|&block| self.code(block).len())
     }
 
-    /// The same function, in which what passes have removed no longer holds a place.
+    /// The same function, in which what passes have removed no longer holds a place. Statements keep
+    /// their ids, and blocks do unless one has been removed.
     pub fn swept(&self) -> Self {
         let mut body = self.clone();
         for block in &mut body.blocks {
             block.statements.retain(|&id| self.statements[id].action != Action::Removed);
         }
+        if self.blocks.iter().any(|block| block.is_removed) {
+            body.renumber_blocks();
+        }
         body
+    }
+
+    /// Drops the removed blocks, and numbers the rest from top to bottom.
+    pub fn renumber_blocks(&mut self) {
+        let order: Vec<_> = self.layout().filter(|&block| !self.blocks[block].is_removed).collect();
+        // What was in a removed block is in none, so any will do as its home.
+        let mut renumbered: PerBlock<_> = index_vec![BlockId::new(0); self.blocks.len()];
+        order.iter().enumerate().for_each(|(new, &old)| renumbered[old] = new.into());
+        let target = |to: &Target| to.map(|block| renumbered[block]);
+        let block = |(new, &old): (usize, &BlockId)| Block {
+            next: target(&self.blocks[old].next),
+            below: (new + 1 < order.len()).then(|| (new + 1).into()),
+            ..self.blocks[old].clone()
+        };
+        self.blocks = order.iter().enumerate().map(block).collect();
+        self.first = self.blocks.indices().next();
+        self.homes.iter_mut().for_each(|home| *home = renumbered[*home]);
+        for statement in &mut self.statements {
+            statement.flow = statement.flow.map(target);
+            if let Action::Phi(_, operands) = &mut statement.action {
+                operands.iter_mut().for_each(|(from, _)| *from = from.map(|it| renumbered[it]));
+                operands.sort_by_cached_key(|&(from, _)| from);
+            }
+        }
     }
 }

@@ -12,6 +12,8 @@ pub enum Edit {
     AddVariable(Rc<str>),
     /// Adds an empty block, below another or else as the entry, which goes on to a target.
     AddBlock(Rc<str>, Option<BlockId>, Target),
+    /// Takes out a block that has nothing left in it.
+    RemoveBlock(BlockId),
     /// Gives a block another [`Block::next`].
     Redirect(BlockId, Target),
     /// Adds a statement, which has this id.
@@ -57,7 +59,10 @@ impl Edit {
             | Self::Retarget(id, ..)
             | Self::SetOperand(id, ..)
             | Self::Remove(id) => Some(id),
-            Self::AddVariable(_) | Self::AddBlock(..) | Self::Redirect(..) => None,
+            Self::AddVariable(_)
+            | Self::AddBlock(..)
+            | Self::RemoveBlock(_)
+            | Self::Redirect(..) => None,
         }
     }
 
@@ -96,9 +101,11 @@ impl Edit {
                     leader: None,
                     is_implied: false,
                     unwinding: None,
+                    is_removed: false,
                 };
                 body.blocks.push(block);
             }
+            Self::RemoveBlock(block) => body.blocks[block].is_removed = true,
             Self::Redirect(block, next) => body.blocks[block].next = next,
             Self::Insert(id, Point { block, offset }, ref statement) => {
                 body.statements.push(statement.clone());
@@ -130,5 +137,10 @@ impl Log {
             *end += step.len();
             Some(*end - step.len()..*end)
         })
+    }
+
+    /// Those of the steps that change something.
+    pub fn rewrites(&self) -> impl Iterator<Item = Range<usize>> {
+        self.steps().filter(|step| !self.edits_in(step).is_empty())
     }
 }

@@ -224,6 +224,13 @@ impl Effects {
     }
 }
 
+impl Hazard {
+    /// How evaluating an expression may stop a run, if it calls nothing.
+    pub fn of(terms: &[Term]) -> Option<Self> {
+        terms.windows(2).find_map(|pair| hazard(&pair[1], Some(&pair[0])))
+    }
+}
+
 /// How an operator may fail, where `previous` ends its last operand.
 fn hazard(term: &Term, previous: Option<&Term>) -> Option<Hazard> {
     match (previous?, term) {

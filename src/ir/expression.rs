@@ -176,6 +176,17 @@ impl Term {
         if let Self::Var(var) = *self { Some(var) } else { None }
     }
 
+    /// Its value, if it is a literal.
+    pub fn constant(&self) -> Option<&Constant> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+
+    /// Whether it is an operand, an operator or a load, and so gives the same value for the same
+    /// operands and memory.
+    pub fn is_understood(&self) -> bool {
+        !matches!(self, Self::Call(..) | Self::Builtin(_) | Self::Opaque(_))
+    }
+
     /// What the listing calls memory, if this is a load such as `M[p]`.
     pub fn memory_name(&self) -> Option<&str> {
         if let Self::Load(Access::Memory(name)) = self { Some(name) } else { None }
@@ -235,9 +246,24 @@ impl Expr {
         starts
     }
 
+    /// The integer, if the expression is nothing more than that.
+    pub fn as_integer(&self) -> Option<i64> {
+        if let [Term::Constant(Constant::Integer(value))] = *self.terms {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
     /// The variable, if the expression is nothing more than that.
     pub fn as_var(&self) -> Option<VarId> {
         if let [only] = &*self.terms { only.var() } else { None }
+    }
+}
+
+impl From<i64> for Expr {
+    fn from(value: i64) -> Self {
+        Term::Constant(Constant::Integer(value)).into()
     }
 }
 

@@ -3,6 +3,7 @@
 //! A [`Listing`] is a function as it was read, and a [`Body`] is the same function in blocks.
 //! Analyses, passes and the interpreter work on a body, and only a [`Rewriter`] changes one.
 
+mod aliasing;
 mod body;
 mod builtin;
 mod compound;
@@ -10,6 +11,7 @@ mod edit;
 mod effects;
 mod errand;
 mod expression;
+mod jumps;
 mod listing;
 mod names;
 mod operator;
@@ -19,11 +21,13 @@ mod scalar;
 mod set;
 mod span;
 mod statement;
+mod substitution;
 mod switch;
 mod value;
 mod variables;
 mod verify;
 
+pub use aliasing::{Arrays, Change};
 pub use body::{Block, Body, Point, Way};
 pub use builtin::Builtin;
 pub use compound::{Compound, Part};
@@ -39,6 +43,7 @@ pub use scalar::Scalar;
 pub use set::BitSet;
 pub use span::Span;
 pub use statement::{Action, Flow, Operands, Place, Statement, Target};
+pub use substitution::Evaluation;
 pub use switch::{Arm, Case};
 pub use value::{Fault, Pointer, Value};
 pub use variables::Variables;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::slice;
 
-use super::{Arm, BlockId, Compound, Expr, Summary, Term, VarId, VarSet};
+use super::{Access, Arm, BlockId, Compound, Expr, Summary, Term, VarId, VarSet};
 
 /// One statement. `T` is what its jumps go to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,7 +130,12 @@ impl<T> From<Flow<T>> for Statement<T> {
 impl<T> Statement<T> {
     /// `to = from`
     pub fn copy(to: VarId, from: Term) -> Self {
-        Action::Assign(Place::Var(to), from.into()).into()
+        Self::assign(to, from.into())
+    }
+
+    /// `to = value`
+    pub fn assign(to: VarId, value: Expr) -> Self {
+        Action::Assign(Place::Var(to), value).into()
     }
 
     /// Its summary, if that is all that is known of it.
@@ -202,49 +207,17 @@ impl<T> Statement<T> {
         self.terms().any(|term| matches!(term, Term::Call(..)))
     }
 
-    /// Puts another variable for each that it reads by value. A phi's operands stay.
-    pub fn rename_reads(&mut self, rename: impl Fn(VarId) -> VarId) {
-        let term = |term: &Term| term.var().map_or_else(|| term.clone(), |v| Term::Var(rename(v)));
-        let update = |value: &mut Expr| value.terms = value.terms.iter().map(term).collect();
-        for place in self.places_mut() {
-            if let Place::Memory(load) = place {
-                update(load);
-            }
-        }
-        match &mut self.action {
-            Action::Assign(_, value) | Action::Evaluate(value) | Action::Argument(value) => {
-                update(value);
-            }
-            Action::Print(values, _) => Rc::make_mut(values).iter_mut().for_each(update),
-            _ => {}
-        }
-        if let Flow::Branch { test: value, .. }
-        | Flow::Switch { value, .. }
-        | Flow::Return(Some(value))
-        | Flow::Halt(Some(value)) = &mut self.flow
-        {
-            update(value);
+    /// The variable and the value, if assigning that is all that it does.
+    pub fn assignment(&self) -> Option<(VarId, &Expr)> {
+        match &self.action {
+            Action::Assign(Place::Var(var), value) if !self.is_terminator() => Some((*var, value)),
+            _ => None,
         }
     }
 
-    /// Puts another variable for each that it is [certain to write](Self::assigned).
-    pub fn rename_writes(&mut self, mut rename: impl FnMut(VarId) -> VarId) {
-        for place in self.places_mut() {
-            if let Place::Var(var) = place {
-                *var = rename(*var);
-            }
-        }
-        if let Action::Phi(var, _) = &mut self.action {
-            *var = rename(*var);
-        }
-    }
-
-    fn places_mut(&mut self) -> &mut [Place] {
-        match &mut self.action {
-            Action::Assign(place, _) => slice::from_mut(place),
-            Action::Read(places) => Rc::make_mut(places),
-            _ => &mut [],
-        }
+    /// Whether it does nothing, unless that is to jump.
+    pub fn is_idle(&self) -> bool {
+        self.is_blank() || matches!(self.action, Action::Nothing | Action::Arrows)
     }
 }
 
@@ -258,6 +231,19 @@ impl Place {
     pub fn array(&self) -> Option<VarId> {
         let Self::Memory(load) = self else { return None };
         if let [array] = Expr::arrays(&load.terms).last()? { array.var() } else { None }
+    }
+
+    /// The variable whose element or field it is. If that has no value, the store gives it one.
+    pub fn holder(&self) -> Option<VarId> {
+        match self {
+            Self::Memory(load)
+                if let [Term::Var(var), .., Term::Load(Access::Index | Access::Field(_))] =
+                    *load.terms =>
+            {
+                Some(var)
+            }
+            _ => None,
+        }
     }
 }
 

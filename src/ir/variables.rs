@@ -16,6 +16,8 @@ pub struct Variables {
     pub parameters: Vec<VarId>,
     /// The parameters that are declared to be floats.
     pub floats: VarSet,
+    /// The parameters that are declared to be integers.
+    pub integers: VarSet,
     /// Those that functions defined inside this one can still read once it has returned.
     pub captured: VarSet,
     /// Those that outlive a call. Each has its value on entry and is live at exit.

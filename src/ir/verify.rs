@@ -40,7 +40,8 @@ pub fn verify(body: &Body) -> Result<(), Flaw> {
     let mut edges: FxHashSet<_> = body.first.map(|entry| (None, entry)).into_iter().collect();
     for &block in &layout {
         for to in body.successors(block).filter_map(Target::inside) {
-            first(Some(block).filter(|_| to >= body.blocks.len()), Flaw::Target)?;
+            let is_there = body.blocks.get(to).is_some_and(|to| !to.is_removed);
+            first(Some(block).filter(|_| !is_there), Flaw::Target)?;
             edges.insert((Some(block), to));
         }
     }

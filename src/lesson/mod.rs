@@ -9,6 +9,7 @@ pub mod registry;
 mod topics;
 
 pub use self::engine::*;
-pub use self::pipeline::Pipeline;
+pub use self::pipeline::{Applied, Pipeline};
 pub(crate) use self::topics::analyses::why_live;
 pub(crate) use self::topics::leaders::{leader_rule, why_leader, why_not_leader};
+pub(crate) use self::topics::optimise::verdict;

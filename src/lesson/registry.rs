@@ -5,16 +5,22 @@ use std::rc::Rc;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::Pipeline;
 use super::engine::{Lesson, Syllabus, Topic};
 use super::topics::analyses::{constants, facts, liveness};
 use super::topics::loops::{dominators, frequencies, frontiers, natural, post};
+use super::topics::optimise::{
+    cleanup, compare, copy, cse, dead_stores, fold, licm, lvn, motion, pipeline, pre, rotate, sccp,
+    strength,
+};
 use super::topics::registers::{colouring, ranges};
 use super::topics::ssa::{construction, destruction, operations};
-use super::topics::{blocks, critical_edges, dead_stores, lowering, next_use, paths, run, stages};
+use super::topics::{blocks, critical_edges, lowering, next_use, paths, run, stages};
 use crate::dataflow::Direction;
 use crate::lesson::engine::{About, Stage};
-use crate::limits::Edition;
+use crate::limits::{Edition, PIPELINE_PASSES};
 use crate::study::{Refusal, Study};
+use crate::syntax::Level;
 
 /// The topic that shows the graph alone.
 pub const BLOCKS: Topic = blocks::TOPIC;
@@ -22,7 +28,11 @@ pub const BLOCKS: Topic = blocks::TOPIC;
 pub const LIVENESS: Topic = liveness::TOPIC;
 
 /// The passes that are applied unless others are named.
-pub const DEFAULT_PASSES: [&str; 1] = ["dce"];
+///
+/// None of them makes a run evaluate more operations. `licm` can take invariants out of a `while`
+/// loop only after `rotate`.
+pub const DEFAULT_PASSES: [&str; 10] =
+    ["fold", "lvn", "cse", "copy", "rotate", "licm", "cse", "copy", "dce", "cleanup"];
 
 /// The topics of this build, in the order of a course.
 pub const TOPICS: &[Topic] = if Edition::Full.is_here() { ALL } else { &[LIVENESS] };
@@ -45,10 +55,26 @@ const ALL: &[Topic] = &[
     facts::AVAILABLE,
     facts::BUSY,
     constants::TOPIC,
+    motion::ANTICIPATED,
+    motion::WILL_BE_AVAILABLE,
+    motion::POSTPONABLE,
+    motion::USED,
     construction::MINIMAL,
     construction::PRUNED,
     destruction::TOPIC,
+    lvn::TOPIC,
+    fold::TOPIC,
+    copy::TOPIC,
+    cse::TOPIC,
     dead_stores::TOPIC,
+    cleanup::TOPIC,
+    sccp::TOPIC,
+    rotate::TOPIC,
+    licm::TOPIC,
+    strength::TOPIC,
+    pre::TOPIC,
+    pipeline::TOPIC,
+    compare::TOPIC,
     ranges::TOPIC,
     colouring::TOPIC,
 ];
@@ -79,6 +105,11 @@ pub fn pick(
             topics.map(|(own, _)| own).collect::<Vec<_>>().join(", ")
         )
     })
+}
+
+/// The passes that have these `names`.
+pub fn passes_named<T: AsRef<str>>(names: &[T]) -> Result<Vec<&'static Topic>, String> {
+    names.iter().map(|name| pick(passes(), name.as_ref())).collect()
 }
 
 /// A topic, as data.
@@ -125,7 +156,47 @@ impl Syllabus {
 
     /// A build that has it, if any does.
     pub fn edition(&self) -> Edition {
-        if self.topic().is_some() && self.stage.is_none() { Edition::Core } else { Edition::Full }
+        let is_plain = self.stage.is_none() && self.version == 0;
+        if self.topic().is_some() && is_plain { Edition::Core } else { Edition::Full }
+    }
+
+    /// Its pipeline.
+    pub fn pipeline(&self) -> Result<Pipeline, Refusal> {
+        let passes = match &self.passes {
+            Some(names) if names.len() > PIPELINE_PASSES => {
+                Err(format!("A pipeline has a limit of {PIPELINE_PASSES} passes"))
+            }
+            Some(names) => passes_named(names),
+            None => passes_named(&DEFAULT_PASSES),
+        };
+        Ok(Pipeline { passes: passes.map_err(Refusal::because)?, repeats: self.repeats })
+    }
+
+    /// The function that its topic is about: that of `study`, or else a version that the pipeline makes
+    /// of it, with the title of the last pass that went into that.
+    pub fn version_of(
+        &self,
+        study: &Rc<Study>,
+    ) -> Result<(Rc<Study>, Option<&'static str>), Refusal> {
+        let is_pipeline = self.topic.as_deref() == Some(pipeline::NAME);
+        if !Edition::Full.is_here() || self.version == 0 || self.stage.is_some() || is_pipeline {
+            return Ok((Rc::clone(study), None));
+        }
+        let (study, mut last, mut left) = (study.at(Level::ThreeAddress)?, None, self.version);
+        self.pipeline()?.apply(&study, |stage| {
+            if left > 0 {
+                (last, left) =
+                    (Some((stage.topic.title, Rc::clone(&stage.pass.log().after))), left - 1);
+            }
+        })?;
+        let Some((title, body)) = last else { return Ok((study, None)) };
+        let version = study.reread(&body.swept().into())?;
+        match version.cfg.blocks.is_empty() {
+            true => {
+                Err(Refusal::because(format!("Nothing is left of this function after {title}")))
+            }
+            false => Ok((version, Some(title))),
+        }
     }
 
     /// The lesson about `study`, whose function must have a statement.

@@ -65,6 +65,7 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
     let study = session
         .current()
         .ok_or_else(|| Refusal::because("there is no program, or it has errors"))?;
+    let (study, _) = request.syllabus.version_of(&study)?;
     match task {
         Task::Graph(format) => graph(
             &session
@@ -80,7 +81,7 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
         Task::Result => {
             let snapshot = session.snapshot(request);
             let made = snapshot.and_then(|snapshot| {
-                Some(program::with(snapshot.listed, snapshot.lesson.result()?))
+                Some(program::with(snapshot.listed, snapshot.whole.0.result()?))
             });
             made.ok_or_else(|| Refusal::because("this lesson makes no program"))
         }
@@ -88,7 +89,7 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
             let snapshot = session
                 .snapshot(request)
                 .ok_or_else(|| Refusal::because("this lesson has no table"))?;
-            Ok(format.write(&lesson_table(snapshot.lesson)?))
+            Ok(format.write(&lesson_table(snapshot.whole.0)?))
         }
         Task::Worksheet(with_key) => {
             worksheet(&study, &request.syllabus, request.drawing.entry_and_exit, *with_key)

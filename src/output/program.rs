@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use crate::ir::{Body, VarSet};
-use crate::lesson::{Narration, Rewriting, prose};
-use crate::lesson::{Pipeline, Topic};
-use crate::limits::TRACED_STEPS;
+use crate::lesson::{Applied, Narration, Pipeline, Rewriting, prose};
+use crate::limits::{TRACED_STATEMENTS, TRACED_STEPS};
 use crate::study::{Refusal, Study};
 use crate::syntax;
 use crate::syntax::{Labelling, Level};
@@ -39,16 +38,15 @@ pub fn ssa(study: &Rc<Study>, form: SsaForm) -> Result<String, Refusal> {
     Ok(syntax::write(&bodies, Labelling::EveryBlock))
 }
 
-/// The program once `passes` have been applied to every function, or to the one that the options
+/// The program once a `pipeline` has been applied to every function, or to the one that the options
 /// pick. With `traces`, comments above it give the reason for each step.
-pub fn optimize(
-    study: &Rc<Study>,
-    passes: &[&'static Topic],
-    traces: bool,
-) -> Result<String, Refusal> {
+pub fn optimize(study: &Rc<Study>, pipeline: &Pipeline, traces: bool) -> Result<String, Refusal> {
     let study = &study.at(Level::ThreeAddress)?;
-    let (mut bodies, mut remarks, mut room) =
-        (study.program.bodies.clone(), Vec::new(), TRACED_STEPS);
+    let (mut bodies, mut remarks, mut room) = (
+        study.program.bodies.clone(),
+        Vec::new(),
+        Room { steps: TRACED_STEPS, statements: TRACED_STATEMENTS },
+    );
     if study.is_fragment() && !bodies.is_empty() {
         remarks.push(
             "This program has no output, so every name but temporaries keeps its last value."
@@ -56,16 +54,14 @@ pub fn optimize(
         );
     }
     for body in bodies.iter_mut().filter(|body| is_picked(study, body)) {
-        let Pipeline { stages, result } =
-            Pipeline::of(&Study::of_body(&study.program, body, &study.options), passes)?;
-        for (topic, stage) in stages.iter().filter(|_| traces) {
+        let function = Study::of_body(&study.program, body, &study.options);
+        *body = pipeline.apply(&function, |Applied { topic, pass, .. }| {
             let title = match study.program.bodies.len() {
                 1 => topic.title.into(),
-                _ => format!("{} in {}", topic.title, body.name),
+                _ => format!("{} in {}", topic.title, function.body.name),
             };
-            remarks.extend(trace(&title, &**stage, &mut room));
-        }
-        *body = result;
+            remarks.extend(if traces { trace(&title, &*pass, &mut room) } else { Vec::new() });
+        })?;
     }
     let comments: String = remarks
         .iter()
@@ -78,18 +74,26 @@ fn is_picked(study: &Study, body: &Rc<Body>) -> bool {
     study.options.function.is_none() || Rc::ptr_eq(body, &study.body)
 }
 
+/// What a trace may still tell of, and go through to do so.
+struct Room {
+    steps: usize,
+    statements: usize,
+}
+
 /// A heading, and a line for each step that changed something, while there is `room`.
-fn trace(title: &str, stage: &dyn Rewriting, room: &mut usize) -> Vec<String> {
-    let log = stage.log();
-    let steps: Vec<_> = log.steps().filter(|step| !log.edits_in(step).is_empty()).collect();
-    let (told, untold) = steps.split_at(steps.len().min(*room));
-    *room -= told.len();
+fn trace(title: &str, stage: &dyn Rewriting, room: &mut Room) -> Vec<String> {
+    let (steps, size): (Vec<_>, _) =
+        (stage.log().rewrites().collect(), stage.log().after.statements.len());
+    let (told, untold) =
+        steps.split_at(steps.len().min(room.steps).min(room.statements / size.max(1)));
+    *room =
+        Room { steps: room.steps - told.len(), statements: room.statements - told.len() * size };
     let mut lines = vec![format!("{title}: {}", prose::count(steps.len(), "step"))];
     for Narration { title, text, .. } in told.iter().map(|step| stage.step(step.clone())) {
         lines.push(format!("  {title}. {text}"));
     }
     if !untold.is_empty() {
-        lines.push(format!("  {} more, past the limit of 5,000 for a trace", untold.len()));
+        lines.push(format!("  {} more, past the limit of a trace", untold.len()));
     }
     lines
 }

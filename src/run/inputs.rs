@@ -1,6 +1,8 @@
 //! What a run is given from outside.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
 
 use crate::ir::Value;
 
@@ -8,14 +10,14 @@ use crate::ir::Value;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Given {
     Value(Value<'static>),
-    Array(BTreeMap<i64, Value<'static>>),
+    Array(Rc<BTreeMap<i64, Value<'static>>>),
 }
 
 /// Values for a run's variables, parameters and `read` statements.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     /// The first of each is the variable's value on entry. Each `read` of it takes the next.
-    pub(super) named: HashMap<String, Vec<Given>>,
+    pub(super) named: BTreeMap<String, Vec<Given>>,
     /// These go to the parameters, and what is left to `read` statements.
     pub(super) positional: Vec<Given>,
 }
@@ -38,6 +40,36 @@ impl Inputs {
         }
         Ok(())
     }
+
+    /// How many arrays there are.
+    pub fn arrays(&self) -> usize {
+        let all = self.named.values().flatten().chain(&self.positional);
+        all.filter(|given| matches!(given, Given::Array(_))).count()
+    }
+
+    /// Each name with what [`Self::set`] takes for it, and then each argument with no name.
+    pub fn listed(&self) -> impl Iterator<Item = (Option<&str>, String)> {
+        let joined = |all: &[Given]| all.iter().map(Given::to_string).collect::<Vec<_>>().join(",");
+        let named = self.named.iter().map(move |(name, all)| (Some(&**name), joined(all)));
+        named.chain(self.positional.iter().map(|given| (None, given.to_string())))
+    }
+}
+
+/// `5`, `[3,1,4]`, `[4:5,8:7]`
+impl fmt::Display for Given {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let elements = match self {
+            Self::Value(Value::Character(character)) => return write!(f, "'{character}'"),
+            Self::Value(Value::Boolean(truth)) => return truth.fmt(f),
+            Self::Value(value) => return value.fmt(f),
+            Self::Array(elements) => (0..).zip(elements.iter()),
+        };
+        let element = |(position, (&index, value)): (i64, (&i64, &Value))| match index == position {
+            true => value.to_string(),
+            false => format!("{index}:{value}"),
+        };
+        write!(f, "[{}]", elements.map(element).collect::<Vec<_>>().join(","))
+    }
 }
 
 fn parse(text: &str) -> Result<Vec<Given>, String> {
@@ -52,8 +84,8 @@ fn parse(text: &str) -> Result<Vec<Given>, String> {
         (0..)
             .zip(items)
             .map(element)
-            .collect::<Option<_>>()
-            .map(|elements| vec![Given::Array(elements)])
+            .collect::<Option<BTreeMap<_, _>>>()
+            .map(|elements| vec![Given::Array(elements.into())])
     } else {
         items.map(|item| value(item).map(Given::Value)).collect()
     };

@@ -1,6 +1,7 @@
 //! Everything that a pointer can point to. A place is an object and an offset into it.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::Cause;
 use super::inputs::Given;
@@ -49,13 +50,15 @@ pub struct Memory<'a> {
     unused: Vec<u32>,
     /// How many values the run holds, here and elsewhere.
     held: usize,
+    /// The array that each input first became.
+    admitted: Vec<(Rc<BTreeMap<i64, Value<'static>>>, Pointer)>,
 }
 
 impl Default for Memory<'_> {
     fn default() -> Self {
         let flat =
             Object { kind: Kind::Flat, generation: 0, cells: BTreeMap::new(), otherwise: None };
-        Self { objects: vec![flat], unused: Vec::new(), held: 0 }
+        Self { objects: vec![flat], unused: Vec::new(), held: 0, admitted: Vec::new() }
     }
 }
 
@@ -208,9 +211,25 @@ impl<'a> Memory<'a> {
             Given::Array(elements) => {
                 let start = self.create(Kind::Array)?;
                 self.fill(start, elements)?;
+                if self.admitted_as(given).is_none() {
+                    self.admitted.push((Rc::clone(elements), start));
+                }
                 Ok(Value::Pointer(start))
             }
         }
+    }
+
+    /// The array that an input first became, if it has.
+    pub fn admitted_as(&self, given: &Given) -> Option<Pointer> {
+        let Given::Array(elements) = given else { return None };
+        self.admitted.iter().find(|(own, _)| Rc::ptr_eq(own, elements)).map(|&(_, start)| start)
+    }
+
+    /// The places that have been written in the object of `pointer`, counted from there.
+    pub fn written(&self, pointer: Pointer) -> impl Iterator<Item = i64> {
+        let cells =
+            self.kind(pointer).ok().map(|_| self.objects[pointer.object as usize].cells.keys());
+        cells.into_iter().flatten().map(move |offset| offset.wrapping_sub(pointer.offset))
     }
 
     pub fn fill(&mut self, start: Pointer, with: &BTreeMap<i64, Value<'a>>) -> Result<(), Cause> {

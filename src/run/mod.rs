@@ -1,11 +1,13 @@
 //! An interpreter, which lets a student watch a program run and lets the tests prove by running.
 //! `docs/running.md` says what it models.
 
+mod compare;
 mod format;
 mod inputs;
 mod machine;
 mod memory;
 
+pub use compare::{Aspect, Comparison, Contender, Difference, Trial, Verdict};
 pub use inputs::Inputs;
 pub use machine::{Machine, Stopped, Tally};
 

@@ -53,7 +53,7 @@ impl Study {
     }
 
     /// The solution of the problem called `name`.
-    pub fn facts(&self, name: &'static str, pose: Pose) -> Result<Rc<Facts>, Exceeded> {
+    pub fn facts(&self, name: &'static str, pose: impl Pose) -> Result<Rc<Facts>, Exceeded> {
         self.cached(name, |budget| {
             let (problem, names) = pose(&self.cfg, &self.ignored, budget)?;
             Ok(Facts {

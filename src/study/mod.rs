@@ -19,7 +19,9 @@ use crate::cfg::{Cfg, Departure, EdgeKind, Guard, Leader};
 use crate::ir::print::Printer;
 use crate::ir::{Action, BlockId, Body, Case, Span, VarSet};
 use crate::limits::{Edition, Exceeded};
-use crate::syntax::{Diagnostic, Level, Manner, Reading, Unit};
+use crate::run::{Comparison, Contender};
+use crate::syntax::{self, Diagnostic, Labelling, Language, Level, Manner, Reading, Unit};
+use crate::transform::Premises;
 
 /// A function with its graph. Each analysis of it is worked out when it is first asked for.
 pub struct Study {
@@ -163,6 +165,45 @@ impl Study {
         let kept = Some(&LiveOut::Kind(VariableKind::NonTemporaries));
         let at_exit = names::live_at_exit(&self.body.listing.variables, kept);
         Rc::new(Self { at_exit, ignored: VarSet::new(), ..self.copy() })
+    }
+
+    /// What a pass may take for granted.
+    pub fn premises(&self) -> Premises {
+        let (at_exit, small_integers) = (self.at_exit.clone(), self.options.small_integers);
+        Premises { at_exit, traits: self.program.traits(), small_integers }
+    }
+
+    /// Runs this function and that of a `rival` program on the same inputs, for about so many `steps`
+    /// in all. What is live at exit here must be the same in both.
+    pub fn compare(self: &Rc<Self>, rival: &Rc<Self>, steps: u64) -> Result<Comparison, Refusal> {
+        self.require_values("Comparing").and(rival.require_values("Comparing"))?;
+        let (ours, theirs) = (self.at(Level::Plain)?.for_rewriting(), rival.at(Level::Plain)?);
+        if ours.program.bodies.is_empty() || theirs.program.bodies.is_empty() {
+            return Err(Refusal::because("a program with no statements cannot be compared"));
+        }
+        let nothing = VarSet::new();
+        let pair = [(&ours, &ours.at_exit), (&theirs, &nothing)].map(|(study, kept)| Contender {
+            functions: &study.program.bodies,
+            entry: &study.body,
+            kept,
+        });
+        Ok(Comparison::of(pair, steps, self.options.small_integers)?)
+    }
+
+    /// The program with `body` for this function, as three-address code that is read afresh.
+    pub fn reread(&self, body: &Rc<Body>) -> Result<Rc<Self>, Refusal> {
+        let text = syntax::write(&self.program.with(body), Labelling::AsListed);
+        self.counterpart(&syntax::read(&text, Some(Language::Tac)).into())
+    }
+
+    /// The function of this one's name in another text, or else that text's main one.
+    pub fn counterpart(&self, reading: &Rc<Reading>) -> Result<Rc<Self>, Refusal> {
+        let has_namesake = reading.functions.iter().any(|it| it.name == self.body.name);
+        let function = has_namesake.then(|| self.body.name.clone());
+        Self::of(
+            reading,
+            &Options { function, language: Some(reading.language), ..self.options.clone() },
+        )
     }
 
     /// Notes on the text and on the options.

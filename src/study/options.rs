@@ -40,6 +40,8 @@ pub struct Options {
     pub lowered: bool,
     /// The shape of that three-address code.
     pub translation: Translation,
+    /// Whether passes may take every input to be an integer, too small for anything to overflow.
+    pub small_integers: bool,
 }
 
 /// What is live wherever the function is left.

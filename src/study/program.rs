@@ -8,6 +8,7 @@ use crate::cfg::Cutting;
 use crate::ir::Body;
 use crate::limits::Exceeded;
 use crate::syntax::{Level, Lowering, Reading, Translated, Unit};
+use crate::transform::Traits;
 
 /// Some functions that can call each other.
 #[derive(Debug, Default)]
@@ -21,6 +22,7 @@ pub struct Program {
     /// If that is to three-address code, how each function came to be.
     pub logs: Vec<Lowering>,
     has_output: OnceCell<bool>,
+    traits: OnceCell<Traits>,
 }
 
 impl Program {
@@ -77,6 +79,11 @@ impl Program {
             .iter()
             .map(|own| Rc::clone(if own.name == body.name { body } else { own }))
             .collect()
+    }
+
+    /// What holds of all its functions together.
+    pub fn traits(&self) -> Traits {
+        *self.traits.get_or_init(|| Traits::of(&self.bodies))
     }
 
     /// Whether any of its functions [has output](Body::has_output).

@@ -1,25 +1,27 @@
-//! Removes dead stores: assignments to a variable that is not live after them.
+//! Removes dead code: assignments to a variable that is not live after them, and then to one that
+//! is [faint](StronglyLive).
 //!
-//! Removing one takes its reads away too, which can make another dead. So it goes in rounds, each
-//! on fresh liveness, until one finds nothing.
+//! Removing a dead store takes its reads away too, which can make another dead. So it goes in rounds,
+//! each on fresh liveness, until one finds nothing.
 
 use std::rc::Rc;
 
 use crate::cfg::Cfg;
-use crate::dataflow::{self, Def, Strategy};
+use crate::dataflow::{self, Analysis, Def, Solution, Strategy, StronglyLive};
 use crate::ir::{Body, Rewrite, Rewriter, StmtId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
-/// Looking at a statement in a round costs about as much as so many block visits.
-const VISITS_PER_STATEMENT: u64 = 10;
+/// After so many rounds, all that more would find is removed at once, as faint.
+const MOST_ROUNDS: usize = 6;
 
 /// Why a statement is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dead {
     /// The statement.
     pub statement: StmtId,
-    /// The round that finds nothing that it writes to be live after it, counted from 1.
-    pub round: usize,
+    /// The round that finds nothing that it writes to be live after it, counted from 1. With none,
+    /// what it writes is faint.
+    pub round: Option<usize>,
 }
 
 /// What the pass did.
@@ -31,41 +33,76 @@ pub struct DeadStores {
     pub kept: Vec<StmtId>,
 }
 
-/// Removes the dead stores of `body`.
+/// Removes the dead stores of `body`, and no more.
 pub fn remove_dead_stores(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
-    let (mut rewriter, mut budget, mut round) = (Rewriter::new(body), Budget::default(), 0);
-    loop {
-        round += 1;
-        budget.visits(body.statements.len() as u64 * VISITS_PER_STATEMENT)?;
+    let mut rewriter = Rewriter::new(body);
+    let kept = rounds(&mut rewriter, at_exit, usize::MAX)?;
+    Ok(DeadStores { rewrite: rewriter.finish()?, kept })
+}
+
+/// Removes the assignments to faint variables too. `body` must have no exception handlers.
+pub fn remove_dead_code(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
+    let mut rewriter = Rewriter::new(body);
+    rounds(&mut rewriter, at_exit, MOST_ROUNDS)?;
+    for statement in faint_writes(&rewriter.round()?, at_exit)? {
+        rewriter.step(Dead { statement, round: None })?.remove(statement);
+    }
+    let kept = dead_writes(rewriter.body(), at_exit)?;
+    Ok(DeadStores { rewrite: rewriter.finish()?, kept })
+}
+
+/// Returns the dead writes that the last round had to keep.
+fn rounds(
+    rewriter: &mut Rewriter<Dead>,
+    at_exit: &VarSet,
+    most: usize,
+) -> Result<Vec<StmtId>, Exceeded> {
+    for round in 1..=most {
+        let body = rewriter.round()?;
         let only_writes = |&id: &StmtId| {
             body.effects(id).conduct.is_pure() && !body.statements[id].is_terminator()
         };
         let (removed, kept): (Vec<_>, _) =
-            dead_writes(rewriter.body(), at_exit)?.into_iter().partition(only_writes);
+            dead_writes(&body, at_exit)?.into_iter().partition(only_writes);
         if removed.is_empty() {
-            return Ok(DeadStores { rewrite: rewriter.finish()?, kept });
+            return Ok(kept);
         }
+        drop(body);
         for statement in removed {
-            rewriter.step(Dead { statement, round })?.remove(statement);
+            rewriter.step(Dead { statement, round: Some(round) })?.remove(statement);
         }
     }
+    Ok(Vec::new())
 }
 
-/// The statements that write only what is not live after them, from top to bottom.
+/// The statements that write only what is not live after them.
 fn dead_writes(body: &Rc<Body>, at_exit: &VarSet) -> Result<Vec<StmtId>, Exceeded> {
     let cfg = Rc::new(Cfg::of(body));
     let problem = dataflow::liveness(&cfg, Def::Anywhere, at_exit, &VarSet::new());
     let live = problem.solve(&cfg, Strategy::default(), &mut Budget::default())?;
-    let (mut cursor, mut dead) = (live.cursor(), Vec::new());
+    Ok(statements_where(&live, |id, after| {
+        let writes = body.effects(id).writes;
+        !writes.is_empty() && writes.within(after).is_empty()
+    }))
+}
+
+fn faint_writes(body: &Rc<Body>, at_exit: &VarSet) -> Result<Vec<StmtId>, Exceeded> {
+    let cfg = &Rc::new(Cfg::of(body));
+    let analysis = StronglyLive { cfg, at_exit };
+    let live = Solution::of(analysis, cfg, Strategy::default(), &mut Budget::default())?;
+    Ok(statements_where(&live, |id, after| !live.analysis.matters(id, after)))
+}
+
+/// The statements that pass a `test` on the set after them, from top to bottom.
+fn statements_where<A: Analysis<Fact = VarSet>>(
+    live: &Solution<A>,
+    test: impl Fn(StmtId, &VarSet) -> bool,
+) -> Vec<StmtId> {
+    let (body, mut cursor, mut found) = (&live.cfg.body, live.cursor(), Vec::new());
     for block in body.layout() {
-        let first = dead.len();
-        for (point, id) in body.walk(block).rev() {
-            let writes = body.effects(id).writes;
-            if !writes.is_empty() && writes.within(cursor.seek(point.next())).is_empty() {
-                dead.push(id);
-            }
-        }
-        dead[first..].reverse();
+        let (first, upward) = (found.len(), body.walk(block).rev());
+        found.extend(upward.filter(|&(at, id)| test(id, cursor.seek(at.next()))).map(|(_, id)| id));
+        found[first..].reverse();
     }
-    Ok(dead)
+    found
 }

@@ -14,6 +14,8 @@ pub struct Catalogue {
     #[tsify(type = "[string, string][]")]
     groups: [(Group, &'static str); 6],
     topics: Vec<TopicEntry>,
+    /// The passes that a pipeline starts with.
+    pipeline: &'static [&'static str],
     presets: &'static [Preset],
     choices: Choices,
 }
@@ -23,6 +25,7 @@ impl Default for Catalogue {
         Self {
             groups: Group::ALL,
             topics: registry::entries(),
+            pipeline: &registry::DEFAULT_PASSES,
             presets: PRESETS,
             choices: Choices::default(),
         }

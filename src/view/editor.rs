@@ -1,13 +1,14 @@
 //! Colours and margins for the part of the text that is in view.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::{Lights, code};
 use crate::ir::print::Role;
-use crate::ir::{Effects, StmtId, VarSet, is_temporary};
+use crate::ir::{Action, Effects, StmtId, VarSet, is_temporary};
 use crate::lesson::{Link, Tone};
 use crate::study::Study;
 use crate::syntax::Reading;
@@ -74,9 +75,17 @@ impl EditorView {
         Self { marks: marks.collect(), lines: Vec::new(), lit: None, covers, focus }
     }
 
-    /// Adds which block each line is in.
-    pub(super) fn annotate(&mut self, study: &Study, lights: &Lights, with_effects: bool) {
-        let (Study { body, cfg, .. }, reading) = (study, &study.program.reading);
+    /// Adds which block each line is in. A pass may have made other blocks of the function that is `drawn`.
+    pub(super) fn annotate(
+        &mut self,
+        study: &Study,
+        drawn: &Study,
+        lights: &Lights,
+        with_effects: bool,
+    ) {
+        let drawn =
+            if Rc::ptr_eq(&drawn.body.listing, &study.body.listing) { drawn } else { study };
+        let (Study { body, cfg, .. }, reading) = (drawn, &study.program.reading);
         // The step of a `for` runs after its body, so statements need not be in the text's order.
         let in_view = body
             .listing
@@ -93,8 +102,10 @@ impl EditorView {
             .map(|span| reading.source.utf16(span.start())..reading.source.utf16(span.end()));
         for (id, statement) in shown {
             let block = body.homes[id];
+            let is_gone =
+                body.statements[id].action == Action::Removed && !body.code(block).contains(&id);
             // What a translation has made is not the text's to lose.
-            if lights.struck.contains(id)
+            if (is_gone || lights.struck.contains(id))
                 && (statement.made.is_none()
                     || statement.code.assigned().any(|var| !is_temporary(&body.variables[var])))
             {
@@ -102,7 +113,10 @@ impl EditorView {
                     .map(|offset| reading.source.utf16(offset));
                 self.marks.push(MarkView { from, to, role: Role::Skipped, link: None });
             }
-            let starts = (body.blocks[block].leader == Some(id)).then(|| study.name(block).into());
+            if is_gone {
+                continue;
+            }
+            let starts = (body.blocks[block].leader == Some(id)).then(|| drawn.name(block).into());
             let view = LineView {
                 line: statement.line,
                 starts,

@@ -47,7 +47,9 @@ impl FigureView {
             FigureStyle::Web => (Engine::Springs, 5, 38.0),
         };
         let size = |node: &FigureNode| Size {
-            width: (columns(&node.text).max(least_characters) as f64 * ADVANCE + 18.0).ceil(),
+            width: (columns(&node.text).max(node.room).max(least_characters) as f64 * ADVANCE
+                + 18.0)
+                .ceil(),
             height,
         };
         let arrows: Vec<_> = edges
@@ -68,10 +70,12 @@ impl FigureView {
                 ..ArrowView::along(route)
             })
             .collect();
-        let node =
-            |(FigureNode { text, remark, link, selects, tone, colour, faint, round }, &rect)| {
-                NodeView { rect, text, remark, link, selects, tone, colour, faint, round }
-            };
+        let node = |(
+            FigureNode { text, remark, link, selects, tone, colour, faint, round, .. },
+            &rect,
+        )| {
+            NodeView { rect, text, remark, link, selects, tone, colour, faint, round }
+        };
         let nodes = nodes.into_iter().zip(&layout.boxes).map(node).collect();
         Ok(Some(Self {
             title,

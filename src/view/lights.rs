@@ -17,6 +17,7 @@ pub struct Lights<'a> {
     pub source: Option<Span>,
     pub meanings: Vec<(Tone, &'static str)>,
     pub struck: BitSet<StmtId>,
+    pub faint: BitSet<EdgeId>,
     pub shaded: BlockSet,
     pub tags: HashMap<BlockId, &'a str>,
     pub regions: usize,
@@ -35,6 +36,7 @@ impl<'a> Lights<'a> {
             absent: step.absent.clone(),
             regions: step.regions,
             struck: step.struck.clone(),
+            faint: step.faint.clone(),
             meanings: step.meanings.clone(),
             source: step.source,
             ..Self::default()
@@ -55,6 +57,9 @@ impl<'a> Lights<'a> {
                     .iter()
                     .map(|(edge, tone, caption)| (*edge, (*tone, caption.as_deref()))),
             );
+            lights
+                .statements
+                .extend(spotlight.evidence.iter().map(|&statement| (statement, Tone::Evidence)));
             lights
                 .statements
                 .extend(spotlight.statements.iter().map(|&statement| (statement, tone)));

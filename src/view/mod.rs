@@ -33,7 +33,7 @@ use self::layout::Rect;
 use self::lights::Lights;
 use crate::lesson::{
     Card, Grain, Narration, Notation, OrderCost, Player, Position, Prompt, Segment, Selection,
-    Syllabus, Table, TableKind, Tone,
+    Strip, Syllabus, Table, TableKind, Tone,
 };
 use crate::limits::Edition;
 
@@ -135,6 +135,12 @@ pub struct LessonView {
     pub figure: Option<FigureView>,
     /// Whether the lesson makes a new program, which can be copied or put in the editor.
     pub has_result: bool,
+    /// Whether a line of the graph can be picked, to ask about it.
+    pub picks_lines: bool,
+    /// The passes, if it is a pipeline.
+    pub strip: Option<Strip>,
+    /// If the graph is of a version that the pipeline makes, the last pass that went into that.
+    pub version: Option<&'static str>,
     /// For structured code, whether the graph is of its three-address code.
     pub is_lowered: Option<bool>,
     /// If the lesson stopped short, what the button to go on says and where it leads.

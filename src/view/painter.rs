@@ -191,7 +191,8 @@ impl Painter<'_> {
             link: Link::Block(id).to_string(),
             rect,
             tone: lights.blocks.get(&id).copied(),
-            unreachable: !block.reachable && !lights.absent.reachability,
+            unreachable: !block.reachable && !lights.absent.reachability
+                || lights.absent.removed.contains(id),
             shaded: lights.shaded.contains(id),
             tag: lights.tags.get(&id).map(|&tag| tag.into()).or(tag),
             heat,
@@ -263,6 +264,7 @@ impl Painter<'_> {
             links: edge.map(|edge| edge_links(&self.study.cfg, edge)).unwrap_or_default(),
             tone,
             label: caption.flatten().unwrap_or(&arc.label).into(),
+            faint: edge.is_some_and(|edge| self.lights.faint.contains(edge)),
             dashed: edge.is_some_and(|edge| self.study.cfg.edges[edge].is_exception()),
             ..ArrowView::along(route)
         })

@@ -28,7 +28,25 @@ struct Open {
     /// The function as the lesson takes it.
     study: Rc<Study>,
     lesson: Result<Box<dyn Lesson>, Refusal>,
-    diagram: Option<(Drawing, Diagram)>,
+    /// The last pass that went into that function, if it is a version that the pipeline makes.
+    version: Option<&'static str>,
+    /// The graph, as it was last drawn and for which chapter.
+    diagram: Option<((Drawing, Option<usize>), Diagram)>,
+}
+
+impl Open {
+    fn on(study: &Rc<Study>, syllabus: &Syllabus) -> Self {
+        let (study, version, lesson) = match syllabus.version_of(study) {
+            Ok((study, version)) => {
+                let topic = syllabus.topic().filter(|_| syllabus.stage.is_none());
+                let taken = topic.and_then(|topic| (topic.subject)(&study).ok()).unwrap_or(study);
+                let lesson = syllabus.open(&taken);
+                (taken, version, lesson)
+            }
+            Err(refusal) => (Rc::clone(study), None, Err(refusal)),
+        };
+        Self { syllabus: syllabus.clone(), study, lesson, version, diagram: None }
+    }
 }
 
 impl Default for Session {
@@ -116,8 +134,19 @@ impl Session {
     fn opened(&self, request: &Request) -> Option<Snapshot<'_>> {
         let open = self.open.as_ref()?;
         let (lesson, (_, diagram)) = (open.lesson.as_deref().ok()?, open.diagram.as_ref()?);
-        let (player, moment) = Player::at(lesson, request.grain, request.position);
-        Some(Snapshot { listed: &open.study, lesson, diagram, player, moment })
+        let (player, overall) = Player::at(lesson, request.grain, request.position);
+        let whole = (lesson, overall.clone());
+        let (lesson, moment) =
+            lesson.chapter(&overall).map_or(whole.clone(), |(_, it, at)| (it, at));
+        Some(Snapshot {
+            listed: &open.study,
+            lesson,
+            moment,
+            whole,
+            diagram,
+            player,
+            version: open.version,
+        })
     }
 
     fn show(&self, request: &Request) -> Result<(Screen, Follower), Unplaced> {
@@ -141,21 +170,18 @@ impl Session {
     fn open(&mut self, request: &Request) -> Result<(), Unplaced> {
         let Some(study) = &self.study else { return Ok(()) };
         self.open.take_if(|open| open.syllabus != request.syllabus);
-        let open = self.open.get_or_insert_with(|| {
-            let topic = request.syllabus.topic().filter(|_| request.syllabus.stage.is_none());
-            let study =
-                topic.and_then(|topic| (topic.subject)(study).ok()).unwrap_or(Rc::clone(study));
-            Open {
-                syllabus: request.syllabus.clone(),
-                lesson: request.syllabus.open(&study),
-                study,
-                diagram: None,
-            }
-        });
-        open.diagram.take_if(|(drawing, _)| *drawing != request.drawing);
-        if let (Ok(lesson), None) = (&open.lesson, &open.diagram) {
+        let open = self.open.get_or_insert_with(|| Open::on(study, &request.syllabus));
+        let Ok(whole) = open.lesson.as_deref() else { return Ok(()) };
+        let chapter = whole.chapter(&Player::at(whole, request.grain, request.position).1);
+        let (number, lesson) = chapter.map_or((None, whole), |(number, it, _)| (Some(number), it));
+        let drawing = Drawing {
+            line_numbers: request.drawing.line_numbers || open.version.is_some(),
+            ..request.drawing
+        };
+        open.diagram.take_if(|(drawn, _)| *drawn != (drawing, number));
+        if open.diagram.is_none() {
             open.diagram =
-                Some((request.drawing, Diagram::of(&**lesson, request.drawing, &self.placements)?));
+                Some(((drawing, number), Diagram::of(lesson, drawing, &self.placements)?));
         }
         Ok(())
     }

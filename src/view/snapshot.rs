@@ -17,10 +17,15 @@ use crate::syntax::Level;
 pub struct Snapshot<'a> {
     /// The function as the user wrote it. The lesson may draw another.
     pub(crate) listed: &'a Rc<Study>,
+    /// The lesson that draws the graph, at its moment.
     pub(crate) lesson: &'a dyn Lesson,
+    pub(crate) moment: Moment,
+    /// The lesson that is being played, at its moment. It is the same, unless it has chapters.
+    pub(crate) whole: (&'a dyn Lesson, Moment),
     pub(crate) diagram: &'a Diagram,
     pub(crate) player: Player,
-    pub(crate) moment: Moment,
+    /// See [`LessonView::version`].
+    pub(super) version: Option<&'static str>,
 }
 
 impl Snapshot<'_> {
@@ -39,25 +44,26 @@ impl Snapshot<'_> {
         placements: &Placements,
         follower: &mut Follower,
     ) -> Result<(LessonView, Option<EditorView>), Unplaced> {
-        let Self { listed, lesson, ref moment, .. } = self;
+        let Self { listed, lesson, ref moment, whole: (whole, ref overall), version, .. } = self;
         let figure = match lesson.figure(moment, request.selection) {
             Some(figure) if Edition::Full.is_here() => FigureView::of(figure, placements)?,
             _ => None,
         };
         let asked = self.player.forward.filter(|_| request.asking);
-        let asked = asked.map(|next| Player::at(lesson, request.grain, Some(next)).1);
+        let asked = asked.map(|next| Player::at(whole, request.grain, Some(next)).1);
         let narration = self.narration(asked.as_ref());
         let card = request.selection.and_then(|selection| lesson.inspect(moment, selection));
         let lights = Lights::of(&narration, card.as_ref());
 
-        let editor = is_current.then(|| {
+        // The lines of a version are not those of the text.
+        let editor = (is_current && version.is_none()).then(|| {
             let focus = lights.line(&lesson.study().body);
             let mut editor = EditorView::of(
                 &listed.program.reading,
                 follower.lines(&request.lines, focus),
                 focus,
             );
-            editor.annotate(listed, &lights, request.effects);
+            editor.annotate(listed, lesson.study(), &lights, request.effects);
             editor
         });
         let painter = self.painter(&lights);
@@ -68,8 +74,11 @@ impl Snapshot<'_> {
         let stage = request.syllabus.stage.filter(|_| Edition::Full.is_here());
         let view = LessonView {
             table: self.table(request, asked.as_ref(), follower),
-            timeline: lesson::timeline(lesson, moment, request.presenting),
-            has_result: is_current && lesson.result().is_some(),
+            timeline: lesson::timeline(whole, overall, request.presenting),
+            has_result: is_current && whole.result().is_some(),
+            picks_lines: lesson.picks_lines(),
+            strip: whole.strip(overall),
+            version,
             is_lowered: self.listed.program.level.map(|level| level == Level::ThreeAddress),
             orders: if request.comparing { lesson.compare_orders() } else { Vec::new() },
             practice: stage.and_then(|stage| {
@@ -82,10 +91,10 @@ impl Snapshot<'_> {
             next_page: lesson.next_page(),
             meanings: lights.meanings.clone(),
 
-            prompt: lesson.prompt(),
+            prompt: whole.prompt(),
             notations: lesson.notations(),
             followable: lesson.followable(),
-            idle: lesson::little_to_see(lesson).to_string(),
+            idle: lesson::little_to_see(whole).to_string(),
             player: self.player,
             graph,
             narration,
@@ -102,10 +111,11 @@ impl Snapshot<'_> {
 
     /// What this step says, or else the question about the moment that is `asked`.
     fn narration(&self, asked: Option<&Moment>) -> Narration {
-        let narration = self.lesson.narrate(&self.moment);
+        let (whole, overall) = &self.whole;
+        let narration = whole.narrate(overall);
         let question = match asked {
             None => return narration,
-            Some(&Moment::Step(step, part)) => self.lesson.question(step, part),
+            Some(&Moment::Step(step, part)) => whole.question(step, part),
             Some(Moment::Phase(_)) => {
                 Narration::asking("What will the next round of steps change?", None)
             }
@@ -114,9 +124,9 @@ impl Snapshot<'_> {
             }
         };
         // The picture stays as it is, but for where the question points.
-        let Spotlight { absent, regions, struck, .. } = narration.spotlight;
+        let Spotlight { absent, regions, struck, faint, .. } = narration.spotlight;
         Narration {
-            spotlight: Spotlight { absent, regions, struck, ..question.spotlight },
+            spotlight: Spotlight { absent, regions, struck, faint, ..question.spotlight },
             ..question
         }
     }
@@ -129,13 +139,14 @@ impl Snapshot<'_> {
             kind: request.table,
         };
         // Without rows a table costs little, and still says which is the current one.
-        let bare = self.lesson.table(asked.unwrap_or(&self.moment), &window(0..0));
+        let (whole, overall) = &self.whole;
+        let bare = whole.table(asked.unwrap_or(overall), &window(0..0));
         let rows = follower.rows(&request.rows, bare.current_row);
         let current = bare.current_row;
         let table = if asked.is_none() && bare.is_whole() {
             bare
         } else {
-            self.lesson.table(&self.moment, &window(rows))
+            whole.table(overall, &window(rows))
         };
         Table { current_row: current.filter(|&row| row < table.row_count), ..table }
             .fitted(request.table_width)

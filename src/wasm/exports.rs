@@ -12,14 +12,16 @@ use serde_wasm_bindgen::Serializer;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use crate::lesson::registry;
+use crate::lesson::{Pipeline, registry};
 use crate::limits;
 use crate::output::program;
 use crate::output::report::{
-    DiagnosticReport, PathsReport, RegistersReport, Report, RunReport, Sets, StructureReport,
+    CompareReport, DagReport, DiagnosticReport, PathsReport, RegistersReport, Report, RunReport,
+    Sets, StructureReport,
 };
 use crate::run::Inputs;
 use crate::study::{Preset, Words};
+use crate::syntax::Reading;
 use crate::{Options, Refusal, Study, syntax};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -95,22 +97,46 @@ pub fn ssa(
 }
 
 /// Applies some passes, and writes the program as text that tacflow reads back. With `trace`,
-/// comments above it give the reason for each step.
+/// comments above it give the reason for each step. With `repeat`, they go on until nothing changes.
 #[wasm_bindgen(unchecked_return_type = "string")]
 pub fn optimize(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "string[]")] passes: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "boolean")] trace: Option<bool>,
+    #[wasm_bindgen(unchecked_optional_param_type = "boolean")] repeat: Option<bool>,
 ) -> Result<JsValue, JsValue> {
-    let names = from_js::<Option<Vec<String>>>(passes)?
-        .unwrap_or_else(|| registry::DEFAULT_PASSES.map(String::from).into());
-    let passes: Result<Vec<_>, _> =
-        names.iter().map(|name| registry::pick(registry::passes(), name)).collect();
-    let passes = passes.map_err(misuse)?;
+    let passes = match from_js::<Option<Vec<String>>>(passes)? {
+        Some(names) => registry::passes_named(&names),
+        None => registry::passes_named(&registry::DEFAULT_PASSES),
+    };
+    let pipeline = Pipeline { passes: passes.map_err(misuse)?, repeats: repeat.unwrap_or(false) };
     with_study(src, options, |study| {
-        Ok(program::optimize(study, &passes, trace.unwrap_or(false))?.into())
+        Ok(program::optimize(study, &pipeline, trace.unwrap_or(false))?.into())
     })
+}
+
+/// Builds the plain DAG of each block.
+#[wasm_bindgen(unchecked_return_type = "DagReport")]
+pub fn dag(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+) -> Result<JsValue, JsValue> {
+    with_study(src, options, |study| Ok(to_js(&DagReport::of(study)?)))
+}
+
+/// Runs two programs on the same inputs, and says whether they differ on any.
+#[wasm_bindgen(unchecked_return_type = "CompareReport")]
+pub fn compare(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "string")] other: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+) -> Result<JsValue, JsValue> {
+    let study = with_study(src, options, |study| Ok(Rc::clone(study)))?;
+    let reading = Rc::new(syntax::read(&text_of(other)?, None));
+    let rival = study.counterpart(&reading).map_err(|refusal| thrown(&refusal, &reading))?;
+    let report = CompareReport::of(&study, &rival);
+    Ok(to_js(&report.map_err(|refusal| thrown(&refusal, &study.program.reading))?))
 }
 
 /// Lists the topics, in the order of a course.
@@ -185,9 +211,9 @@ pub fn run_report(
     let (inputs, step_limit) = RunInputs::read(inputs)?;
     // By way of JSON, an integer that JavaScript cannot hold becomes the nearest that it can.
     let report = with_study(src, options, |study| {
-        Ok(super::json(&RunReport::of(study, &inputs, step_limit)?).into())
+        Ok(super::json(&RunReport::of(study, &inputs, step_limit)?))
     })?;
-    JSON::parse(&report.as_string().unwrap_or_default())
+    JSON::parse(&report)
 }
 
 /// The options that are given, and those of their preset for the rest.
@@ -213,20 +239,25 @@ fn misuse(cause: impl Display) -> JsValue {
 }
 
 /// Analyses `src`, and hands the result to `report`. A refusal from either becomes an exception.
-fn with_study(
+fn with_study<T>(
     src: &JsValue,
     options: &JsValue,
-    report: impl FnOnce(&Rc<Study>) -> Result<JsValue, Refusal>,
-) -> Result<JsValue, JsValue> {
-    let text = src.as_string().ok_or_else(|| TypeError::new("the program must be a string"))?;
-    let options = read_options(options)?;
+    report: impl FnOnce(&Rc<Study>) -> Result<T, Refusal>,
+) -> Result<T, JsValue> {
+    let (text, options) = (text_of(src)?, read_options(options)?);
     let reading = syntax::read(&text, options.language).into();
-    let refusal = match Study::of(&reading, &options).and_then(|study| report(&study)) {
-        Ok(value) => return Ok(value),
-        Err(refusal) => refusal,
-    };
+    let outcome = Study::of(&reading, &options).and_then(|study| report(&study));
+    outcome.map_err(|refusal| thrown(&refusal, &reading))
+}
+
+fn text_of(src: &JsValue) -> Result<String, JsValue> {
+    src.as_string().ok_or_else(|| TypeError::new("the program must be a string").into())
+}
+
+/// The exception for a refusal of a text that has been read.
+fn thrown(refusal: &Refusal, reading: &Reading) -> JsValue {
     if let Refusal::Options(cause) = refusal {
-        return Err(misuse(cause));
+        return misuse(cause);
     }
     let diagnostics = refusal.diagnostics();
     let reports: Vec<_> = diagnostics
@@ -236,8 +267,7 @@ fn with_study(
     let first =
         diagnostics.iter().position(syntax::Diagnostic::is_error).map_or(1, |at| reports[at].line);
     let error = Error::new(&format!("line {first}: {refusal}"));
-    Reflect::set(&error, &"diagnostics".into(), &to_js(&reports))?;
-    Err(error.into())
+    Reflect::set(&error, &"diagnostics".into(), &to_js(&reports)).err().unwrap_or(error.into())
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use tacflow::Study;
+use tacflow::ir::Fault;
 use tacflow::run::{Cause, Inputs, Machine, Stopped};
 
 use crate::support::*;
@@ -33,17 +34,27 @@ impl Run {
         Self { results, printed: machine.output }
     }
 
+    /// Whether it stopped at a variable that has no value, or has one of the wrong kind.
+    fn has_slipped(&self) -> bool {
+        let cause = self.results.as_ref().err().map(|stopped| &stopped.cause);
+        matches!(
+            cause,
+            Some(Cause::Unset(_) | Cause::CopyOfUnset(..) | Cause::Fault(Fault::NotModelled(_)))
+        )
+    }
+
     fn is_cut_short(&self) -> bool {
         matches!(self.results, Err(Stopped { cause: Cause::StepLimit(_), .. }))
     }
 
     /// Whether this is the whole of `other`, or its start if it was cut short.
-    fn agrees_with(&self, other: &Self) -> bool {
+    fn agrees_with(&self, other: &Self, any_error: bool) -> bool {
         let kind = |cause: &Cause| match cause {
             Cause::CopyOfUnset(..) => discriminant(&Cause::Unset(String::new())),
             _ => discriminant(cause),
         };
         let ends_alike = match (&self.results, &other.results) {
+            (Err(_), Err(_)) if any_error => !other.is_cut_short(),
             (Err(ours), Err(theirs)) => kind(&ours.cause) == kind(&theirs.cause),
             (ours, theirs) => ours == theirs,
         };
@@ -61,6 +72,9 @@ pub struct Terms<'a> {
     pub watched: &'a [&'a str],
     /// Any error, unless it is on one of these lines of the first program.
     pub removed_lines: &'a [usize],
+    /// Whether operators may have been moved or dropped. Then one error may overtake another, and a
+    /// run that never came to its end may slip sooner, later or not at all.
+    pub moves_code: bool,
 }
 
 /// The runs on which two programs differ, if they do. Each in turn gets far more steps than the other.
@@ -76,8 +90,18 @@ pub fn difference([before, after]: [(&Study, &Inputs); 2], terms: &Terms) -> Opt
             long_after.printed.starts_with(&long_before.printed) || long_after.is_cut_short();
         return (!goes_on).then_some([long_before, long_after]);
     }
-    let agree =
-        run(before, STEPS).agrees_with(&long_after) && run(after, STEPS).agrees_with(&long_before);
+    let printed = [&long_before.printed, &long_after.printed];
+    let agree = match terms.moves_code {
+        true if long_before.results.is_err()
+            && (long_before.has_slipped() || long_after.has_slipped()) =>
+        {
+            printed[0].starts_with(printed[1]) || printed[1].starts_with(printed[0])
+        }
+        any_error => {
+            run(before, STEPS).agrees_with(&long_after, any_error)
+                && run(after, STEPS).agrees_with(&long_before, any_error)
+        }
+    };
     (!agree).then_some([long_before, long_after])
 }
 

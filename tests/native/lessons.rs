@@ -329,7 +329,8 @@ proptest! {
         prop_assert_eq!(answer, &page.at(&Value::Null));
         for pair in steps.windows(2) {
             prop_assert_eq!(&pair[1]["player"]["back"], &pair[0]["player"]["position"]);
-            for (kind, place) in [("blocks", "rect"), ("arrows", "points")] {
+                        // Each pass of a pipeline has a layout of its own.
+            for (kind, place) in [("blocks", "rect"), ("arrows", "points")].into_iter().filter(|_| lesson != "pipeline") {
                 // An edge that a pass splits is gone in the end.
                 let [now, finally] = [&pair[0], answer].map(|step| step["graph"][kind].as_array().unwrap());
                 let has_gone = |item: &Value| lesson_rewrites && kind == "arrows" && finally.iter().all(|other| other["link"] != item["link"] || item["link"].is_null());

@@ -11,8 +11,10 @@ use tacflow::view::{Response, Session};
 use crate::command::TACFLOW;
 use crate::lessons::topics;
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 18] = [
     "lower",
+    "optimize",
+    "dag",
     "optimize --trace --passes split-edges,ssa,dce,unssa",
     "analyze",
     "cfg",

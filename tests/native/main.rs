@@ -21,6 +21,7 @@ mod liveness;
 mod memory;
 mod model;
 mod notations;
+mod optimising;
 mod outside;
 mod printing;
 mod python;

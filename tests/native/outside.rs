@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tacflow::cfg::cyclomatic_complexity;
 use tacflow::dataflow::Side;
-use tacflow::output::report::PathsReport;
+use tacflow::lesson::registry::{self, DEFAULT_PASSES};
+use tacflow::output::report::{PathsReport, RunReport};
 use tacflow::run::Inputs;
 use tacflow::study::PRESETS;
 use tacflow::transform::ssa::SsaForm;
 
 use crate::analyses::sets;
 use crate::gimple;
+use crate::optimising::{by_default, operations};
 use crate::printing::assert_text_read_back;
 use crate::rewriting::optimized;
 use crate::running::{in_ssa, inputs, run_with};
@@ -22,6 +24,86 @@ use crate::support::*;
 fn outside(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("TACFLOW_OUTSIDE").expect("TACFLOW_OUTSIDE is not set"))
         .join(path)
+}
+
+fn bril_inputs(text: &str) -> Inputs {
+    let (mut inputs, listed) =
+        (Inputs::default(), text.lines().find_map(|it| Some(it.split_once("ARGS:")?.1)));
+    listed
+        .unwrap_or_default()
+        .split_whitespace()
+        .for_each(|argument| inputs.push(argument).unwrap());
+    inputs
+}
+
+/// Of a program that runs for long, only the start is compared, unless `TACFLOW_STEPS` allows more.
+fn assert_every_pipeline_keeps(text: &str, inputs: &Inputs, name: &str) {
+    let steps = std::env::var("TACFLOW_STEPS").map_or(300_000, |steps| steps.parse().unwrap());
+    let run = |text: &str, steps| RunReport::of(&study(text), inputs, steps).unwrap();
+    let expected = run(text, steps);
+    for names in pipelines(text) {
+        let found =
+            run(&optimized(text, &names), if expected.error.is_some() { steps } else { 5 * steps });
+        let is_cut_short = |run: &RunReport| {
+            run.error.as_ref().is_some_and(|it| it.message.contains("step limit"))
+        };
+        let agrees = match is_cut_short(&expected) {
+            true => {
+                found.output.starts_with(&expected.output)
+                    || is_cut_short(&found) && expected.output.starts_with(&found.output)
+            }
+            false => {
+                (&found.output, found.error.is_none()) == (&expected.output, true)
+                    && found.returned == expected.returned
+            }
+        };
+        assert!(agrees, "{name}: {names}: {:?}", found.error);
+    }
+}
+
+/// The default passes, each pass alone, and some in orders that depend on the text.
+fn pipelines(text: &str) -> Vec<String> {
+    let names: Vec<_> = registry::passes().map(|(name, _)| name).collect();
+    let mut random = fastrand::Rng::with_seed(text.len() as u64);
+    let shuffled = (0..3)
+        .map(|_| (0..8).map(|_| *random.choice(&names).unwrap()).collect::<Vec<_>>().join(","));
+    names
+        .iter()
+        .map(ToString::to_string)
+        .chain([DEFAULT_PASSES.join(",")])
+        .chain(shuffled)
+        .collect()
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn every_pass_keeps_what_the_c_programs_print_and_return() {
+    for name in read_json(&outside("c/expected.json")).as_object().unwrap().keys() {
+        let text = read(&outside("c").join(name));
+        assert_every_pipeline_keeps(&text, &Inputs::default(), name);
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn every_pass_keeps_what_the_bril_benchmarks_print() {
+    for path in
+        ["core", "float", "mem"].iter().flat_map(|it| files(&outside("bril").join(it), "bril"))
+    {
+        let text = read(&path);
+        assert_every_pipeline_keeps(&text, &bril_inputs(&text), &path.to_string_lossy());
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn the_default_passes_leave_no_more_operations_than_brils_own() {
+    for (file, counts) in read_json(&outside("bril/operations.json")).as_object().unwrap() {
+        let text = read(&outside("bril").join(file));
+        let count = |version: &str| operations(version, &bril_inputs(&text), u64::MAX).unwrap();
+        assert_eq!(count(&text), counts["before"], "{file}");
+        assert!(count(&by_default(&text)) <= counts["after"].as_u64().unwrap(), "{file}");
+    }
 }
 
 #[test]
@@ -53,12 +135,7 @@ fn bril_benchmarks_print_their_published_output_before_and_after_ssa() {
         .flat_map(|folder| files(&outside("bril").join(folder), "bril"))
     {
         let text = read(&path);
-        let mut inputs = Inputs::default();
-        let arguments = text.lines().find_map(|line| Some(line.split_once("ARGS:")?.1));
-        arguments
-            .into_iter()
-            .flat_map(str::split_whitespace)
-            .for_each(|argument| inputs.push(argument).unwrap());
+        let inputs = bril_inputs(&text);
         let printed = |version: &str| {
             let (lines, error) = run_with(version, &inputs, u64::MAX);
             assert_eq!(error, None, "{path:?}");

@@ -36,8 +36,13 @@ impl Outline {
                 outline.lines.extend(line);
             }
             let leaves = (*body.flow(block) == Flow::Return(None)).then_some(Target::Exit);
-            let successors: Vec<_> =
+            let mut successors: Vec<_> =
                 body.successors(block).chain(leaves).map(|target| target.map(place)).collect();
+            // The cases that go to one place are read as one arm.
+            if !body.flow(block).arms().is_empty() {
+                successors.sort();
+                successors.dedup();
+            }
             outline.lines.push(format!("then {successors:?}"));
         }
         outline

@@ -14,6 +14,8 @@ use tacflow::output::report::{PathsReport, RegistersReport};
 use tacflow::syntax::{self, Language};
 use tacflow::{Options, Study};
 
+use tacflow::lesson::registry;
+
 use crate::lessons::{Page, topics, transcript};
 use crate::support::*;
 
@@ -301,18 +303,8 @@ fn the_lessons_work_on_python_or_say_why_not() {
     insta::assert_snapshot!(transcript(
         &Page::open(&text, &json!({}), "liveness", "block").play()[9..17]
     ));
-    let for_listings = [
-        "lower",
-        "available",
-        "busy",
-        "constants",
-        "ssa",
-        "prunedSsa",
-        "unssa",
-        "operations",
-        "run",
-    ];
-    for topic in topics().into_iter().filter(|topic| !for_listings.contains(topic)) {
+    let needs_no_values = |name: &&str| registry::topic(name).unwrap().needs_values.is_none();
+    for topic in topics().into_iter().filter(needs_no_values).filter(|&it| it != "lower") {
         assert!(Page::open(&text, &json!({}), topic, "statement").play().len() > 1);
     }
     let refusal = tacflow::output::program::ssa(&study(&text), Default::default()).unwrap_err();

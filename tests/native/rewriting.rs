@@ -10,7 +10,7 @@ use tacflow::cfg::Cfg;
 use tacflow::ir::{
     self, Action, Body, Edit, Flaw, Log, Place, Point, Rewriter, Statement, Term, VarId, VarSet,
 };
-use tacflow::lesson::{Pipeline, Topic, registry};
+use tacflow::lesson::{Applied, Pipeline, registry};
 use tacflow::output::program;
 use tacflow::run::Inputs;
 use tacflow::syntax::{self, Labelling};
@@ -26,15 +26,18 @@ use crate::structure::drawn;
 use crate::support::*;
 use crate::wide;
 
-pub fn passes(names: &str) -> Vec<&'static Topic> {
-    names.split(',').map(|name| registry::pick(registry::passes(), name).unwrap()).collect()
+pub fn passes(names: &str) -> Pipeline {
+    Pipeline {
+        passes: registry::passes_named(&names.split(',').collect::<Vec<_>>()).unwrap(),
+        repeats: false,
+    }
 }
 
 pub fn optimized(text: &str, names: &str) -> String {
     program::optimize(&study(text), &passes(names), false).unwrap()
 }
 
-fn any_passes() -> impl Strategy<Value = Vec<&'static str>> {
+pub fn any_passes() -> impl Strategy<Value = Vec<&'static str>> {
     prop::collection::vec(
         select(registry::passes().map(|(name, _)| name).collect::<Vec<_>>()),
         1..5,
@@ -42,7 +45,7 @@ fn any_passes() -> impl Strategy<Value = Vec<&'static str>> {
 }
 
 /// Inputs for the wide programs. Each name can be read a few times, and some are left unset.
-fn wide_inputs() -> impl Strategy<Value = Vec<(&'static str, String)>> {
+pub fn wide_inputs() -> impl Strategy<Value = Vec<(&'static str, String)>> {
     (values(), prop::option::weighted(0.2, select(&NAMES[..]))).prop_map(|(values, unset)| {
         let repeated = |(name, value): (_, String)| {
             (name, if name == ARRAY { value } else { format!("{value},2,1,0,3") })
@@ -73,19 +76,26 @@ fn check_log(name: &str, log: &Log) {
 }
 
 /// Applies each pass to what the last one left, and compares the runs before and after it.
-fn check_passes(first: &Rc<Study>, names: &[&str], inputs: &Inputs, watched: &[&str]) {
-    let Pipeline { stages, .. } = Pipeline::of(first, &passes(&names.join(","))).unwrap();
-    for (name, (_, stage)) in names.iter().zip(&stages) {
-        let log = stage.log();
+pub fn check_passes(first: &Rc<Study>, names: &[&str], inputs: &Inputs, watched: &[&str]) {
+    for Applied { topic, pass, .. } in passes(&names.join(",")).stages(first).unwrap().0 {
+        let (name, log) = (&topic.pass().unwrap().name, pass.log());
+        if log.edits.is_empty() {
+            continue;
+        }
         check_log(name, log);
-        assert_read_back(&first.program.with(&log.after), Labelling::EveryBlock);
-        let [before, after] = [&log.before, &log.after].map(|body| program::with(first, body));
+        let bodies = [&log.before, &log.after].map(|body| Rc::new(body.swept()));
+        assert_eq!(ir::verify(&bodies[1]), Ok(()));
+        assert_read_back(&first.program.with(&bodies[1]), Labelling::EveryBlock);
+        let [before, after] = bodies.map(|body| program::with(first, &body));
+        let moves_code = !["ssa", "pruned-ssa", "unssa", "split-edges", "dce"].contains(name);
         // Only dead code takes an error with it.
         let is_gone = |line: &&str| {
             before.lines().filter(|other| other == line).count()
                 > after.lines().filter(|other| other == line).count()
         };
-        let removed = (1..).zip(before.lines()).filter(|(_, line)| *name == "dce" && is_gone(line));
+        let removed = (1..)
+            .zip(before.lines())
+            .filter(|(_, line)| ["dce", "lvn"].contains(name) && is_gone(line));
         let removed_lines = &removed.map(|(number, _)| number).collect::<Vec<_>>();
         let studies = [study(&before), study(&after)];
         let is_named =
@@ -93,7 +103,7 @@ fn check_passes(first: &Rc<Study>, names: &[&str], inputs: &Inputs, watched: &[&
         let watched = &watched.iter().copied().filter(is_named).collect::<Vec<_>>();
         let found = difference(
             [(&studies[0], inputs), (&studies[1], inputs)],
-            &Terms { watched, removed_lines },
+            &Terms { watched, removed_lines, moves_code },
         );
         assert!(found.is_none(), "{name}: {found:?}\n{before}\n{after}");
     }

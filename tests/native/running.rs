@@ -13,12 +13,12 @@ use tacflow::ir::{BlockId, Value, VarSet};
 use tacflow::output::program;
 use tacflow::output::report::{RegistersReport, RunReport};
 use tacflow::run::{Inputs, Machine};
+use tacflow::transform::dce::remove_dead_stores;
 use tacflow::transform::ssa::{self, SsaForm, Violation};
 use tacflow::{Refusal, Study};
 
 use crate::behaviour::assert_same_output;
 use crate::model::{ARRAY, NAMES, Op, Program, programs};
-use crate::rewriting::optimized;
 use crate::support::*;
 
 const STEPS: u64 = 300;
@@ -129,8 +129,9 @@ proptest! {
         for line in RegistersReport::of(&study, 1).unwrap().dead_stores {
             cleaned.0[line - 1] = Op::Goto(line);
         }
-        let assignments = |text: &str| text.matches(" = ").count();
-        prop_assert_eq!(assignments(&optimized(&format!("print 1\n{program}"), "dce")), assignments(&cleaned.to_string()));
+                let left = remove_dead_stores(&study.body, &study.at_exit).unwrap().rewrite.log.after;
+        let assignments = left.statements.iter().filter(|it| it.assigned().next().is_some());
+        prop_assert_eq!(assignments.count(), cleaned.0.iter().filter(|op| op.writes().is_some()).count());
         prop_assert!(cleaned.0.iter().enumerate().all(|(at, op)| op.writes().is_none_or(|var| cleaned.is_live(var, at + 1, false))));
     }
 

@@ -1,9 +1,18 @@
 /** Prints the table in docs/performance.md. `cargo xtask bench` builds what this needs. */
 
-import { commands, dominators, python } from "./native.js";
+import { commands, dominators, operations, optimising, python } from "./native.js";
 import { inBrowser } from "./page.js";
 import { layout, solving } from "./wasm.js";
 
 console.log("| What | Measured | Target | |\n|---|---|---|---|");
-for (const benchmark of [layout, solving, dominators, commands, python, inBrowser])
+for (const benchmark of [
+  layout,
+  solving,
+  dominators,
+  commands,
+  optimising,
+  operations,
+  python,
+  inBrowser,
+])
   await benchmark();

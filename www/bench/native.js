@@ -15,6 +15,9 @@ function saved(statements) {
 
 const time = (...command) => median(() => execFileSync(TACFLOW, command, { stdio: "ignore" }), 9);
 
+const growth = (from, to, unit) =>
+  `${figure(to)} ${unit} against ${figure(from)} ${unit}: ${figure(to / from)}×`;
+
 /** Peak resident memory, by GNU time. */
 function megabytes(...command) {
   const options = { stdio: ["ignore", "ignore", "pipe"] };
@@ -38,8 +41,7 @@ export function commands() {
   const [small, large] = [saved(20_000), saved(200_000)];
   const [short, long] = [time("liveness", small), time("liveness", large)];
   const [light, heavy] = [megabytes("liveness", small), megabytes("liveness", large)];
-  const growth = (from, to, unit) =>
-    `${figure(to)} ${unit} against ${figure(from)} ${unit}: ${figure(to / from)}×`;
+
   const what = "`liveness`, 200,000 statements against 20,000";
   report(`${what}, time`, growth(short, long, "ms"), "at most 12×", long <= 12 * short);
   report(
@@ -69,6 +71,52 @@ export function commands() {
       taken <= most * short,
     );
   }
+}
+
+export function optimising() {
+  // With constants for its variables, most of the program would fold away at once.
+  const [small, large] = [2000, 20_000].map((statements) => {
+    const file = path(`target/bench/${statements}-open.tac`);
+    writeFileSync(file, workload(statements).replace(/^v\d+ = \d+\n/gm, ""));
+    return file;
+  });
+  const [live, short, long] = [
+    time("liveness", large),
+    time("optimize", small),
+    time("optimize", large),
+  ];
+  const what = "The default passes, 20,000 statements";
+  report(
+    `${what}, against \`liveness\``,
+    growth(live, long, "ms"),
+    "at most 30×",
+    long <= 30 * live,
+  );
+  report(`${what} against 2,000`, growth(short, long, "ms"), "at most 15×", long <= 15 * short);
+}
+
+export function operations() {
+  const folder = process.env.TACFLOW_OUTSIDE;
+  if (!folder) return;
+  const counts = Object.entries(JSON.parse(readFileSync(`${folder}/bril/operations.json`)));
+  const shares = counts.map(([name, { before, after }]) => {
+    const file = `${folder}/bril/${name}`;
+    const given =
+      readFileSync(file, "utf8")
+        .match(/ARGS:(.*)/)?.[1]
+        .match(/\S+/g) ?? [];
+    const input = execFileSync(TACFLOW, ["optimize", file]);
+    const run = execFileSync(TACFLOW, ["run", "--format", "json", "-", "--", ...given], { input });
+    return [JSON.parse(run).operations / before, after / before];
+  });
+  const mean = (side) =>
+    Math.exp(shares.reduce((sum, each) => sum + Math.log(each[side]), 0) / shares.length);
+  report(
+    `Operations left by the default passes, geometric mean of ${shares.length} Bril benchmarks`,
+    `${figure(100 * mean(0))}%; Bril's own passes ${figure(100 * mean(1))}%`,
+    "no more on any",
+    shares.every(([ours, theirs]) => ours <= theirs),
+  );
 }
 
 export function python() {

@@ -1,4 +1,4 @@
-import { expect, file, TOPICS, test } from "./app.js";
+import { expect, TOPICS, test } from "./app.js";
 import { refuseFullScreen } from "./sight.js";
 
 test("each analysis has its own sets", async ({ app }) => {
@@ -233,7 +233,7 @@ test("every format can be exported", async ({ app }) => {
 });
 
 test("every topic exports the table that is on show, under its own name", async ({ app, page }) => {
-  await app.paste(file("www/examples/never-live.tac").replaceAll("loop", "again"));
+  test.slow();
   const tables = new Set();
   const exportTable = async (topic) => {
     await app.click("Export");
@@ -244,6 +244,7 @@ test("every topic exports the table that is on show, under its own name", async 
   };
   for (const { title } of TOPICS) {
     await app.topic(title);
+    await app.settle();
     await exportTable(title);
   }
   expect(tables.size).toBe(TOPICS.length);

@@ -34,7 +34,8 @@ test("every example opens without a problem, and loading one can be undone", asy
   await app.click("Undo");
   await expect(app.editor).toHaveText("mine = 1");
 
-  const count = readdirSync(new URL("../examples", import.meta.url)).length;
+  // One file is the second program of an example.
+  const count = readdirSync(new URL("../examples", import.meta.url)).length - 1;
   for (let index = 0; index < count; index++) {
     const before = await app.blocks.allTextContents();
     await app.click("Programs");

@@ -71,6 +71,21 @@ impl Code {
         more.runs().fold(self, |code, (text, role)| code.add(text, role))
     }
 
+    /// This, with what it has lost since it was `old` struck out where that stood.
+    pub fn revising(self, old: &Self) -> Self {
+        let (new_runs, old_runs): (Vec<_>, Vec<_>) = (self.runs().collect(), old.runs().collect());
+        let common = new_runs.iter().zip(&old_runs).take_while(|(new, old)| new == old).count();
+        // What is struck out starts after an equals sign or a keyword, so that it reads as a whole.
+        let opens = |&(text, role): &(&str, Role)| {
+            text.ends_with(" = ") || role == Role::Keyword && text.ends_with(' ')
+        };
+        let head = old_runs[..common].iter().position(opens).map_or(0, |at| at + 1);
+        let lost: String = old_runs[head..].iter().map(|&(text, _)| text).collect();
+        let add = |code: Self, &(text, role): &(&str, Role)| code.add(text, role);
+        let code = new_runs[..head].iter().fold(Self::default(), add).add(&lost, Role::Skipped);
+        new_runs[head..].iter().fold(code.plain(if lost.is_empty() { "" } else { " " }), add)
+    }
+
     pub(super) fn plain(self, text: &str) -> Self {
         self.add(text, Role::Plain)
     }

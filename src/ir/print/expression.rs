@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
             Term::Binary(op) => self.infix(op.sign(), op.binding(), &operands),
             Term::Load(Access::Pointer) => prefixed(plain("*")),
             Term::Load(Access::Memory(name)) => atom([keyword(&**name)], "[", &operands, "]"),
-            Term::Load(_) => (Binding::Atom, self.access(at, Operand(operands[0], TIGHTEST))),
+            Term::Load(_) => (Binding::Atom, self.access(at, self.owner(operands[0]))),
             Term::Builtin(Builtin::Allocate) if self.terms[at - 1].var().is_some() => {
                 prefixed(keyword("alloc "))
             }
@@ -112,6 +112,12 @@ impl<'a> Writer<'a> {
 
     fn binds_as(&self, at: usize, binding: Binding) -> bool {
         matches!(self.terms[at], Term::Binary(op) if op.binding() == binding)
+    }
+
+    /// What comes before a `.` or a `[`. A number is put in brackets, since `5.f` is a float.
+    fn owner(&self, at: usize) -> Piece<'a> {
+        let is_number = self.terms[at].constant().is_some_and(|value| value.negated().is_some());
+        Operand(at, if is_number { Binding::Atom } else { TIGHTEST })
     }
 
     /// `a[i]` or `o.f`, whose first operand is written as `base`.
@@ -153,7 +159,7 @@ impl<'a> Writer<'a> {
         let callee = respelled.map_or(plain(name), |name| plain(name.to_string()));
         match arguments {
             Arguments::Listed(_) if name.starts_with('.') && !ends.is_empty() => {
-                atom([Operand(ends[0], TIGHTEST), callee], "(", &ends[1..], ")")
+                atom([self.owner(ends[0]), callee], "(", &ends[1..], ")")
             }
             Arguments::Listed(_) => atom([callee], "(", ends, ")"),
             Arguments::Pushed { count, .. } => {

@@ -14,7 +14,7 @@ use super::Naming;
 use super::prose::{self, called, opening, place};
 use crate::cfg::EdgeId;
 use crate::dataflow::{Members, Side};
-use crate::ir::{BitSet, BlockId, StmtId, VarId};
+use crate::ir::{BitSet, BlockId, StmtId, Term, VarId};
 use crate::study::Study;
 
 /// `say!(study, "{} reads {}, which {is|are} live.", statement, &variables)`
@@ -269,6 +269,13 @@ impl Mention for usize {
 impl Mention for &str {
     fn noun(self, _study: &Study) -> Noun {
         Noun { words: self.into(), ..Noun::default() }
+    }
+}
+
+/// An expression.
+impl Mention for &[Term] {
+    fn noun(self, study: &Study) -> Noun {
+        prose::code(study, self).as_str().noun(study)
     }
 }
 

@@ -46,6 +46,8 @@ pub enum Prominence {
 pub struct FigureNode {
     /// What it says.
     pub text: String,
+    /// The most characters that it says at any step, if that is more.
+    pub room: usize,
     /// A remark that comes and goes, such as a register. There is room for five characters.
     pub remark: Option<String>,
     /// What lights up with it.

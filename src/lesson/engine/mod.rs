@@ -35,13 +35,16 @@ pub(crate) use self::dataflow::{DataFlow, Subject, Terms};
 pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle, Prominence};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::rewriting::Rewriting;
+pub(crate) use self::rewriting::{Explained, LONGEST_CAPTION, Optimisation, PICK_A_LINE, Replay};
 pub use self::set::{Member, Naming, SetView};
 pub use self::table::{Bar, Cell, Column, Row, Table, TableKind, Window};
 pub use self::timeline::{Segment, timeline};
-pub use self::topic::{About, Apply, Group, Kind, Notation, Open, Pass, Stage, Syllabus, Topic};
+pub use self::topic::{
+    About, Apply, Group, Kind, Needs, Notation, Open, Pass, Stage, Syllabus, Topic,
+};
 pub use self::view::{
     Absent, Card, CardLine, Content, Equality, Item, Line, Link, Narration, OrderCost, Output,
-    Prompt, Region, Room, Selection, Spotlight, Tone,
+    Prompt, Region, Room, Selection, Spotlight, Strip, StripPass, Tone,
 };
 pub use self::width::columns;
 /// A sequence of steps about one function.
@@ -144,6 +147,21 @@ pub trait Lesson {
     /// it.
     fn next_page(&self) -> Option<(String, usize)> {
         None
+    }
+
+    /// If another lesson draws the graph at `moment`: a number for that lesson, and it at its own moment.
+    fn chapter(&self, _moment: &Moment) -> Option<(usize, &dyn Lesson, Moment)> {
+        None
+    }
+
+    /// Its passes, if it is a pipeline.
+    fn strip(&self, _moment: &Moment) -> Option<Strip> {
+        None
+    }
+
+    /// Whether a line can be picked, to ask about it.
+    fn picks_lines(&self) -> bool {
+        false
     }
 
     /// The function as the lesson leaves it, if it has changed it and that can be written out.

@@ -2,13 +2,16 @@
 
 use super::Line;
 use crate::cfg::{Cfg, EdgeId};
-use crate::ir::print::shortened;
-use crate::ir::{BlockId, Listed, StmtId};
+use crate::ir::print::{Printer, shortened};
+use crate::ir::{BlockId, Listed, StmtId, Term};
 use crate::study::Study;
 use crate::syntax::Level;
 
 /// A sentence names so many things, and counts the rest if there are several.
 const MOST_LISTED: usize = 6;
+
+/// Code is cut off after so many characters.
+const LONGEST_QUOTED: usize = 120;
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn list<T: Into<String>>(items: impl IntoIterator<Item = T>) -> String {
@@ -36,6 +39,9 @@ pub fn agree<'a>(count: usize, one: &'a str, many: &'a str) -> &'a str {
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     match number.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),
+        number if let Some(stem) = noun.strip_suffix('y').filter(|it| !it.ends_with('a')) => {
+            format!("{number} {stem}ies")
+        }
         number if noun.ends_with('s') => format!("{number} {noun}es"),
         number => format!("{number} {noun}s"),
     }
@@ -90,7 +96,13 @@ pub fn number(study: &Study, id: StmtId) -> String {
 /// `line 3`, or `statement 103` where the listing has other numbers than the editor. A statement that
 /// a pass made is quoted.
 pub fn place(study: &Study, id: StmtId) -> String {
-    let Some(listed) = study.body.origin(id) else { return quoted(study, id) };
+    let Some(listed) = study.body.origin(id) else {
+        return format!(
+            "{} in {}",
+            in_quotes(&quoted(study, id)),
+            called(study, study.body.homes[id])
+        );
+    };
     let number = listed.known_as();
     let is_own = study.program.level == Some(Level::ThreeAddress) || listed.tags.names_node();
     let is_line = !is_own && number == listed.line.to_string();
@@ -131,6 +143,15 @@ pub fn or_none(list: String) -> String {
 
 /// A statement's text, cut short if it is longer than a table can show.
 pub fn quoted(study: &Study, id: StmtId) -> String {
-    const MOST_CHARACTERS: usize = 120;
-    shortened(&Line::of(&study.body, id).text(&study.body, id), MOST_CHARACTERS)
+    shortened(&Line::of(&study.body, id).text(&study.body, id), LONGEST_QUOTED)
+}
+
+/// Some code within a sentence.
+pub fn in_quotes(code: &str) -> String {
+    format!("“{}”", shortened(code, LONGEST_QUOTED))
+}
+
+/// An expression, cut short in the same way.
+pub fn code(study: &Study, terms: &[Term]) -> String {
+    shortened(&Printer::of(&study.body).terms(terms).text, LONGEST_QUOTED)
 }

@@ -8,9 +8,11 @@ use tsify::Tsify;
 use super::rewriting::Replay;
 use super::{Lesson, Rewriting, Solved};
 use crate::dataflow::Direction;
+use crate::ir::Statement;
 use crate::limits::{Edition, Exceeded};
 use crate::study::{Refusal, Study, Words};
 use crate::syntax::Level;
+use crate::transform::ssa;
 
 /// One sequence of steps.
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +79,7 @@ impl Group {
 }
 
 /// Works a topic out for one function.
-pub type Open<T> = fn(&Rc<Study>, &Syllabus) -> Result<Box<T>, Exceeded>;
+pub type Open<T, E = Exceeded> = fn(&Rc<Study>, &Syllabus) -> Result<Box<T>, E>;
 
 /// What a topic is.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +90,8 @@ pub enum Kind {
     Analysis(Open<dyn Solved>),
     /// A change to the program, whose lesson replays its log.
     Pass(Pass),
+    /// A lesson of its own, on this function and others, any of which can be refused.
+    Survey(Open<dyn Lesson, Refusal>),
 }
 
 /// Applies a pass to one function.
@@ -100,8 +104,30 @@ pub struct Pass {
     pub name: &'static str,
     /// Applies it.
     pub run: Apply,
+    /// The form that it needs a function in.
+    pub needs: Needs,
     /// What its lesson applies it to, given the user's function.
     pub subject: fn(&Rc<Study>) -> Result<Rc<Study>, Exceeded>,
+}
+
+/// The form that a pass needs a function in. A pipeline converts one that is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Needs {
+    Nothing,
+    NoPhis,
+    Ssa,
+}
+
+impl Needs {
+    /// Whether the function of `study` is in that form.
+    pub fn are_met(self, study: &Study) -> bool {
+        match self {
+            Self::Nothing => true,
+            Self::NoPhis => !study.body.statements.iter().any(Statement::is_phi),
+            Self::Ssa => ssa::verify(&study.cfg).is_ok(),
+        }
+    }
 }
 
 impl Topic {
@@ -167,6 +193,7 @@ impl Topic {
         Ok(match self.kind {
             Kind::Lesson(open) => open(study, syllabus)?,
             Kind::Analysis(solve) => solve(study, syllabus)?,
+            Kind::Survey(open) => open(study, syllabus)?,
             Kind::Pass(_) if !Edition::Full.is_here() => unreachable!("this build has no pass"),
             Kind::Pass(Pass { run, subject, .. }) => Box::new(Replay::of(run(&subject(study)?)?)),
         })
@@ -178,7 +205,7 @@ impl Topic {
         let Kind::Analysis(solve) = self.kind else {
             return Err(Refusal::because(format!("{} is not a data-flow analysis", self.name)));
         };
-        Ok(solve(study, &Syllabus { words, ..Syllabus::default() })?)
+        Ok(solve(&(self.subject)(study)?, &Syllabus { words, ..Syllabus::default() })?)
     }
 
     fn admit(&self, study: &Study) -> Result<(), Refusal> {
@@ -210,6 +237,14 @@ pub struct Syllabus {
     pub stage: Option<Stage>,
     /// The inputs of a run: each name, and what was typed for it.
     pub inputs: Vec<(String, String)>,
+    /// The passes of the pipeline, if they are not the usual ones.
+    pub passes: Option<Vec<String>>,
+    /// Whether it is repeated until nothing changes.
+    pub repeats: bool,
+    /// How many of its stages are applied before any other topic is shown.
+    pub version: usize,
+    /// The program to compare with.
+    pub rival: String,
 }
 
 /// A way to write the sets of an analysis. One that does not suit an analysis gives names.

@@ -169,9 +169,17 @@ pub struct Card {
     pub follows: Option<String>,
     /// Further facts.
     pub lines: Vec<CardLine>,
+    /// Further questions, each with what asks it.
+    pub offers: Vec<(String, Selection)>,
     /// What the answer is about.
     #[serde(skip)]
     pub spotlight: Spotlight,
+}
+
+impl From<Prose> for Card {
+    fn from(text: Prose) -> Self {
+        Self { text, ..Self::default() }
+    }
 }
 
 /// One fact on a [`Card`].
@@ -199,6 +207,13 @@ pub struct Spotlight {
     pub current: Option<BlockId>,
     /// Statements that stand out.
     pub statements: Vec<StmtId>,
+    /// Statements that are the reason for what is said of those.
+    pub evidence: Vec<StmtId>,
+    /// Edges that are part of that reason, by their ends, with a caption for all of them. A pass names
+    /// them so, since the edges of a graph that it changes do not keep their ids.
+    pub trail: (Vec<[BlockId; 2]>, Option<String>),
+    /// Edges that are drawn faintly.
+    pub faint: BitSet<EdgeId>,
     /// A stretch of the text that stands out, in place of their lines.
     pub source: Option<Span>,
     /// Other blocks that stand out.
@@ -253,6 +268,8 @@ pub struct Absent {
     pub edges: BitSet<EdgeId>,
     /// The ways out of the function from these blocks.
     pub exits: BlockSet,
+    /// The blocks that a pass has removed. They stay in view, dimmed.
+    pub removed: BlockSet,
     /// Whether it is still to be seen which blocks are reachable.
     pub reachability: bool,
 }
@@ -265,6 +282,7 @@ impl Absent {
             edges: cfg.edges.indices().skip(edges).collect(),
             exits: cfg.blocks.indices().skip(finished).collect(),
             reachability: true,
+            removed: BlockSet::new(),
         }
     }
 
@@ -365,6 +383,34 @@ pub enum Prompt {
     Inputs(Vec<String>),
     /// One of these blocks. The second field is the one that is shown.
     Block(Vec<String>, usize),
+    /// A second program.
+    Rival,
+    /// Nothing, but these topics go with it.
+    Companions(Vec<&'static str>),
+}
+
+/// The passes of a pipeline, and how it stands.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Strip {
+    /// The passes that were asked for.
+    pub passes: Vec<StripPass>,
+    /// The [version](super::Syllabus::version) that the step leads to.
+    pub version: usize,
+    /// What comparing the result with the original found, in a few words.
+    pub verdict: String,
+    /// Whether that is that they agree, unless no run came to its end.
+    pub agrees: Option<bool>,
+}
+
+/// One pass of a pipeline.
+#[derive(Debug, Serialize, Tsify)]
+pub struct StripPass {
+    /// How many rewrites it makes.
+    pub rewrites: usize,
+    /// The position of the first.
+    pub seeks: Option<u64>,
+    /// Whether the step is one of them.
+    pub current: bool,
 }
 
 /// What a run has printed so far.

@@ -7,8 +7,8 @@ use crate::cfg::EdgeId;
 use crate::ir::{BlockId, Log, Rewrite};
 use crate::lesson::engine::prose::{self, count};
 use crate::lesson::engine::{
-    About, Column, Group, Kind, Link, Moment, Narration, Noun, Pass, Prose, Rewriting, Room, Row,
-    Spotlight, Table, Tone, Topic, Window, say,
+    About, Column, Group, Kind, Link, Moment, Narration, Needs, Noun, Pass, Prose, Rewriting, Room,
+    Row, Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::study::Study;
 use crate::transform::split_edges::{Examined, split_critical_edges};
@@ -28,6 +28,7 @@ const ABOUT: About = About {
 
 const PASS: Pass = Pass {
     name: "split-edges",
+    needs: Needs::Nothing,
     run: |study| {
         Ok(Box::new(CriticalEdges {
             study: Rc::clone(study),

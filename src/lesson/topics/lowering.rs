@@ -120,6 +120,7 @@ impl Translating {
             edges: edges.map(|(id, _)| id).collect(),
             exits: body.layout().filter(|&block| is_to_come(body.last(block))).collect(),
             reachability: written < body.statements.len(),
+            ..Absent::default()
         }
     }
 

@@ -3,11 +3,11 @@
 pub mod analyses;
 pub mod blocks;
 pub mod critical_edges;
-pub mod dead_stores;
 pub mod leaders;
 pub mod loops;
 pub mod lowering;
 pub mod next_use;
+pub mod optimise;
 pub mod paths;
 pub mod registers;
 pub mod run;

@@ -332,7 +332,7 @@ impl Lesson for Run {
 
 /// The names that a run can be given values for: what the function needs on entry, what any
 /// function reads as input, and what the others share or never write.
-fn asked(Study { program, body, .. }: &Study, live: &Liveness) -> Vec<String> {
+pub fn asked(Study { program, body, .. }: &Study, live: &Liveness) -> Vec<String> {
     let own = live.on_entry().plus(&body.variables.parameters.iter().copied().collect());
     let mut names = body.variables.names_of(&own);
     for each in &program.bodies {

@@ -1,6 +1,8 @@
 //! Results as data for other tools, and as text for people.
 
 mod analysis;
+mod compare;
+mod dag;
 mod diagnostics;
 mod paths;
 mod registers;
@@ -10,6 +12,8 @@ mod structure;
 pub mod text;
 
 pub use analysis::Report;
+pub use compare::CompareReport;
+pub use dag::DagReport;
 pub use diagnostics::DiagnosticReport;
 pub use paths::PathsReport;
 pub use registers::RegistersReport;

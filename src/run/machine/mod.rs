@@ -54,7 +54,7 @@ pub struct Machine<'a> {
     frames: Vec<Frame>,
     /// The variables of every open call.
     slots: Vec<Slot<'a>>,
-    memory: Memory<'a>,
+    pub(super) memory: Memory<'a>,
     /// The operands of the statements in progress.
     operands: Vec<Operand<'a>>,
     /// What Bril's `set` has handed over, by the depth of its call and by name.
@@ -129,6 +129,18 @@ impl<'a> Machine<'a> {
     /// The point before the statement that the outermost call runs next, unless the run is over.
     pub fn position(&self) -> Option<Point> {
         self.frames[0].at
+    }
+
+    /// The line of the statement that the innermost call runs next, if that has one.
+    pub fn line(&self) -> Option<usize> {
+        let frame = self.frames.last()?;
+        let body = self.routines[frame.routine].body;
+        Some(body.origin(body.at(frame.at?))?.line)
+    }
+
+    /// Whether the outermost call is waiting for another.
+    pub fn is_in_call(&self) -> bool {
+        self.frames.len() > 1
     }
 
     /// The value of one of the outermost call's variables, in words, with the first `elements` of

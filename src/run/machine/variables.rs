@@ -85,6 +85,17 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    /// The value of the outermost call's variable of this name, or else of the global, if there is one.
+    pub(in crate::run) fn named(&self, name: &str) -> Option<Option<Value<'a>>> {
+        if let Some(var) = self.routines[self.frames[0].routine].body.variables.named(name) {
+            return Some(self.variable(var));
+        }
+        self.routines.iter().find_map(|Routine { body, globals, .. }| {
+            let &(_, home) = globals.iter().find(|&&(var, _)| &body.variables[var] == name)?;
+            Some(self.memory.get(home).ok().flatten())
+        })
+    }
+
     pub(super) fn value_of(&self, frame: Frame, var: VarId) -> Option<Value<'a>> {
         match self.slots[frame.first_slot + var.index()] {
             Slot::Value(value) => value,

@@ -16,8 +16,9 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
     let parameters: Vec<_> =
         routine.parameters.iter().map(|(name, _)| scope.variable(&name.text)).collect();
     let typed = parameters.iter().zip(&routine.parameters);
-    let floats =
-        typed.filter(|(_, (_, type_name))| type_name == "float").map(|(&var, _)| var).collect();
+    let [floats, integers] = ["float", "int"].map(|wanted| {
+        typed.clone().filter(|(_, (_, name))| name == wanted).map(|(&var, _)| var).collect()
+    });
 
     let mut labels = Labels::new(source);
     let mut end = routine.name.span.end();
@@ -81,7 +82,7 @@ pub fn function(routine: Routine, source: &Source, diagnostics: &mut Vec<Diagnos
             line,
         });
     }
-    let variables = Variables { floats, ..scope.finish(parameters) };
+    let variables = Variables { floats, integers, ..scope.finish(parameters) };
     let mut listing = Listing::new(routine.name.text, variables, statements);
     phis::connect(&mut listing, written_phis, diagnostics);
     listing

@@ -36,6 +36,8 @@ pub const CHECKS: &[Check] = &[
         |s| s.kills(s.id(0)) && !s.holds_here() && s.is_clear_from(Some(s.id(0)), |id| s.generates(id))),
     ("That path cannot run, since {} is unreachable, but the equations count it like any other.",
         |s| !s.is_reached(s.block(0)) && s.cited_path()[0] == s.block(0)),
+    ("No path from here {} {} before it comes to {}.", |s| !s.is_forward() && !s.holds_here() && s.ids(2) == s.nearest(|id| s.generates(id) || s.kills(id))),
+    ("{} {} {}, and nothing between here and there {} it", |s| s.generates(s.id(0)) && s.holds_here() && s.is_clear_from(Some(s.id(0)), |id| s.kills(id))),
     ("No path brings {} here: going back, the search stops at {}.", |s| {
         let stops = |id: StmtId| s.kills(id) || s.body.statements[id].summary().is_some_and(|effects| !effects.binds.is_empty());
         !s.holds_here() && s.all(1, |id: StmtId| id == s.body.statements.next_idx() || stops(id))

@@ -1,5 +1,6 @@
 //! Dead stores, and reads that may find no value.
 
+use tacflow::ir::print::Printer;
 use tacflow::ir::{Action, Edit, Flow, StmtId, Term, VarId, is_temporary};
 
 use super::Check;
@@ -14,7 +15,8 @@ pub const CHECKS: &[Check] = &[
     ("{} writes {}, but that value was read only by {}, now gone.", |s| s.is_whole_write() && s.readers() == s.ids(2) && s.ids(2).is_subset(&s.gone())),
     ("If it would have stopped the run, by {}, that error goes with it.", |s| {
         let signs = if s.words(0) == "dividing by zero" { ['/', '%'] } else { ['[', '*'] };
-        s.body.statements[s.lit()].summary().map_or(s.body.listing.statements[s.lit()].text.contains(signs), |summary| summary.may_raise)
+        let statement = &s.body.statements[s.lit()];
+        statement.summary().map_or_else(|| Printer::of(s.body).action(statement).text.contains(signs), |summary| summary.may_raise)
     }),
     ("This program prints nothing, returns nothing and calls nothing, so every name but temporaries is taken to be live at exit.", |s| {
         s.has_no_output() && s.body.variables.each().all(|var| is_temporary(&s.body.variables[var]) || s.study.at_exit.contains(var))

@@ -9,6 +9,7 @@ mod cards;
 mod dead_stores;
 mod lowering;
 mod marking;
+mod optimising;
 mod passes;
 mod programs;
 mod scene;
@@ -18,12 +19,17 @@ mod structure;
 mod tour;
 mod values;
 
+pub use optimising::values::Values;
+pub use scene::closure;
+
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use serde_json::json;
+
+use tacflow::lesson::{Group, Topic};
 
 use self::scene::Said;
 use crate::model::conventions;
@@ -56,8 +62,16 @@ static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
         ssa::CHECKS,
         dead_stores::CHECKS,
         marking::CHECKS,
+        optimising::paths::CHECKS,
+        optimising::graph::CHECKS,
+        optimising::loops::CHECKS,
+        optimising::sparse::CHECKS,
+        optimising::tables::CHECKS,
+        optimising::verdicts::CHECKS,
     ];
-    groups.concat().into_iter().collect()
+    let checks: HashMap<_, _> = groups.concat().into_iter().collect();
+    assert_eq!(checks.len(), groups.concat().len(), "a wording has two checks");
+    checks
 });
 
 proptest! {
@@ -80,6 +94,11 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
+fn every_sentence_about_a_program_with_much_to_optimise_is_true(text in crate::optimising::programs(), small: bool) {
+    tour::check_topics(&text, &json!({ "smallIntegers": small }), is_optimisation);
+}
+
+#[test]
     fn every_sentence_about_structured_code_is_true(text in programs::structured(), mut options in conventions(), translation in translations(), separate: bool) {
         (options["translation"], options["separateConditions"]) = (translation, separate.into());
         tour::check_everything(&text, &options);
@@ -90,16 +109,27 @@ proptest! {
 fn every_wording_has_a_check_that_is_put_to_use() {
     let mut used = BTreeSet::new();
     for (text, own) in programs::corpus() {
-        for mut options in programs::presets() {
+        for (nth, mut options) in programs::presets().enumerate() {
             options.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
-            used.extend(tour::check_everything(&text, &options).into_iter().map(String::from));
+            // Of the conventions, only the leaders make much odds to an optimisation.
+            let wanted = |topic: &Topic| nth < 2 || topic.about.group != Group::Optimise;
+            used.extend(tour::check_topics(&text, &options, wanted).into_iter().map(String::from));
         }
+    }
+    for (text, options) in programs::hard_to_optimise() {
+        used.extend(
+            tour::check_topics(&text, &options, is_optimisation).into_iter().map(String::from),
+        );
     }
     let mut written = BTreeSet::new();
     find_wordings(&root().join("src"), &mut written);
     let checked: BTreeSet<_> = CHECKS.keys().map(ToString::to_string).collect();
     assert_eq!(&written ^ &checked, BTreeSet::new(), "a wording or a check lacks the other");
     assert_eq!(&checked - &used, BTreeSet::new(), "no program of the corpus says these");
+}
+
+fn is_optimisation(topic: &Topic) -> bool {
+    topic.about.group == Group::Optimise && topic.pass().is_some()
 }
 
 /// The wording of each `say!` in the source files under `path`.

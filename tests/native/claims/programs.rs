@@ -1,5 +1,7 @@
 //! Programs that make the lessons say all that they can.
 
+use std::path::Path;
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -154,8 +156,17 @@ pub fn corpus() -> impl Iterator<Item = (String, Value)> {
     let paths = folders.into_iter().flat_map(|folder| {
         ["tac", "py", "c", "txt"].map(|extension| files(&folder, extension)).concat()
     });
-    paths.map(|path| {
-        let own = path.with_extension("json");
-        (read(&path), if own.exists() { read_json(&own) } else { json!({}) })
-    })
+    paths.map(|path| with_options(&path))
+}
+
+/// Programs that give the optimisations odd things to say.
+pub fn hard_to_optimise() -> impl Iterator<Item = (String, Value)> {
+    files(&root().join("tests/programs/optimising"), "tac")
+        .into_iter()
+        .map(|path| with_options(&path))
+}
+
+fn with_options(path: &Path) -> (String, Value) {
+    let own = path.with_extension("json");
+    (read(path), if own.exists() { read_json(&own) } else { json!({}) })
 }

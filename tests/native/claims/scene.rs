@@ -1,6 +1,5 @@
 //! Where a sentence was said, and what is so there.
 
-use crate::support::ENTRY;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -202,11 +201,11 @@ impl<'a> Scene<'a> {
     }
 
     pub fn is_reached(&self, block: BlockId) -> bool {
-        self.reach(ENTRY, None).contains(&block)
+        self.reach(self.cfg.entry(), None).contains(&block)
     }
 
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
-        self.is_reached(b) && !self.reach(ENTRY, Some(a)).contains(&b)
+        self.is_reached(b) && !self.reach(self.cfg.entry(), Some(a)).contains(&b)
     }
 
     /// What `of` gives for any of some statements, less what the sets leave out.

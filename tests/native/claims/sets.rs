@@ -77,7 +77,10 @@ impl<'a> Said<'a> {
 
     /// What gets to statement `id` in this visit.
     fn arriving_at(&self, id: StmtId) -> Ids {
-        let is_passed = |other: &StmtId| if self.is_forward() { *other < id } else { *other > id };
+        let place = |id| self.before(id).offset;
+        let is_passed = |&other: &StmtId| {
+            if self.is_forward() { place(other) < place(id) } else { place(other) > place(id) }
+        };
         let passed: Vec<_> = self.body.each(self.current()).filter(is_passed).collect();
         self.carry(&passed, self.read(self.visits() - 1, self.current(), self.meeting_side()))
     }
@@ -140,7 +143,8 @@ impl<'a> Said<'a> {
 
     /// Whether the subject does what a verb says to the facts that follow it.
     fn does(&self, verb: usize) -> bool {
-        let generates = ["makes", "computes", "sets"].contains(&self.words(verb));
+        let generates = ["makes", "computes", "sets", "anticipates", "defers", "reuses"]
+            .contains(&self.words(verb));
         self.names_all(verb + 1, &if generates { self.generated() } else { self.killed() })
     }
 

@@ -5,17 +5,24 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 use tacflow::Study;
-use tacflow::cfg::Frequencies;
-use tacflow::dataflow::{self, Constants, Dominance, Facts, Side, Solution, Stop, Strategy, Trace};
-use tacflow::ir::{BlockSet, Listed, Log, StmtId};
+use tacflow::cfg::{Cfg, Frequencies};
+use tacflow::dataflow::{
+    self, Constants, Dominance, Facts, Motion, Side, Solution, Stop, Strategy, Trace,
+};
+use tacflow::ir::{BlockSet, Listed, Log, StmtId, VarSet};
 use tacflow::lesson::registry::TOPICS;
-use tacflow::lesson::{Grain, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic};
+use tacflow::lesson::{
+    Grain, Kind, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic,
+};
+use tacflow::limits::{Budget, COMPARED_STEPS, Exceeded};
 use tacflow::practice::{Answers, Key, Names, Slot};
 use tacflow::registers::{Colouring, Interference};
-use tacflow::run::Machine;
+use tacflow::run::{Comparison, Machine};
+use tacflow::syntax::Level;
 use tacflow::transform::ssa::SsaForm;
 
 use super::CHECKS;
+use super::optimising::{self, Now};
 use super::scene::{Said, Scene};
 use super::values::Values;
 use crate::running::inputs;
@@ -42,6 +49,10 @@ pub enum Answer {
     Frequencies(Rc<Frequencies>),
     Rewrite(Log),
     Registers(Rc<Interference>, Colouring),
+    /// One moment of an optimisation.
+    Now(Now),
+    /// What comparing found, and the second program.
+    Compared(Comparison, Rc<Study>),
     /// Each statement that ran, with the value of each variable after it.
     Run(Vec<(StmtId, Vec<Option<String>>)>),
 }
@@ -61,7 +72,14 @@ fn work_out(listed: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> (Rc<St
 }
 
 fn answer(study: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> Answer {
-    let facts = |pose| Answer::Facts(study.facts(topic.name, pose).unwrap());
+    type Pose = fn(&Cfg, &VarSet, &mut Budget) -> Result<dataflow::Numbered, Exceeded>;
+    let facts = |pose: Pose| Answer::Facts(study.facts(topic.name, pose).unwrap());
+    let motion = |pose: fn(&mut Motion) -> Result<_, Exceeded>| {
+        let mut motion = Motion::of(&study.cfg, study.program.traits().calls_may_stop);
+        let numbered =
+            |_: &_, _: &_, _: &mut _| Ok((pose(&mut motion)?, motion.expressions.names()));
+        Answer::Facts(study.facts(topic.name, numbered).unwrap())
+    };
     match topic.name {
         _ if let Some(pass) = topic.pass() => {
             Answer::Rewrite((pass.run)(study).unwrap().log().clone())
@@ -69,6 +87,10 @@ fn answer(study: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> Answer {
         "reaching" => facts(dataflow::reaching),
         "available" => facts(dataflow::available),
         "busy" => facts(dataflow::busy),
+        "anticipated" => motion(Motion::anticipated),
+        "willBeAvailable" => motion(Motion::available),
+        "postponable" => motion(Motion::postponable),
+        "used" => motion(Motion::used),
         "constants" => Answer::Constants(study.constants().unwrap(), Values::default()),
         "dominators" => {
             let (cfg, order) = (&study.cfg, study.options.order);
@@ -104,17 +126,30 @@ type Wordings = BTreeSet<&'static str>;
 
 /// Checks all that is said about `text`, and returns the wordings that came up.
 pub fn check_everything(text: &str, json: &Value) -> Wordings {
+    // Running two programs on many inputs takes long, so that is done for only some.
+    check_topics(text, json, |topic| {
+        !matches!(topic.kind, Kind::Survey(_)) || text.len().is_multiple_of(8)
+    })
+}
+
+/// The same, for the topics that are `wanted`.
+pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -> Wordings {
     let (study, mut used) = (study_with(text, json), Wordings::new());
     let given: Vec<_> =
         INPUTS.into_iter().filter(|(name, _)| study.body.variables.named(name).is_some()).collect();
-    for (number, topic) in TOPICS.iter().enumerate() {
-        let syllabus = json!({
+    for (number, topic) in TOPICS.iter().enumerate().filter(|(_, topic)| wanted(topic)) {
+        let rival = (topic.name == "compare").then(|| rival(&study, text.len())).flatten();
+        let syllabus = json!({ "rival": rival.as_deref().unwrap_or_default(), "repeats": text.len().is_multiple_of(3),
+        "passes": text.len().is_multiple_of(6).then_some(["ssa", "unssa"]),
             "topic": topic.name, "registers": REGISTERS, "inputs": given,
             "temporariesDead": (number + text.len()).is_multiple_of(2),
         });
         let syllabus: Syllabus = serde_json::from_value(syllabus).unwrap();
         let Ok(lesson) = syllabus.open(&study) else { continue };
-        let (study, answer) = &work_out(&study, topic, &given);
+        let (study, answer) = &match topic.kind {
+            Kind::Survey(_) => compared(&(topic.subject)(&study).unwrap(), &*lesson, rival),
+            _ => work_out(&study, topic, &given),
+        };
         let scene = Scene {
             study,
             cfg: &study.cfg,
@@ -147,13 +182,47 @@ pub fn check_everything(text: &str, json: &Value) -> Wordings {
             }
         };
         check(&scene, &tacflow::lesson::little_to_see(&*lesson));
-        steps(&*lesson, scene, &mut check);
-        cards(&*lesson, scene, &mut check);
+        match answer {
+            // The steps of a pipeline are those of its passes.
+            _ if matches!(topic.kind, Kind::Survey(_)) => {
+                check(&scene, &lesson.narrate(&Moment::Answer).text)
+            }
+            Answer::Rewrite(log) if lesson.picks_lines() => {
+                // The dead stores are told of the function as it was given.
+                let is_told_as_given = topic.name == "deadStores";
+                if is_told_as_given {
+                    steps(&*lesson, scene, &mut check);
+                }
+                optimising::tour(&*lesson, log, scene, !is_told_as_given, &mut check);
+            }
+            _ => {
+                steps(&*lesson, scene, &mut check);
+                cards(&*lesson, scene, &mut check);
+            }
+        }
         if topic.name == "liveness" {
             practice(scene, &mut check);
         }
     }
     used
+}
+
+/// A program to compare with, which is most often wrong.
+fn rival(study: &Rc<Study>, pick: usize) -> Option<String> {
+    let study = Some(study.at(Level::Plain).ok()?).filter(|study| study.is_runnable())?;
+    let mutants = crate::optimising::mutants(&study);
+    mutants.get(pick % mutants.len().max(1)).cloned()
+}
+
+/// What a pipeline or a comparison comes to.
+fn compared(study: &Rc<Study>, lesson: &dyn Lesson, rival: Option<String>) -> (Rc<Study>, Answer) {
+    let other = match rival {
+        Some(text) => study.counterpart(&tacflow::syntax::read(&text, None).into()),
+        None => study.reread(lesson.result().unwrap_or(&study.body)),
+    };
+    let answer = other
+        .and_then(|other| Ok(Answer::Compared(study.compare(&other, COMPARED_STEPS[0])?, other)));
+    (study.for_rewriting(), answer.unwrap_or(Answer::Plain))
 }
 
 fn steps(lesson: &dyn Lesson, scene: Scene, check: &mut dyn FnMut(&Scene, &Prose)) {

@@ -13,6 +13,12 @@ import { changeSyllabus, program, syllabus } from "../state/store";
 
 const inputs = computed(() => syllabus.value.inputs);
 
+/** The version of the pipeline's that is on show, as JSON, so that the same one is not asked for twice. */
+const shown = computed(() => {
+  const { topic, passes, repeats, version } = syllabus.value;
+  return JSON.stringify(topic === "pipeline" || !version ? {} : { passes, repeats, version });
+});
+
 export function RunDrawer(): VNode {
   const outcome = useSignal<Outcome | undefined>(undefined);
   const failure = useSignal("");
@@ -35,7 +41,7 @@ export function RunDrawer(): VNode {
   useSignalEffect(() =>
     client.ask({
       program: program.value,
-      request: { syllabus: { topic: "run", inputs: inputs.value } },
+      request: { syllabus: { topic: "run", inputs: inputs.value, ...JSON.parse(shown.value) } },
     }),
   );
 

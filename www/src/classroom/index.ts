@@ -4,4 +4,5 @@ export { Export } from "./Export";
 export { Marks } from "./Marks";
 export { Practice } from "./Practice";
 export { RunDrawer } from "./RunDrawer";
+export { Strip } from "./Strip";
 export { Teach } from "./Teach";

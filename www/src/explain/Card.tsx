@@ -52,6 +52,18 @@ export function Card({ card }: { card: CardView }): VNode {
           </div>
         ))}
       </dl>
+      {card.offers.map(([question, asked]) => (
+        <button
+          key={question}
+          type="button"
+          class="small"
+          onClick={() => {
+            selection.value = asked;
+          }}
+        >
+          {question}
+        </button>
+      ))}
     </section>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Prompt as Wanted } from "#wasm/tacflow.js";
 import { Count, Select, Switch, VERBATIM } from "../controls/fields";
 import { LiveAtExit } from "../frame/Textbook";
+import { openTopic } from "../state/navigation";
 import {
   adjustSyllabus,
   changeOptions,
@@ -10,22 +11,58 @@ import {
   syllabus,
   topic,
 } from "../state/store";
+import { topicOf } from "../state/topics";
 
 /** Asks for what the lesson needs to know besides the program. */
 export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
   if (typeof prompt === "object" && "inputs" in prompt && prompt.inputs.length === 0) return null;
   return (
     <div class="prompt">
-      {prompt === "liveAtExit" ? (
-        <Results />
-      ) : prompt === "registers" ? (
-        <Registers />
-      ) : "block" in prompt ? (
-        <OneBlock names={prompt.block[0]} chosen={prompt.block[1]} />
-      ) : (
-        <Inputs names={prompt.inputs} />
-      )}
+      <Fields prompt={prompt} />
     </div>
+  );
+}
+
+function Fields({ prompt }: { prompt: Wanted }): VNode {
+  if (prompt === "liveAtExit") return <Results />;
+  if (prompt === "registers") return <Registers />;
+  if (prompt === "rival") return <Rival />;
+  if ("block" in prompt) return <OneBlock names={prompt.block[0]} chosen={prompt.block[1]} />;
+  if ("companions" in prompt) return <Companions names={prompt.companions} />;
+  return <Inputs names={prompt.inputs} />;
+}
+
+function Rival(): VNode {
+  return (
+    <label class="rival">
+      The second program
+      <textarea
+        class="code"
+        rows={8}
+        wrap="off"
+        value={syllabus.value.rival}
+        {...VERBATIM}
+        onInput={(event) => changeSyllabus({ rival: event.currentTarget.value })}
+      />
+    </label>
+  );
+}
+
+function Companions({ names }: { names: string[] }): VNode {
+  return (
+    <>
+      Its analyses:
+      {names.map(topicOf).map((companion) => (
+        <button
+          key={companion.name}
+          type="button"
+          class="link"
+          onClick={() => openTopic(companion)}
+        >
+          {companion.title.split(" ")[0]}
+        </button>
+      ))}
+    </>
   );
 }
 

@@ -19,6 +19,8 @@ const Help = lazy(async () => (await import("../help/Help")).Help, null);
 const Marks = lazy(async () => (await import("../classroom")).Marks, null);
 const RunDrawer = lazy(async () => (await import("../classroom")).RunDrawer, null);
 
+const Strip = lazy(async () => (await import("../classroom")).Strip, null);
+
 /** On a narrow screen the panes are tabs. */
 const TABS = { source: "Source", graph: "Graph", details: "Table" };
 
@@ -47,7 +49,10 @@ export function App(): VNode {
         data-topic={stage ? "practice" : topic.value.name}
         style={{ "--columns": columns(!!mode) }}
       >
-        <Notices />
+        <div class="notices">
+          <Notices />
+          {topic.value.name === "pipeline" && <Strip />}
+        </div>
         <nav class="tabs pane-tabs" aria-label="Panes">
           {tabs.map(([value, label]) => (
             <button

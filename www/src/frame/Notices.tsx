@@ -4,13 +4,16 @@ import { useMemo } from "preact/hooks";
 import { ownCopyOf, showDraft, showOriginal } from "../state/address";
 import { current, open } from "../state/documents";
 import {
+  changeSyllabus,
   failure,
   isEmbedded,
   isPresenting,
+  lesson,
   type Notice,
   notice,
   retry,
   syllabus,
+  topic,
 } from "../state/store";
 
 export function Notices(): VNode {
@@ -18,7 +21,7 @@ export function Notices(): VNode {
     notice.value = undefined;
   };
   return (
-    <div class="notices" role="status">
+    <div role="status">
       {failure.value && (
         <Banner
           notice={{
@@ -29,9 +32,21 @@ export function Notices(): VNode {
         />
       )}
       <FromLink key={current.value.id} />
+      {topic.value.name !== "pipeline" && syllabus.value.version > 0 && <Version />}
       {notice.value && <Banner notice={notice.value} dismiss={dismiss} />}
     </div>
   );
+}
+
+/** Says that the topic is about what the pipeline has made, and not about the text. */
+function Version(): VNode {
+  const pass = lesson.value?.version;
+  const text = `This is your program as the pipeline leaves it${pass ? ` after ${pass}` : ""}. Its lines are numbered in the graph.`;
+  const actions = [
+    { name: "Back to the pipeline", run: () => changeSyllabus({ topic: "pipeline", version: 0 }) },
+    { name: "Study the original", run: () => changeSyllabus({ version: 0 }) },
+  ];
+  return <Banner notice={{ text, actions }} />;
 }
 
 /** Says whether a link's program is as it was shared. */

@@ -62,6 +62,7 @@ export function departures(): string[] {
     : LIVE_OUT.find(({ value }) => value === own.liveOut)?.label.toLowerCase();
   const particular = [
     own.separateConditions && "a block for each test",
+    own.smallIntegers && "inputs are small integers",
     own.liveOut && `live at exit: ${live}`,
     own.ignore.length > 0 && `not variables: ${own.ignore.join(", ")}`,
   ];
@@ -177,6 +178,11 @@ function AllConventions(): VNode {
           name="Not variables"
           value={ignore}
           onChange={(ignore) => changeOptions({ ignore })}
+        />
+        <Switch
+          name="Inputs are small integers"
+          value={!!options.value.smallIntegers}
+          onChange={(smallIntegers) => changeOptions({ smallIntegers })}
         />
         <small>
           Updating {computed} first cannot go with stopping when no {computed} changes: that could

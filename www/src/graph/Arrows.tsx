@@ -58,10 +58,15 @@ export function Arrows({
   return (
     <div aria-hidden="true">
       <svg class="arrows" aria-hidden="true">
-        {arrows.map(({ link, links, points, curved, dashed, tone }) => {
+        {arrows.map(({ link, links, points, curved, dashed, faint, tone }) => {
           const path = curved ? curve(points, directed) : line(points);
           return (
-            <g data-is={link} data-points={links} data-tone={tone}>
+            <g
+              class={faint ? "untaken" : undefined}
+              data-is={link}
+              data-points={links}
+              data-tone={tone}
+            >
               <path class="reach" d={path} />
               <path class={dashed ? "wire dashed" : "wire"} d={path} />
               {directed && <path class="head" d={head(points)} />}

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Band, BlockView, Metrics, Rect } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
 import { meaningOf } from "../controls/Term";
-import { selection } from "../state/store";
+import { lesson, selection } from "../state/store";
 
 /** The sizes that the wasm laid the graph out with, for the style sheet to draw with. */
 export function metricVariables(metrics: Metrics): Record<string, string> {
@@ -17,6 +17,13 @@ export function placed({ x, y, width, height }: Rect): Record<string, string> {
 
 export function selectBlock(block: number): void {
   selection.value = { block };
+}
+
+/** Asks about the line that was clicked if the lesson has something to say of lines, or else its block. */
+function pick(block: number, clicked: EventTarget | null): void {
+  const line = clicked instanceof Element ? clicked.closest("[data-offset]") : null;
+  if (!line || !lesson.peek()?.picksLines) selectBlock(block);
+  else selection.value = { block, offset: Number(line.getAttribute("data-offset")) };
 }
 
 interface BlockProps {
@@ -68,10 +75,15 @@ export function Block({ block, inList }: BlockProps): VNode {
       <div
         class="lines"
         style={{ "--above": above, "--below": below }}
-        onClick={() => selectBlock(id)}
+        onClick={({ target }) => pick(id, target)}
       >
-        {lines.map((line) => (
-          <div data-is={line.link} data-points={`${link} ${line.link}`} data-tone={line.tone}>
+        {lines.map((line, nth) => (
+          <div
+            data-offset={hiddenLines[0] + nth}
+            data-is={line.link}
+            data-points={`${link} ${line.link}`}
+            data-tone={line.tone}
+          >
             {line.pieces.map(({ text, role, link }) =>
               role === "plain" ? (
                 text

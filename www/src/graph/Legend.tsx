@@ -30,7 +30,12 @@ export function Legend({
     [has("source"), "drawn-on", own.get("source") ?? "what it refers to"],
     [has("evidence"), "evidence", own.get("evidence") ?? "what the card is about"],
     [!isAsking.value && members.some(({ fresh }) => fresh), "member fresh", "new in this step"],
-    [lines.some(({ struck }) => struck), "role-skipped", "removed"],
+    [
+      lines.some(({ pieces }) => pieces.some(({ role }) => role === "skipped")),
+      "role-skipped",
+      "removed",
+    ],
+    [arrows.some(({ faint }) => faint), "untaken", "an edge not known to run"],
     [blocks.some(({ shaded }) => shaded), "shaded", "the blocks in question"],
     [blocks.some(({ heat }) => heat), "hot", "more orange, more runs"],
     [showsGraph && graph.regions.length > 0, "looped", "a loop"],

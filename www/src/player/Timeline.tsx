@@ -43,8 +43,8 @@ export function Timeline(): VNode {
       onPointerDown={scrub}
       onPointerMove={scrub}
     >
-      {timeline.map(({ name, ticks }) => (
-        <div key={name} class="segment" style={{ flexGrow: Math.max(ticks.length, 4) }}>
+      {timeline.map(({ name, first, ticks }) => (
+        <div key={first} class="segment" style={{ flexGrow: Math.max(ticks.length, 4) }}>
           <span>{name}</span>
           <div class={ticks.length > 10 ? "ticks dense" : "ticks"}>
             {ticks.map((tick) => (

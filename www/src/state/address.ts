@@ -15,10 +15,10 @@ import { isEmbedded, notice, selection } from "./store";
 export function showDraft(): void {
   const draft = isEmbedded ? undefined : entries().find(({ link }) => !link);
   if (draft && open(draft)) return;
-  const { name, text, inputs } = FIRST_EXAMPLE;
+  const { name, text, trimmings } = FIRST_EXAMPLE;
   show(newEntry({ name }), {
     text,
-    settings: parseSettings({ syllabus: { inputs } }),
+    settings: parseSettings({ syllabus: trimmings }),
     answers: [],
   });
 }

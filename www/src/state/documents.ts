@@ -9,8 +9,9 @@ import { batch, effect, type Signal, signal } from "@preact/signals";
 import { areSame } from "./answers";
 import * as library from "./library";
 import { type Entry, newEntry } from "./library";
-import { forAnotherProgram, type Work } from "./settings";
+import { forAnotherProgram, type Trimmings, type Work } from "./settings";
 import {
+  adjustSyllabus,
   answers,
   currentWork,
   edit,
@@ -42,7 +43,8 @@ function resembles(before: string, after: string): boolean {
 }
 
 function hasSameContent(a: Work, b: Work): boolean {
-  return a.text === b.text && areSame(a.answers, b.answers);
+  const [ours, theirs] = [a, b].map(({ settings }) => settings.syllabus.rival);
+  return a.text === b.text && ours === theirs && areSame(a.answers, b.answers);
 }
 
 /** Stores the `changed` parts of the work, or all of it if any is not safely stored. */
@@ -104,14 +106,10 @@ export function open(entry: Entry): boolean {
 }
 
 /** Shows a new program under the same conventions. */
-export function begin(
-  program: string,
-  about: Partial<Entry>,
-  inputs: [string, string][] = [],
-): void {
+export function begin(program: string, about: Partial<Entry>, trimmings: Trimmings = {}): void {
   save();
   const [before, inherited] = [current.peek(), forAnotherProgram(settings.peek())];
-  const syllabus = { ...inherited.syllabus, inputs };
+  const syllabus = { ...inherited.syllabus, ...trimmings };
   const fresh = { ...inherited, syllabus, position: openingPosition() };
   show(newEntry(about), { text: program, settings: fresh, answers: [] });
   replaced = before;
@@ -156,6 +154,7 @@ function followOtherTabs(): void {
   if (!saved || !stored || !hasSameContent(currentWork(), saved)) return;
   current.value = library.entryOf(current.peek().id) ?? current.peek();
   if (hasSameContent(stored, saved)) return;
+  adjustSyllabus({ rival: stored.settings.syllabus.rival });
   saved = { ...stored, settings: settings.peek() };
   if (saved.text === text.peek()) answers.value = saved.answers;
   else replaceWork(saved);

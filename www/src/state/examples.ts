@@ -1,14 +1,14 @@
 /** The examples. Their texts are the files in `www/examples/`, and each topic lists its own. */
 
 import type { TopicEntry } from "#wasm/tacflow.js";
+import type { Trimmings } from "./settings";
 
 export interface Example {
   file: string;
   name: string;
   teaches: string;
   text: string;
-  /** Inputs to run it with. */
-  inputs: [string, string][];
+  trimmings: Trimmings;
 }
 
 const files = import.meta.glob<string>("../../examples/*", {
@@ -17,16 +17,22 @@ const files = import.meta.glob<string>("../../examples/*", {
   eager: true,
 });
 
-function example(file: string, name: string, teaches: string, inputs = ""): Example {
+function textOf(file: string): string {
   const text = files[`../../examples/${file}`];
   if (text === undefined) throw new Error(`there is no example ${file}`);
-  const pairs = [...inputs.matchAll(/(\w+)=(\S+)/g)];
+  return text;
+}
+
+/** `given` has the inputs to run it with, and `rival` is the file of a program to compare it with. */
+function example(file: string, name: string, teaches: string, given = "", rival = ""): Example {
+  const pairs = [...given.matchAll(/(\w+)=(\S+)/g)];
+  const inputs = pairs.map(([, name = "", value = ""]): [string, string] => [name, value]);
   return {
     file,
     name,
     teaches,
-    text,
-    inputs: pairs.map(([, name = "", value = ""]) => [name, value]),
+    text: textOf(file),
+    trimmings: { inputs, rival: rival && textOf(rival) },
   };
 }
 
@@ -127,6 +133,80 @@ export const EXAMPLES: Example[] = [
     "Two ways to one value",
     "rows is 8 on both paths, but cols is not the same.",
     "wide=1",
+  ),
+  example(
+    "numbering.tac",
+    "One value, several names",
+    "h + w is w + h again, but the store makes xs[h] a new value.",
+    "w=2 h=1 xs=[4,5,6,7]",
+  ),
+  example(
+    "known.tac",
+    "A setting that is known",
+    "Once the branch is decided, size is constant too.",
+    "n=5",
+  ),
+  example(
+    "copies.tac",
+    "Copies of copies",
+    "from is x throughout, but to stops being y on one path.",
+    "x=8 y=3",
+  ),
+  example(
+    "lookup.tac",
+    "The same offset three times",
+    "4 * i is available, but the store may change the element.",
+    "i=1 top=5 a=[4:9]",
+  ),
+  example(
+    "faint.tac",
+    "A counter that nobody reads",
+    "calls is live, but only to feed itself.",
+    "n=3",
+  ),
+  example("tangled.tac", "Jumps to jumps", "Five of its jumps become two.", "x=2"),
+  example(
+    "hopeful.tac",
+    "A branch that is never taken",
+    "rate is 1 only if that branch is not taken, and the other way round.",
+    "n=3",
+  ),
+  example(
+    "while.tac",
+    "A while loop",
+    "w * h can leave the loop only once that is tested at its bottom.",
+    "n=3 w=2 h=5",
+  ),
+  example(
+    "invariant.tac",
+    "Three invariants",
+    "Two can move, but the division need not run.",
+    "n=3 w=2 h=5 price=6 free=2",
+  ),
+  example(
+    "offsets.tac",
+    "Byte offsets",
+    "4 * i can step by 4, and then i is not needed.",
+    "xs=[0:3,4:1,8:4]",
+  ),
+  example(
+    "partly.tac",
+    "Computed twice on one path",
+    "Computing a + b on the other path too lets the last line read it.",
+    "early=1 a=2 b=3",
+  ),
+  example(
+    "wasteful.tac",
+    "A loop with much to spare",
+    "Constants, repeats, a copy and invariants: each pass finds some.",
+    "n=10 w=2 h=5",
+  ),
+  example(
+    "reference.tac",
+    "A hasty optimisation",
+    "The second program has lost the test in front of its loop.",
+    "n=3 total=12",
+    "hasty.tac",
   ),
   example(
     "crowded.tac",

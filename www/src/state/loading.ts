@@ -6,23 +6,24 @@ import { begin, undoBeginning } from "./documents";
 import type { Example } from "./examples";
 import type { Entry } from "./library";
 import { MOST_TEXT_BYTES } from "./link";
+import type { Trimmings } from "./settings";
 import { changeOptions, notice } from "./store";
 
 export function load(
   text: string,
   about: Partial<Entry>,
   announcement: string,
-  inputs: [string, string][] = [],
+  trimmings: Trimmings = {},
 ): void {
-  begin(text.replace(/\r\n?/g, "\n"), about, inputs);
+  begin(text.replace(/\r\n?/g, "\n"), about, trimmings);
   notice.value = {
     text: announcement,
     actions: [{ name: "Undo", run: undoBeginning }],
   };
 }
 
-export function openExample({ name, teaches, text, inputs }: Example): void {
-  load(text, { name }, `${name}. ${teaches}`, inputs);
+export function openExample({ name, teaches, text, trimmings }: Example): void {
+  load(text, { name }, `${name}. ${teaches}`, trimmings);
 }
 
 /** The text of a file. Rejects with a message for the user. */

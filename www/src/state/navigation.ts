@@ -14,8 +14,9 @@ export function openTopic(next: TopicEntry): void {
   const { isOwn, link } = current.value;
   const [shown, example] = [bestFor(topic.value), bestFor(next)];
   batch(() => {
-    if (!isOwn && !link && text.value === shown.text && example !== shown)
-      begin(example.text, { name: example.name }, example.inputs);
+    const isExample = !isOwn && !link && text.value === shown.text && !syllabus.value.version;
+    if (isExample && example !== shown)
+      begin(example.text, { name: example.name }, example.trimmings);
     changeSyllabus({
       topic: next.name,
       stage: syllabus.value.stage && next.stages[0],
@@ -31,5 +32,6 @@ export function learn(): void {
 
 export function practise(): void {
   stopPresenting();
-  if (!syllabus.value.stage) changeSyllabus({ stage: topic.value.stages[0] });
+  // Its questions are about the program as it is written.
+  if (!syllabus.value.stage) changeSyllabus({ stage: topic.value.stages[0], version: 0 });
 }

@@ -12,7 +12,8 @@ import type { Answer } from "./answers";
 
 export interface Settings {
   options: Options & { ignore: string[] };
-  syllabus: Syllabus & Required<Omit<Syllabus, "block" | "stage" | "follow">> & { topic: string };
+  syllabus: Syllabus &
+    Required<Omit<Syllabus, "block" | "stage" | "follow" | "passes">> & { topic: string };
   grain: Grain;
   /** With none, the player is at the answer. */
   position?: Position;
@@ -24,6 +25,9 @@ export interface Settings {
 
 export const GRAPH_VIEW = v.picklist(["column", "side", "outline", "list"]);
 export type GraphView = v.InferOutput<typeof GRAPH_VIEW>;
+
+/** What an example comes with besides its text. */
+export type Trimmings = Partial<Pick<Settings["syllabus"], "inputs" | "rival">>;
 
 /** A program, everything about how it is shown, and what has been answered about it. */
 export interface Work {
@@ -60,6 +64,7 @@ const schema = v.object({
       function: v.optional(v.string()),
       language: v.optional(anyOf(choices.language)),
       lowered: v.optional(v.boolean(), false),
+      smallIntegers: v.optional(v.boolean(), false),
       translation: v.optional(
         v.object({
           conditions: v.optional(anyOf(choices.conditions), "jumps"),
@@ -85,6 +90,10 @@ const schema = v.object({
       notation: oneOf("fitting", "names", "numbers", "bits"),
       follow: v.optional(v.string()),
       temporariesDead: v.optional(v.boolean(), false),
+      passes: v.optional(v.array(v.picklist(topics.flatMap(({ pass }) => pass ?? [])))),
+      repeats: v.optional(v.boolean(), false),
+      version: v.optional(v.pipe(count, v.maxValue(1e6)), 0),
+      rival: v.optional(v.string(), ""),
       stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),
     }),
     {},
@@ -116,7 +125,16 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
       language: undefined,
       lowered: false,
     },
-    syllabus: { ...syllabus, skip: 0, block: undefined, follow: undefined, inputs: [] },
+    syllabus: {
+      ...syllabus,
+      skip: 0,
+      block: undefined,
+      follow: undefined,
+      inputs: [],
+      version: 0,
+      // Either of two programs to compare may be pasted first.
+      rival: syllabus.topic === "compare" ? syllabus.rival : "",
+    },
     position: undefined,
     view: undefined,
   };

@@ -24,6 +24,8 @@ pub struct History {
     blocks: Vec<(BlockId, Life)>,
     edges: HashMap<EdgeId, Life>,
     exits: HashMap<BlockId, Life>,
+    /// The blocks that are removed, each with the number of edits after which it is.
+    removals: Vec<(BlockId, usize)>,
 }
 
 /// Follows the ways out of each block as the edits are made.
@@ -31,6 +33,9 @@ struct Tracker {
     union: Cfg,
     edges: HashMap<EdgeId, Life>,
     exits: HashMap<BlockId, Life>,
+    /// How many of the first edges out of a block have ended. One that takes in a long chain of
+    /// blocks has had an edge to each.
+    ended: HashMap<BlockId, usize>,
 }
 
 impl History {
@@ -43,8 +48,10 @@ impl History {
             edits[id].push(at);
         }
         let union = Cfg { body: Rc::clone(&log.after), ..Cfg::clone(&study.cfg) };
-        let mut tracker = Tracker { union, edges: HashMap::new(), exits: HashMap::new() };
-        let (mut body, mut blocks) = (Body::clone(&log.before), Vec::new());
+        let mut tracker =
+            Tracker { union, edges: HashMap::new(), exits: HashMap::new(), ended: HashMap::new() };
+        let (mut body, mut blocks, mut removals) =
+            (Body::clone(&log.before), Vec::new(), Vec::new());
         // Only between entries is the body whole.
         for entry in log.entries.iter().filter(|entry| !entry.edits.is_empty()) {
             let (life, mut touched) = (entry.edits.end..usize::MAX, Vec::new());
@@ -57,6 +64,10 @@ impl History {
                         Some(block)
                     }
                     Edit::Redirect(block, _) => Some(block),
+                    Edit::RemoveBlock(block) => {
+                        removals.push((block, life.start));
+                        Some(block)
+                    }
                     Edit::Retarget(id, index, to) => {
                         let way = Way { from: body.homes[id], target: Some(index) };
                         (!tracker.retarget(way, to, entry.edits.end)).then_some(way.from)
@@ -69,14 +80,56 @@ impl History {
             }
             touched.into_iter().for_each(|block| tracker.follow(&body, block, entry.edits.end));
         }
-        let Tracker { mut union, edges, exits } = tracker;
+        let Tracker { mut union, edges, exits, .. } = tracker;
+        // A block that a pass cuts off was not unreachable all along.
         let reached = Cfg::of(&log.after).blocks;
-        union
-            .blocks
-            .iter_mut()
-            .zip(reached)
-            .for_each(|(node, finally)| node.reachable = finally.reachable);
-        Self { stage: study.with_graph(union), edits, blocks, edges, exits }
+        for (block, _) in &blocks {
+            union.blocks[*block].reachable =
+                reached[*block].reachable || log.after.blocks[*block].is_removed;
+        }
+        Self { stage: study.with_graph(union), edits, blocks, edges, exits, removals }
+    }
+
+    /// The edge between two blocks that is there after so many edits, if one is.
+    pub fn edge(&self, [from, to]: [BlockId; 2], done: usize) -> Option<EdgeId> {
+        let cfg = &self.stage.cfg;
+        let is_there = |edge: &EdgeId| self.edges.get(edge).is_none_or(|life| life.contains(&done));
+        cfg.blocks[from]
+            .outgoing
+            .iter()
+            .copied()
+            .filter(is_there)
+            .find(|&edge| cfg.edges[edge].to == to)
+    }
+
+    /// Whether a block has been removed after so many edits.
+    pub fn is_removed(&self, block: BlockId, done: usize) -> bool {
+        self.stage.body.blocks[block].is_removed
+            && self.removals.iter().any(|&it| it.0 == block && it.1 <= done)
+    }
+
+    /// The edits to a statement.
+    pub fn edits_to(&self, id: StmtId) -> &[usize] {
+        &self.edits[id]
+    }
+
+    /// How a statement stands after some `edits`, with what they have taken out of it struck out.
+    pub fn revision(&self, log: &Log, id: StmtId, edits: &Range<usize>) -> Line {
+        let is_revised = |&edit: &usize| {
+            edits.contains(&edit)
+                && matches!(log.edits[edit], Edit::Replace(..) | Edit::Retarget(..))
+        };
+        let printed = |done| {
+            Some(
+                Printer::of(&log.after)
+                    .statement(&self.statement(log, id, done)?, log.after.homes[id]),
+            )
+        };
+        let is_one = self.edits[id].iter().any(is_revised);
+        match is_one.then(|| printed(edits.start).zip(printed(edits.end))).flatten() {
+            Some((old, new)) => Line::Written(new.revising(&old)),
+            None => self.line(log, id, edits.end),
+        }
     }
 
     /// What of the graph is not there after so many edits.
@@ -101,25 +154,43 @@ impl History {
                 .filter(|(_, life)| is_absent(life))
                 .map(|(block, _)| *block)
                 .collect(),
+            removed: self
+                .removals
+                .iter()
+                .filter(|&&(_, at)| at <= done)
+                .map(|&(block, _)| block)
+                .collect(),
             reachability: false,
         }
     }
 
     /// How a statement stands after so many edits. One that is removed stands as it last did.
     pub fn line(&self, log: &Log, id: StmtId, done: usize) -> Line {
-        let made =
-            self.edits[id].iter().take_while(|&&edit| edit < done).map(|&edit| &log.edits[edit]);
-        let mut made = made.filter(|edit| !matches!(edit, Edit::Remove(_))).peekable();
-        let before = log.before.statements.get(id);
-        match (before, made.peek()) {
-            (None, None) => Line::Absent,
-            (Some(_), None) => Line::of(&log.before, id),
-            _ => {
-                let mut statement: Statement = before.cloned().unwrap_or(Action::Removed.into());
-                made.for_each(|edit| edit.revise(&mut statement));
+        match self.statement(log, id, done) {
+            None => Line::Absent,
+            Some(_) if self.revisions(log, id, done).next().is_none() => Line::of(&log.before, id),
+            Some(statement) => {
                 Line::Written(Printer::of(&log.after).statement(&statement, log.after.homes[id]))
             }
         }
+    }
+
+    fn revisions<'a>(
+        &'a self,
+        log: &'a Log,
+        id: StmtId,
+        done: usize,
+    ) -> impl Iterator<Item = &'a Edit> {
+        let made = self.edits[id].iter().take_while(move |&&edit| edit < done);
+        made.map(|&edit| &log.edits[edit]).filter(|edit| !matches!(edit, Edit::Remove(_)))
+    }
+
+    fn statement(&self, log: &Log, id: StmtId, done: usize) -> Option<Statement> {
+        let mut statement = log.before.statements.get(id).cloned();
+        for edit in self.revisions(log, id, done) {
+            edit.revise(statement.get_or_insert(Action::Removed.into()));
+        }
+        statement
     }
 
     /// The width of a statement at its widest. A phi's operands only grow as they are filled in.
@@ -150,22 +221,28 @@ impl Tracker {
         self.edges.extend(new.map(|edge| (edge, done..usize::MAX)));
         true
     }
+
     /// Ends the ways out of `block` that `body` no longer has, and adds its new ones.
     fn follow(&mut self, body: &Body, block: BlockId, done: usize) {
         let key = |to: Target, departure: &Departure| {
             (to.inside(), departure.way.target, departure.kind as u8)
         };
         let is_there = |edge: &EdgeId| self.edges.get(edge).is_none_or(|life| life.end > done);
-        let present = self.union.blocks[block].outgoing.iter().copied().filter(is_there);
+        let (outgoing, ended) =
+            (&self.union.blocks[block].outgoing, self.ended.entry(block).or_default());
+        *ended += outgoing[*ended..].iter().take_while(|edge| !is_there(edge)).count();
+        let present = outgoing[*ended..].iter().copied().filter(is_there);
         let keyed = present.map(|id| {
             (key(Target::At(self.union.edges[id].to), &self.union.edges[id].departure), id)
         });
         let mut unmatched: HashMap<_, _> = keyed.collect();
-        let (had_exit, mut has_exit) = (self.union.blocks[block].can_exit(), false);
+        let ever_had_exit = self.union.blocks[block].can_exit();
+        let had_exit = ever_had_exit && self.exits.get(&block).is_none_or(|life| life.end > done);
+        let mut has_exit = false;
         for (to, departure) in Departure::all(body, block) {
             has_exit |= to == Target::Exit;
-            let is_old =
-                to == Target::Exit && had_exit || unmatched.remove(&key(to, &departure)).is_some();
+            let is_old = to == Target::Exit && ever_had_exit
+                || unmatched.remove(&key(to, &departure)).is_some();
             if !is_old && let Some(edge) = self.union.connect(to, departure) {
                 self.edges.insert(edge, done..usize::MAX);
             }
@@ -174,7 +251,9 @@ impl Tracker {
             self.edges.entry(edge).or_insert(0..usize::MAX).end = done;
         }
         if had_exit != has_exit {
-            self.exits.entry(block).or_insert(if has_exit { done..usize::MAX } else { 0..done });
+            let life =
+                self.exits.entry(block).or_insert(if has_exit { done..done } else { 0..done });
+            life.end = if has_exit { usize::MAX } else { done };
         }
     }
 }

@@ -4,14 +4,20 @@
 //! shows those that are there, so nothing moves.
 
 mod history;
+mod optimisation;
+mod rewind;
+mod why_not;
+
+pub use optimisation::{Explained, LONGEST_CAPTION, Optimisation, PICK_A_LINE};
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use self::history::History;
+use self::rewind::Rewind;
 use super::{
-    Card, Column, Lesson, Line, Link, Moment, Narration, Phases, Prompt, Room, Row, Selection,
-    Table, Window, block_card, prose,
+    Card, Column, Content, Figure, Lesson, Line, Link, Moment, Narration, Phases, Prompt, Room,
+    Row, Selection, Spotlight, Table, Tone, Window, block_card, prose,
 };
 use crate::ir::print::shortened;
 use crate::ir::{BlockId, Body, Edit, Log, StmtId};
@@ -21,6 +27,12 @@ use crate::study::Study;
 const MOST_PHASES: usize = 6;
 /// The table cuts a statement off after so many characters.
 const LONGEST_QUOTED: usize = 40;
+
+/// The tag of a block that is gone.
+const REMOVED: &str = "removed";
+
+/// A statement is made room for as so many of its changes strike it out.
+const MOST_REVISIONS: usize = 8;
 
 /// What a pass did to one function, and the words for its reasons. Entries are those of the log.
 pub trait Rewriting {
@@ -55,6 +67,21 @@ pub trait Rewriting {
         None
     }
 
+    /// A figure for the entry that was done last, if one was, or for what is `picked`.
+    fn figure(&self, _entry: Option<usize>, _picked: Option<Selection>) -> Option<Figure> {
+        None
+    }
+
+    /// Whether it shows what a line was as it changes it, and says why it leaves others alone.
+    fn is_optimisation(&self) -> bool {
+        false
+    }
+
+    /// What keeps it from changing a statement of the function as it is `now`.
+    fn why_not(&self, _now: &Study, _id: StmtId) -> Option<Card> {
+        None
+    }
+
     /// See [`Lesson::room`].
     fn room(&self) -> Room {
         Room::default()
@@ -70,19 +97,28 @@ pub trait Rewriting {
 }
 
 pub struct Replay {
-    pass: Box<dyn Rewriting>,
+    pass: Rc<dyn Rewriting>,
     history: History,
     phases: Phases,
     /// The entries of each step.
     steps: Vec<Range<usize>>,
     /// Each edit that is to a statement, with its step.
     changes: Vec<(usize, usize)>,
+    rewind: Rewind,
+    /// What the pass leaves, with nothing removed still in it.
+    result: Rc<Body>,
 }
 
 impl Replay {
+    /// Every step of `pass`.
     pub fn of(pass: Box<dyn Rewriting>) -> Self {
+        let steps = pass.log().steps().collect();
+        Self::of_steps(pass.into(), steps)
+    }
+
+    /// Some of them, each given by its entries. They must take in all its edits.
+    pub fn of_steps(pass: Rc<dyn Rewriting>, steps: Vec<Range<usize>>) -> Self {
         let (log, mut names) = (pass.log(), Vec::<(String, usize)>::new());
-        let steps: Vec<_> = log.steps().collect();
         for name in steps.iter().map(|step| pass.phase(step.start)) {
             match names.last_mut() {
                 Some((last, length)) if *last == name => *length += 1,
@@ -103,10 +139,21 @@ impl Replay {
         // A phi that hands an operand over has it twice for a moment, which is not worth a row.
         let is_listed = |edit: usize| match &log.edits[edit..] {
             [Edit::SetOperand(phi, ..), Edit::SetOperand(same, _, None), ..] => phi != same,
+            [Edit::Remove(id), ..] => {
+                log.before.statements.get(*id).is_none_or(|it| !it.is_blank())
+            }
             edits => edits[0].statement().is_some(),
         };
         let changes = edits.filter(|&(edit, _)| is_listed(edit)).collect();
-        Self { history: History::of(pass.study(), log), pass, phases, steps, changes }
+        let (history, result) = (History::of(pass.study(), log), log.after.swept().into());
+        Self { history, pass, phases, steps, changes, rewind: Rewind::default(), result }
+    }
+
+    /// Lights the edges of a spotlight's trail, as they are after so many edits.
+    fn resolve(&self, spotlight: &mut Spotlight, done: usize) {
+        let (ends, caption) = std::mem::take(&mut spotlight.trail);
+        let edges = ends.into_iter().filter_map(|ends| self.history.edge(ends, done));
+        spotlight.edges.extend(edges.map(|edge| (edge, Tone::Evidence, caption.clone())));
     }
 
     /// The entries that were done last. All earlier ones are done too.
@@ -133,16 +180,12 @@ impl Replay {
             let text = |done| {
                 shortened(&self.history.line(log, id, done).text(&study.body, id), LONGEST_QUOTED)
             };
-            let change = match log.edits[edit] {
-                Edit::Insert(..) => format!("add {}", text(edit + 1)),
-                Edit::Remove(_) => format!("remove {}", text(edit)),
-                _ => format!("change to {}", text(edit + 1)),
+            let is = if matches!(log.edits[edit], Edit::Remove(_)) {
+                String::new()
+            } else {
+                text(edit + 1)
             };
-            let cells = [
-                study.name(study.body.homes[id]).into(),
-                change,
-                self.pass.phase(self.steps[step].start),
-            ];
+            let cells = [study.name(study.body.homes[id]).into(), text(edit), is];
             Row {
                 link: Link::Statement(id).to_string(),
                 seeks: Some(step as u64 + 1),
@@ -150,7 +193,7 @@ impl Replay {
             }
         };
         let count = self.changes.partition_point(|&(edit, _)| edit < self.done(moment));
-        let columns = ["block", "change", "phase"].map(Column::titled).into();
+        let columns = ["block", "was", "is"].map(Column::titled).into();
         Table::new("Changes", columns, count, window, row)
             .by("Line")
             .at(moment.step().and(count.checked_sub(1)))
@@ -187,6 +230,7 @@ impl Lesson for Replay {
         let removed = log.edits[..edits.end].iter().filter(|edit| matches!(edit, Edit::Remove(_)));
         narration.spotlight.struck = removed.filter_map(Edit::statement).collect();
         narration.spotlight.absent = self.history.absent(edits.end);
+        self.resolve(&mut narration.spotlight, edits.end);
         narration.spotlight.statements.extend(log.edits[edits].iter().filter_map(Edit::statement));
         narration
     }
@@ -202,19 +246,55 @@ impl Lesson for Replay {
         let block = selection
             .block_in(&self.study().cfg)
             .filter(|&block| !absent.blocks.contains(block))?;
-        self.pass.inspect(selection).or_else(|| Some(block_card(self.study(), block, &absent)))
+        let line = selection.offset.and_then(|offset| self.study().body.code(block).get(offset));
+        let done = self.done(moment);
+        if !self.picks_lines() {
+            return self
+                .pass
+                .inspect(selection)
+                .or_else(|| Some(block_card(self.study(), block, &absent)));
+        }
+        line.and_then(|&id| self.line_card(id, done)).or_else(|| {
+            Some(Card {
+                offers: self.offers(block, done),
+                ..block_card(self.study(), block, &absent)
+            })
+        })
     }
 
-    fn room(&self, _block: BlockId) -> Room {
-        self.pass.room()
+    fn picks_lines(&self) -> bool {
+        self.pass.is_optimisation()
+    }
+
+    fn figure(&self, moment: &Moment, selection: Option<Selection>) -> Option<Figure> {
+        self.pass.figure(moment.step().map(|_| self.news(moment).end - 1), selection)
+    }
+
+    fn content(&self, moment: &Moment, block: BlockId) -> Content {
+        let tag = self.history.is_removed(block, self.done(moment)).then(|| REMOVED.into());
+        Content { tag, ..Content::default() }
+    }
+
+    fn room(&self, block: BlockId) -> Room {
+        let tag = if self.study().body.blocks[block].is_removed { REMOVED.len() } else { 0 };
+        Room { tag, ..self.pass.room() }
     }
 
     fn line(&self, moment: &Moment, id: StmtId) -> Line {
-        self.history.line(self.pass.log(), id, self.done(moment))
+        let (log, edits) = (self.pass.log(), self.pass.log().edits_in(&self.news(moment)));
+        match self.pass.is_optimisation() {
+            true => self.history.revision(log, id, &edits),
+            false => self.history.line(log, id, edits.end),
+        }
     }
 
     fn line_room(&self, id: StmtId) -> usize {
-        self.history.line_room(self.pass.log(), id)
+        let log = self.pass.log();
+        let revised = self.history.edits_to(id).iter().filter(|_| self.pass.is_optimisation());
+        let widths = revised
+            .take(MOST_REVISIONS)
+            .map(|&edit| self.history.revision(log, id, &(edit..edit + 1)).width());
+        widths.fold(self.history.line_room(log, id), usize::max)
     }
 
     fn question(&self, step: u64, part: Option<usize>) -> Narration {
@@ -230,7 +310,6 @@ impl Lesson for Replay {
     }
 
     fn result(&self) -> Option<&Rc<Body>> {
-        let after = &self.pass.log().after;
-        (self.study().is_runnable() && !self.pass.log().edits.is_empty()).then_some(after)
+        (self.study().is_runnable() && !self.pass.log().edits.is_empty()).then_some(&self.result)
     }
 }

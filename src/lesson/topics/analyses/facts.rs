@@ -109,10 +109,11 @@ pub const BUSY: Topic = Topic::analysis("busy", "Very busy expressions", ON_BUSY
 /// Where the notation is left to fit, definitions are numbered if their names take more than so many characters.
 const LONGEST_NAMED: usize = 120;
 
-fn open(
+/// The lesson on a problem whose facts are numbered.
+pub fn open(
     study: &Rc<Study>,
     syllabus: &Syllabus,
-    pose: Pose,
+    pose: impl Pose,
     terms: Terms,
 ) -> Result<Box<dyn Solved>, Exceeded> {
     let facts = study.facts(terms.title, pose)?;

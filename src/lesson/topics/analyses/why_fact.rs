@@ -1,7 +1,7 @@
 //! The card that says why a definition or an expression does or does not hold.
 
 use crate::dataflow::{
-    Analysis, Decision, Effect, FactId, FactSet, Facts, Meet, Question, Summarised,
+    Analysis, Decision, Direction, Effect, FactId, FactSet, Facts, Meet, Question, Summarised,
 };
 use crate::ir::{BlockId, Point, StmtId};
 use crate::lesson::engine::{Card, Mention, Noun, Prose, Spotlight, Terms, Tone, say};
@@ -24,6 +24,7 @@ pub fn card(
     };
     // One path can prove that a fact may hold, or that it need not. Otherwise it takes them all.
     let settles = analysis.meeting() == Meet::Union;
+    let is_backward = analysis.direction() == Direction::Backward;
     let can_run = |block: BlockId| study.cfg.blocks[block].reachable;
     let witness = |question: &Question| {
         question.decisions(&study.cfg, point).into_iter().find(|decision| decision.holds == settles)
@@ -36,6 +37,13 @@ pub fn card(
         let decisions = question.decisions(&study.cfg, point);
         let places = places(study, boundary, &decisions);
         let text = match settles {
+            true if is_backward => say!(
+                study,
+                "No path from here {} {} before it comes to {}.",
+                generates,
+                name(),
+                places
+            ),
             true => say!(
                 study,
                 "No path brings {} here: going back, the search stops at {}.",
@@ -74,6 +82,16 @@ pub fn card(
             generates,
             name()
         ),
+        (Some(id), true) if is_backward => {
+            say!(
+                study,
+                "{} {} {}, and nothing between here and there {} it",
+                id,
+                generates,
+                name(),
+                kills
+            )
+        }
         (Some(id), true) => {
             say!(study, "{} makes {}, and nothing on the way overwrites it", id, name())
         }

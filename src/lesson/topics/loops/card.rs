@@ -152,12 +152,6 @@ impl Graph {
             ),
         };
         let verb = if self.dominators.dominates(a, b) { "does" } else { "doesn't" };
-        Card {
-            follows: None,
-            title: format!("Why {verb} {first} dominate {second}?"),
-            text,
-            lines: Vec::new(),
-            spotlight,
-        }
+        Card { title: format!("Why {verb} {first} dominate {second}?"), spotlight, ..text.into() }
     }
 }

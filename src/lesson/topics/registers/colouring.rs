@@ -317,7 +317,7 @@ impl Lesson for Colours {
             tone: (current == Some(var)).then_some(Tone::Current),
             faint: self.is_stacked(var, &progress),
             round: true,
-            selects: None,
+            ..FigureNode::default()
         };
         let edge = |(a, b): (VarId, VarId)| {
             let is_out = |var| self.is_stacked(var, &progress) && current != Some(var);

@@ -8,8 +8,8 @@ use super::versions::Versions;
 use crate::ir::{BlockId, BlockSet, Edit, Log, PerBlock, StmtId, VarId, VarSet};
 use crate::lesson::engine::prose::{called, count};
 use crate::lesson::engine::{
-    About, Apply, Card, Column, Group, Kind, Link, Moment, Naming, Narration, Noun, Pass, Prose,
-    Rewriting, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
+    About, Apply, Card, Column, Group, Kind, Link, Moment, Naming, Narration, Needs, Noun, Pass,
+    Prose, Rewriting, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -22,7 +22,12 @@ pub const PRUNED: Topic = topic("prunedSsa", "Pruned SSA", "pruned-ssa", |study|
 });
 
 const fn topic(name: &'static str, title: &'static str, pass: &'static str, run: Apply) -> Topic {
-    let pass = Pass { name: pass, run, subject: |study| Ok(study.with_nothing_ignored()) };
+    let pass = Pass {
+        name: pass,
+        run,
+        needs: Needs::Nothing,
+        subject: |study| Ok(study.with_nothing_ignored()),
+    };
     Topic::new(name, title, ABOUT, Kind::Pass(pass)).needing_values("SSA form").on_plain_code()
 }
 

@@ -9,8 +9,8 @@ use crate::ir::print::Printer;
 use crate::ir::{Action, BlockId, BlockSet, Log, Rewrite, Statement, Term, VarId, VarSet};
 use crate::lesson::engine::prose::{self, called, count};
 use crate::lesson::engine::{
-    About, Group, Kind, Line, Narration, Noun, Pass, Prose, Rewriting, SetView, Spotlight, Tone,
-    Topic, say,
+    About, Group, Kind, Line, Narration, Needs, Noun, Pass, Prose, Rewriting, SetView, Spotlight,
+    Tone, Topic, say,
 };
 use crate::study::Study;
 use crate::transform::ssa::SsaForm;
@@ -30,6 +30,7 @@ const ABOUT: About = About {
 
 const PASS: Pass = Pass {
     name: "unssa",
+    needs: Needs::Nothing,
     run: |study| {
         Ok(Box::new(Destruction {
             study: Rc::clone(study),
@@ -309,11 +310,7 @@ impl Rewriting for Destruction {
                 )),
             ),
             _ => Narration::new(
-                format!(
-                    "{} became {made} {}",
-                    count(phis, "phi"),
-                    prose::agree(made, "copy", "copies")
-                ),
+                format!("{} became {}", count(phis, "phi"), count(made, "copy")),
                 text,
             )
             .lighting(

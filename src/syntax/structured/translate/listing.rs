@@ -97,18 +97,24 @@ impl Translator<'_> {
     fn function_variables(&mut self) -> Variables {
         let parameters: Vec<_> =
             self.function.parameters.iter().map(|symbol| self.variables[symbol]).collect();
-        let floats = parameters
-            .iter()
-            .copied()
-            .filter(|&var| matches!(self.type_of(var), Some(Type::Float(_))))
-            .collect();
+        let declared = |is_of_kind: fn(&Type) -> bool| {
+            let is_so = |var: &_| self.type_of(*var).is_some_and(is_of_kind);
+            parameters.iter().copied().filter(is_so).collect()
+        };
+        let floats = declared(|ty| matches!(ty, Type::Float(_)));
+        let integers = declared(|ty| matches!(ty, Type::Integer(..)));
         let captured = match self.function.ending {
             Ending::ReturnNamed(symbol) if self.level < Level::Plain => {
                 [self.variables[&symbol]].into_iter().collect()
             }
             _ => Default::default(),
         };
-        Variables { floats, captured, ..std::mem::take(&mut self.scope).finish(parameters) }
+        Variables {
+            floats,
+            integers,
+            captured,
+            ..std::mem::take(&mut self.scope).finish(parameters)
+        }
     }
 
     /// For each line, and the end, the statement that control comes to there. Only three-address

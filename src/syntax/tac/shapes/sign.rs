@@ -37,7 +37,8 @@ fn place_length(body: Tokens) -> Option<usize> {
     if body[0].is("...") {
         return Some(1);
     }
-    let base = stars + if first.kind == Kind::Word { 1 } else { bracket_length(&body[stars..])? };
+    let is_single = first.kind == Kind::Word || stars > 0 && first.kind == Kind::Number;
+    let base = stars + if is_single { 1 } else { bracket_length(&body[stars..])? };
     let mut length = base;
     loop {
         length += match &body[length..] {

@@ -1,16 +1,19 @@
-//! Dead stores, removed round by round.
+//! Dead stores, removed round by round, and then the assignments to faint variables.
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::ir::{BitSet, BlockSet, Effects, Hazard, Log, Point, StmtId, Term, VarId};
-use crate::lesson::engine::prose::{count, place};
+use super::evidence::{assumption, lost_error, of_decision};
+use crate::dataflow::{Direction, Search};
+use crate::ir::{BitSet, BlockSet, Effects, Log, Point, StmtId, Term, VarId};
+use crate::lesson::engine::prose::{count, opening, place};
 use crate::lesson::engine::{
-    About, Group, Kind, Narration, Pass, Prompt, Prose, Rewriting, Spotlight, Topic, say,
+    About, Card, Group, Kind, Narration, Needs, PICK_A_LINE, Pass, Prompt, Prose, Rewriting,
+    Spotlight, Tone, Topic, say,
 };
 use crate::study::Study;
-use crate::transform::dce::{Dead, DeadStores, remove_dead_stores};
+use crate::transform::dce::{Dead, DeadStores, remove_dead_code, remove_dead_stores};
 
 pub const TOPIC: Topic =
     Topic::new("deadStores", "Dead stores", ABOUT, Kind::Pass(PASS)).on_three_address_code();
@@ -18,15 +21,17 @@ pub const TOPIC: Topic =
 const ABOUT: About = About {
     group: Group::Optimise,
     why: "An assignment that nothing reads can go, and may take others with it.",
-    keywords: "dead code elimination DCE useless assignments",
-    examples: &["never-live.tac"],
+    keywords: "dead code elimination DCE useless assignments faint variables",
+    examples: &["never-live.tac", "faint.tac"],
     terms: &[],
 };
 
 const PASS: Pass = Pass {
     name: "dce",
+    needs: Needs::Nothing,
     run: |study| {
-        let found = remove_dead_stores(&study.body, &study.at_exit)?;
+        let remove = if study.manner().has_values { remove_dead_code } else { remove_dead_stores };
+        let found = remove(&study.body, &study.at_exit)?;
         let rounds =
             found.rewrite.reasons.iter().map(|dead| (dead.statement, dead.round)).collect();
         Ok(Box::new(Removal { study: Rc::clone(study), found, rounds }))
@@ -40,8 +45,8 @@ const PURPOSE: &str = "A store is dead if its variable is not live after it. Rem
 struct Removal {
     study: Rc<Study>,
     found: DeadStores,
-    /// The round in which each statement is removed.
-    rounds: HashMap<StmtId, usize>,
+    /// The round in which each statement is removed, which is none for a faint one.
+    rounds: HashMap<StmtId, Option<usize>>,
 }
 
 impl Removal {
@@ -75,14 +80,19 @@ impl Removal {
         Some(readers.iter().collect())
     }
 
-    fn assumption(&self) -> Option<Prose> {
-        self.study.is_fragment().then(|| {
-            say!(
-                self.study,
-                "This program prints nothing, returns nothing and calls nothing, so every name but \
-                 temporaries is taken to be live at exit."
-            )
-        })
+    fn faint(&self, id: StmtId) -> Narration {
+        let (study, writes) = (&*self.study, self.study.body.effects(id).writes);
+        let readers = writes.iter().flat_map(|var| self.readers(id, var).unwrap_or_default());
+        let readers: Vec<_> =
+            readers.filter(|reader| self.rounds.get(reader) == Some(&None)).collect();
+        let text = say!(study, "{} writes {}, which is faint: no path leads from that value to output, a store, a test or the exit.", id, &writes)
+        .and(say!(study, "It is read by {}, whose own {result is|results are} faint.", readers.clone()));
+        let spotlight = Spotlight { evidence: readers, ..Spotlight::on(study.body.homes[id]) };
+        Narration::new(
+            opening(&format!("{} is faint", place(study, id))),
+            text.and(lost_error(study, id)),
+        )
+        .lighting(spotlight.meaning(Tone::Evidence, "its readers"))
     }
 }
 
@@ -96,17 +106,20 @@ impl Rewriting for Removal {
     }
 
     fn phase(&self, entry: usize) -> String {
-        format!("Round {}", self.found.rewrite.reasons[entry].round)
+        self.found.rewrite.reasons[entry]
+            .round
+            .map_or("Faint".into(), |round| format!("Round {round}"))
     }
 
     fn start(&self) -> Narration {
-        Narration::new(TOPIC.title, Prose::from(PURPOSE).and(self.assumption()))
+        Narration::new(TOPIC.title, Prose::from(PURPOSE).and(assumption(&self.study)))
     }
 
     fn step(&self, entries: Range<usize>) -> Narration {
         let (study, Dead { statement: id, round }) =
             (&*self.study, self.found.rewrite.reasons[entries.start]);
-        let Effects { writes, trap, .. } = study.body.effects(id);
+        let Some(round) = round else { return self.faint(id) };
+        let writes = study.body.effects(id).writes;
         let reason = if round == 1 {
             say!(
                 study,
@@ -117,8 +130,9 @@ impl Rewriting for Removal {
         } else {
             let only = writes.iter().next().filter(|_| writes.len() == 1);
             let mut readers = only.and_then(|var| self.readers(id, var)).unwrap_or_default();
-            readers
-                .retain(|reader| self.rounds.get(reader).is_some_and(|&earlier| earlier < round));
+            readers.retain(|reader| {
+                self.rounds.get(reader).is_some_and(|it| it.is_some_and(|earlier| earlier < round))
+            });
             say!(
                 study,
                 "{} writes {}, but that value was read only by {}, now gone.",
@@ -135,17 +149,7 @@ impl Rewriting for Removal {
                 )
             })
         };
-        let how = match trap {
-            Some(Hazard::Division) => "dividing by zero",
-            Some(Hazard::Load) => "loading from where there is no value",
-            Some(Hazard::Exception) => "raising an exception",
-            Some(Hazard::Conduct) | None => "",
-        };
-        let text = reason.and(say!(
-            study,
-            "If it would have stopped the run, by {}, that error goes with it.",
-            how
-        ));
+        let text = reason.and(lost_error(study, id));
         Narration::new(format!("Round {round}: {} is dead", place(study, id)), text)
             .lighting(Spotlight::on(study.body.homes[id]))
     }
@@ -166,11 +170,55 @@ impl Rewriting for Removal {
         let reads: Vec<_> =
             unset.iter().map(|(&var, &id)| say!(study, "{} at {}", var, id)).collect();
         let warning = say!(study, "Written somewhere, but may have no value when read: {}.", reads);
-        let rounds = removed.last().map(|last| format!(", in {}", count(last.round, "round")));
+        let faint = removed.iter().filter(|dead| dead.round.is_none()).count();
+        let rounds = removed.iter().filter_map(|dead| dead.round).max();
+        let title = count(removed.len() - faint, "dead store")
+            + &rounds.map(|rounds| format!(", in {}", count(rounds, "round"))).unwrap_or_default()
+            + &if faint > 0 { format!(", and {faint} faint") } else { String::new() };
         Narration::new(
-            count(removed.len(), "dead store") + &rounds.unwrap_or_default(),
-            Prose::from(PURPOSE).and(self.assumption()).and(kept).and(warning),
+            title,
+            Prose::from(PURPOSE).and(assumption(study)).and(kept).and(warning).and(PICK_A_LINE),
         )
+    }
+
+    fn is_optimisation(&self) -> bool {
+        true
+    }
+
+    fn why_not(&self, now: &Study, id: StmtId) -> Option<Card> {
+        let (body, after) = (&*now.body, now.body.before(id).next());
+        let Effects { writes, conduct, .. } = body.effects(id);
+        if writes.is_empty() || !conduct.is_pure() || body.statements[id].is_terminator() {
+            return Some(
+                say!(now, "{} is there for more than the variables that it writes.", id).into(),
+            );
+        }
+        let var = writes.within(&now.liveness().ok()?.at(after)).iter().next()?;
+        let search = Search::of(&now.cfg, after, Direction::Backward, |other| {
+            let Effects { reads, writes, .. } = body.effects(other);
+            reads.contains(var).then_some(true).or(writes.contains(var).then_some(false))
+        });
+        let exit =
+            search.decisions.iter().find(|it| it.statement.is_none() && now.at_exit.contains(var));
+        let read = search.decisions.iter().find(|it| it.holds && it.statement != Some(id));
+        Some(match (read, exit) {
+            (Some(read), _) => of_decision(
+                now,
+                say!(now, "{} may read the value that {} gives {}.", read.statement?, id, var),
+                read,
+            ),
+            (_, Some(exit)) => of_decision(
+                now,
+                say!(
+                    now,
+                    "The value that {} gives {} can last to the exit, where that is live.",
+                    id,
+                    var
+                ),
+                exit,
+            ),
+            _ => say!(now, "{} is live just after {}.", var, id).into(),
+        })
     }
 
     fn lacks(&self) -> Option<&'static str> {

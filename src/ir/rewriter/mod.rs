@@ -3,17 +3,18 @@
 //! A pass says why it is about to make some edits, and then makes them. Both are logged, so one
 //! lesson can replay any pass.
 
+mod blocks;
+
 use std::rc::Rc;
 
 use super::{
-    Action, BlockId, Body, Edit, Entry, Flow, Log, Namer, Point, Statement, StmtId, Target, Term,
-    VarId, Way,
+    Action, BlockId, Body, Edit, Entry, Evaluation, Log, Namer, Point, Statement, StmtId, Target,
+    Term, VarId,
 };
 use crate::limits::{Budget, Exceeded};
 
-/// A block for a jump goes below the first of so many blocks that nothing falls out of, or else at
-/// the end.
-const NEARBY: usize = 50;
+/// Analysing a statement afresh costs about as much as so many block visits.
+const VISITS_PER_STATEMENT: u64 = 10;
 
 /// Moving so many statements or operands aside counts as one visit.
 const MOVES_PER_VISIT: usize = 256;
@@ -23,6 +24,7 @@ const MOVES_PER_VISIT: usize = 256;
 pub struct Rewriter<R> {
     log: Log,
     reasons: Vec<R>,
+    rounds: Vec<usize>,
     variable_names: Namer,
     block_names: Namer,
     last_block: Option<BlockId>,
@@ -38,6 +40,15 @@ pub struct Rewrite<R> {
     pub log: Log,
     /// The reason for each entry of the log.
     pub reasons: Vec<R>,
+    /// The entry at which each round starts, if the pass goes in rounds.
+    rounds: Vec<usize>,
+}
+
+impl<R> Rewrite<R> {
+    /// The round that an entry is in, counted from 1.
+    pub fn round_of(&self, entry: usize) -> usize {
+        self.rounds.partition_point(|&start| start <= entry)
+    }
 }
 
 impl<R> Rewriter<R> {
@@ -52,6 +63,7 @@ impl<R> Rewriter<R> {
         Self {
             log: Log { before, after, edits: Vec::new(), entries: Vec::new() },
             reasons: Vec::new(),
+            rounds: Vec::new(),
             variable_names: Namer::avoiding(body.variables.names.iter().cloned()),
             block_names: Namer::avoiding(block_names),
             last_block: body.layout().last(),
@@ -77,7 +89,26 @@ impl<R> Rewriter<R> {
 
     /// All that was done.
     pub fn finish(self) -> Result<Rewrite<R>, Exceeded> {
-        self.outcome.map(|()| Rewrite { log: self.log, reasons: self.reasons })
+        self.outcome.map(|()| Rewrite { log: self.log, reasons: self.reasons, rounds: self.rounds })
+    }
+
+    /// Starts a round, and gives the body for it to analyse.
+    pub fn round(&mut self) -> Result<Rc<Body>, Exceeded> {
+        self.look_at(self.body().statements.len())?;
+        if self.rounds.last() != Some(&self.reasons.len()) {
+            self.rounds.push(self.reasons.len());
+        }
+        Ok(Rc::clone(self.body()))
+    }
+
+    /// Whether it has made an edit since `body` was [its own](Self::body).
+    pub fn has_changed(&self, body: &Rc<Body>) -> bool {
+        !Rc::ptr_eq(self.body(), body)
+    }
+
+    /// Accounts for analysing so many statements.
+    pub fn look_at(&mut self, statements: usize) -> Result<(), Exceeded> {
+        self.outcome.and_then(|()| self.budget.visits(statements as u64 * VISITS_PER_STATEMENT))
     }
 
     /// Adds a variable called `name`, or something like it if that is taken.
@@ -109,6 +140,19 @@ impl<R> Rewriter<R> {
         }
     }
 
+    /// Makes a statement read `by` for an expression. See [`Evaluation::substituted`].
+    pub fn substitute(&mut self, id: StmtId, part: &[Term], by: &Term) {
+        let Body { statements, variables, .. } = &**self.body();
+        let terms = Evaluation::of(&statements[id]).substituted(part, by, variables);
+        self.update(id, |statement| statement.set_terms(&terms));
+    }
+
+    /// Adds a statement just before another.
+    pub fn insert_before(&mut self, id: StmtId, statement: Statement) -> StmtId {
+        self.charge_for(self.body().code(self.body().homes[id]).len());
+        self.insert(self.body().before(id), statement)
+    }
+
     /// Gives a phi its operand for when control comes `from` a block or from the entry.
     pub fn set_operand(&mut self, phi: StmtId, from: Option<BlockId>, value: Term) {
         self.edit(Edit::SetOperand(phi, from, Some(value)));
@@ -117,33 +161,6 @@ impl<R> Rewriter<R> {
     /// Takes a statement out.
     pub fn remove(&mut self, id: StmtId) {
         self.edit(Edit::Remove(id));
-    }
-
-    /// Puts a new block on a way out. The phis at its end take their operands from there instead.
-    pub fn split(&mut self, Way { from, target }: Way) -> BlockId {
-        let Some(index) = target else {
-            let to = self.body().blocks[from].next;
-            let new = self.add_block(Some(from), to);
-            self.edit(Edit::Redirect(from, Target::At(new)));
-            self.hand_over_operands(to, Some(from), new);
-            return new;
-        };
-        let jump = self.body().terminator(from).expect("a way by a target has a jump");
-        let to = *self.body().flow(from).targets().nth(index).expect("the jump has that target");
-        let new = self.add_block(self.dead_end_near(from), to);
-        self.insert(Point::top(new), Flow::Goto(to));
-        self.charge_for(self.body().flow(from).targets().count() * MOVES_PER_VISIT);
-        self.edit(Edit::Retarget(jump, index, Target::At(new)));
-        self.hand_over_operands(to, Some(from), new);
-        new
-    }
-
-    /// Puts a new block on the way into the function.
-    pub fn split_entry(&mut self) -> BlockId {
-        let to = self.body().first.map_or(Target::Exit, Target::At);
-        let new = self.add_block(None, to);
-        self.hand_over_operands(to, None, new);
-        new
     }
 
     fn enter(&mut self, reason: R, continues: bool) -> Result<&mut Self, Exceeded> {
@@ -159,6 +176,7 @@ impl<R> Rewriter<R> {
         let mut bytes = 3 * size_of::<Edit>();
         if let Edit::Insert(.., statement) | Edit::Replace(_, statement) = &edit {
             bytes += statement.flow.targets().count() * size_of::<Target>();
+            bytes += statement.terms().count() * size_of::<Term>();
             if let Action::Phi(_, operands) = &statement.action {
                 bytes += 2 * size_of_val(&operands[..]);
             }
@@ -177,37 +195,5 @@ impl<R> Rewriter<R> {
     fn name_variable(&mut self, name: Rc<str>) -> VarId {
         self.edit(Edit::AddVariable(name));
         self.body().variables.names.last_idx()
-    }
-
-    fn add_block(&mut self, above: Option<BlockId>, next: Target) -> BlockId {
-        let (id, name) = (self.body().blocks.next_idx(), self.block_names.numbered("B"));
-        self.edit(Edit::AddBlock(name, above, next));
-        if above == self.last_block {
-            self.last_block = Some(id);
-        }
-        id
-    }
-
-    /// A block below which another can go without a jump having to be added round it.
-    fn dead_end_near(&self, start: BlockId) -> Option<BlockId> {
-        let body = self.body();
-        let onward = std::iter::successors(Some(start), |&block| body.blocks[block].below);
-        onward.take(NEARBY).find(|&block| !body.flow(block).falls_through()).or(self.last_block)
-    }
-
-    /// Gives the phis at `to` the same operands for `new` as for `old`, which loses them unless it
-    /// still leads there.
-    fn hand_over_operands(&mut self, to: Target, old: Option<BlockId>, new: BlockId) {
-        let (Target::At(block), body) = (to, self.body()) else { return };
-        let still_leads = old.is_some_and(|old| body.successors(old).any(|target| target == to));
-        let operands =
-            body.entering(block, old).filter_map(|(phi, _, value)| Some((phi, value?.clone())));
-        for (phi, value) in operands.collect::<Vec<_>>() {
-            self.set_operand(phi, Some(new), value);
-            if !still_leads {
-                self.charge_for(self.body().blocks.len());
-                self.edit(Edit::SetOperand(phi, old, None));
-            }
-        }
     }
 }

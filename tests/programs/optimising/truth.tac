@@ -1,0 +1,2 @@
+x = a < b
+println(x * 1)

@@ -1,0 +1,6 @@
+    if early == 0 goto late
+    x = a + b
+    print x
+late:
+    y = a + b
+    print y
