@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 use serde::Serialize;
+use smallvec::SmallVec;
 use tsify::Tsify;
 
 use super::{EdgeId, postorder};
@@ -27,9 +28,9 @@ pub struct Cfg {
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     /// The edges into it.
-    pub incoming: Vec<EdgeId>,
+    pub incoming: SmallVec<[EdgeId; 4]>,
     /// The edges out of it.
-    pub outgoing: Vec<EdgeId>,
+    pub outgoing: SmallVec<[EdgeId; 4]>,
     /// The ways in which it leaves the function. These make no edge.
     pub exits: Vec<Departure>,
     /// Whether a path from the entry reaches it.

@@ -111,20 +111,23 @@ impl<'a, A: Analysis> Solver<'a, A> {
 
     fn meet(&self, block: BlockId) -> A::Fact {
         let is_boundary = self.direction.is_boundary(self.cfg, block);
-        let mut fact = if is_boundary { self.analysis.boundary() } else { self.analysis.initial() };
+        let mut fact = is_boundary.then(|| self.analysis.boundary());
+        let mut add = |edge, source, side| {
+            let arriving = self.analysis.cross(edge, self.trace.result(source, side));
+            match &mut fact {
+                Some(fact) => self.analysis.meet(fact, &arriving),
+                None => fact = Some(arriving.into_owned()),
+            }
+        };
         for (edge, source) in self.direction.sources(self.cfg, block) {
-            let arriving = self.trace.result(source, self.direction.transfer_side());
-            self.analysis.meet(&mut fact, &self.analysis.cross(edge, arriving));
+            add(edge, source, self.direction.transfer_side());
             if self.direction == Direction::Forward
                 && self.analysis.leaves_early(&self.cfg.edges[edge])
             {
-                self.analysis.meet(
-                    &mut fact,
-                    &self.analysis.cross(edge, self.trace.result(source, Side::In)),
-                );
+                add(edge, source, Side::In);
             }
         }
-        fact
+        fact.unwrap_or_else(|| self.analysis.initial())
     }
 
     fn transfer(&self, block: BlockId) -> A::Fact {

@@ -166,7 +166,7 @@ impl<I: Idx> BitSet<I> {
         if self.is_empty() {
             return self.clone_from(other);
         }
-        let mut missing = Vec::new();
+        let mut missing = SmallVec::<[(usize, Word); 4]>::new();
         let mut emptied = false;
         for &word in &other.words {
             match self.find(word.position) {
@@ -174,17 +174,23 @@ impl<I: Idx> BitSet<I> {
                     self.words[at].bits = combine(self.words[at].bits, word.bits);
                     emptied |= self.words[at].bits == 0;
                 }
-                Err(_) => missing.push(word),
+                Err(at) => missing.push((at, word)),
             }
         }
+        self.insert_words(&missing);
         if emptied {
             self.words.retain(|word| word.bits != 0);
         }
-        if !missing.is_empty() {
-            self.words.reserve_exact(missing.len());
-            self.words.extend(missing);
-            // The standard sort merges two sorted runs in linear time.
-            self.words.sort_by_key(|word| word.position);
+    }
+
+    /// Puts each word before the one that is now at its index. No word moves more than once.
+    fn insert_words(&mut self, new: &[(usize, Word)]) {
+        let mut end = self.words.len();
+        self.words.reserve_exact(new.len());
+        self.words.extend(new.iter().map(|&(_, word)| word));
+        for (earlier, &(at, word)) in new.iter().enumerate().rev() {
+            self.words.copy_within(at..end, at + earlier + 1);
+            (self.words[at + earlier], end) = (word, at);
         }
     }
 

@@ -27,6 +27,9 @@ pub const BLOCKS: Topic = blocks::TOPIC;
 /// The topic that is shown first.
 pub const LIVENESS: Topic = liveness::TOPIC;
 
+/// The topic whose strip of passes makes the versions that the others can show.
+pub const PIPELINE: Topic = pipeline::TOPIC;
+
 /// The passes that are applied unless others are named.
 ///
 /// None of them makes a run evaluate more operations. `licm` can take invariants out of a `while`
@@ -73,7 +76,7 @@ const ALL: &[Topic] = &[
     licm::TOPIC,
     strength::TOPIC,
     pre::TOPIC,
-    pipeline::TOPIC,
+    PIPELINE,
     compare::TOPIC,
     ranges::TOPIC,
     colouring::TOPIC,
@@ -130,6 +133,8 @@ pub struct TopicEntry {
     pub flows: Option<Direction>,
     /// Whether `dataflow` takes it.
     pub is_analysis: bool,
+    /// Whether it is the [`PIPELINE`].
+    pub is_pipeline: bool,
     /// What `optimize` calls it, if it is a pass.
     pub pass: Option<&'static str>,
 }
@@ -138,7 +143,8 @@ pub struct TopicEntry {
 pub fn entries() -> Vec<TopicEntry> {
     let entry = |topic @ &Topic { name, title, about, stages, flows, .. }: &Topic| {
         let pass = topic.pass().map(|pass| pass.name);
-        TopicEntry { name, title, about, stages, flows, is_analysis: topic.is_analysis(), pass }
+        let (is_analysis, is_pipeline) = (topic.is_analysis(), name == PIPELINE.name);
+        TopicEntry { name, title, about, stages, flows, is_analysis, is_pipeline, pass }
     };
     TOPICS.iter().map(entry).collect()
 }
@@ -178,7 +184,7 @@ impl Syllabus {
         &self,
         study: &Rc<Study>,
     ) -> Result<(Rc<Study>, Option<&'static str>), Refusal> {
-        let is_pipeline = self.topic.as_deref() == Some(pipeline::NAME);
+        let is_pipeline = self.topic.as_deref() == Some(PIPELINE.name);
         if !Edition::Full.is_here() || self.version == 0 || self.stage.is_some() || is_pipeline {
             return Ok((Rc::clone(study), None));
         }

@@ -22,10 +22,13 @@ pub enum Outcome {
     Left,
     Right,
     Zero,
-    LeftSquared,
 }
 
 impl Law {
+    /// The one identity that makes a new operation. Its outcome is then multiplied by itself.
+    pub const SQUARE: Self =
+        Self { text: "x ^ 2 = x * x", gives: Outcome::Left, limit: Kind::Integer };
+
     /// The identity for `op`, given those of its operands that are constants, and whether the two
     /// `are_same`. Adding 0 changes the float −0.0, so that is left in a program that has floats.
     pub fn of(op: BinaryOp, operands: [Option<&Constant>; 2], are_same: bool) -> Option<Self> {
@@ -43,7 +46,7 @@ impl Law {
             (Multiply, [_, Some(0)]) => ("x * 0 = 0", Zero, Kind::Integer),
             (Multiply, [Some(0), _]) => ("0 * x = 0", Zero, Kind::Integer),
             (Subtract, _) if are_same => ("x - x = 0", Zero, Kind::Integer),
-            (Power, [_, Some(2)]) => ("x ^ 2 = x * x", LeftSquared, Kind::Integer),
+
             _ => return None,
         };
         Some(Self { text, gives, limit })

@@ -108,7 +108,7 @@ impl<'a> Tidier<'a> {
                 let Some(to) = passes_on(body, idle).filter(|_| idle != block) else { continue };
                 // Falling through to a jump takes no more jumps than making that jump here.
                 let is_worthwhile = way.target.is_some()
-                    || body.terminator(idle).is_none() && self.cfg.ways_in(idle) == 1
+                    || body.terminator(idle).is_none()
                     || has_harmless_test(body, block) && body.flow(block).targets().eq([&to]);
                 if is_worthwhile {
                     self.rewriter.step(Reason::Bypass(block, idle))?.lead(way, to);

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::rounds::until_stable;
 use crate::cfg::Cfg;
 use crate::dataflow::{
-    Assignments, Direction, Effect, Expressions, FactId, FactSet, Meet, Problem, Search, Strategy,
+    Assignments, Direction, Effect, Expressions, FactId, FactSet, GenKill, Meet, Problem, Search,
+    Solution, Strategy,
 };
 use crate::ir::{BitSet, Body, Expr, Point, Rewrite, Rewriter, Statement, StmtId, Term, VarId};
 use crate::limits::{Budget, Exceeded};
@@ -41,6 +42,9 @@ pub fn eliminate_common_subexpressions(body: &Rc<Body>) -> Result<Rewrite<Reason
 fn round(cfg: &Rc<Cfg>, rewriter: &mut Rewriter<Reason>) -> Result<(), Exceeded> {
     let expressions = Rc::new(recurring(cfg));
     let repeats = repeats(cfg, &expressions)?;
+    if repeats.is_empty() {
+        return Ok(());
+    }
     let mut repeating: FxHashMap<&Expr, BitSet<StmtId>> = FxHashMap::default();
     for Repeat { statement, expression, .. } in &repeats {
         repeating.entry(&expressions.all[*expression]).or_default().insert(*statement);
@@ -86,8 +90,11 @@ fn recurring(cfg: &Cfg) -> Expressions {
     Expressions::movable(cfg, |expression| counts[expression] > 1)
 }
 
-/// Every repeat, from top to bottom. Within a statement, the longest comes first.
-fn repeats(cfg: &Rc<Cfg>, expressions: &Rc<Expressions>) -> Result<Vec<Repeat>, Exceeded> {
+/// Where some `expressions` are available. Code that cannot run has no say in it.
+pub fn available(
+    cfg: &Rc<Cfg>,
+    expressions: &Rc<Expressions>,
+) -> Result<Solution<GenKill<FactId>>, Exceeded> {
     let (graph, all) = (Rc::clone(cfg), Rc::clone(expressions));
     let of_statement = move |id| match graph.reaches(id) {
         true => {
@@ -98,7 +105,12 @@ fn repeats(cfg: &Rc<Cfg>, expressions: &Rc<Expressions>) -> Result<Vec<Repeat>, 
     };
     let universe = expressions.all.indices().collect();
     let problem = Problem::new(Direction::Forward, Meet::Intersection, universe, of_statement);
-    let available = problem.solve(cfg, Strategy::default(), &mut Budget::default())?;
+    problem.solve(cfg, Strategy::default(), &mut Budget::default())
+}
+
+/// Every repeat, from top to bottom. Within a statement, the longest comes first.
+fn repeats(cfg: &Rc<Cfg>, expressions: &Rc<Expressions>) -> Result<Vec<Repeat>, Exceeded> {
+    let available = available(cfg, expressions)?;
     let (mut cursor, mut repeats) = (available.cursor(), Vec::new());
     for (at, statement) in cfg.downward().into_iter().flat_map(|block| cfg.body.walk(block)) {
         let computed = expressions.computed_by(statement);

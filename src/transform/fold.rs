@@ -146,12 +146,12 @@ impl Folder<'_> {
             self.grounds.laws.push((law, widest));
             match law.gives {
                 _ if widest > law.limit => self.terms.push(term.clone()),
-                Outcome::Left => self.terms.truncate(middle),
-                Outcome::Right => drop(self.terms.drain(start..middle)),
-                Outcome::LeftSquared => {
+                _ if law == Law::SQUARE => {
                     self.terms[middle] = self.terms[start].clone();
                     self.terms.push(Term::Binary(BinaryOp::Multiply));
                 }
+                Outcome::Left => self.terms.truncate(middle),
+                Outcome::Right => drop(self.terms.drain(start..middle)),
                 Outcome::Zero => {
                     drop(self.terms.splice(start.., [Term::Constant(Constant::Integer(0))]))
                 }
@@ -169,6 +169,9 @@ impl Folder<'_> {
         let constants = [left, right].map(|terms| terms[0].constant().filter(|_| terms.len() == 1));
         let are_lone =
             self.terms[start..].iter().all(|it| it.var().is_some() || it.constant().is_some());
+        if op == BinaryOp::Power && constants[1] == Some(&Constant::Integer(2)) {
+            return are_lone.then_some(Law::SQUARE);
+        }
         let law = Law::of(op, constants, are_lone && left == right)?;
         (matches!(law.gives, Outcome::Left | Outcome::Right) || are_lone).then_some(law)
     }

@@ -3,7 +3,7 @@ import { expect, test } from "./app.js";
 const REPEATS =
   "t1 = 4 * i\nx = a[t1]\nif x < top goto L\nt2 = 4 * i\na[t2] = top\nL: y = a[t1]\nreturn y";
 const strip = (page) => page.getByRole("region", { name: "Pipeline" });
-const passes = (page) => strip(page).locator(".pass");
+const passes = (page) => strip(page).locator("li + li .pass");
 
 test("a step strikes out the old line and lights its reason, and a line says why not", async ({
   app,
@@ -66,7 +66,11 @@ test("passes are added, moved and removed, and a link holds them and the version
   await expect(passes(page)).toHaveText(["cse 1", "copy 1", "dce 1"]);
   await app.click("dce 1", "Remove it", "cse 1", "Go to its first rewrite");
   await expect(app.title).toHaveText("Common subexpressions: Line 4 need not compute 4 * i again");
-  await app.expectAccessible();
+  await expect(app.story).toContainText("available here");
+await app.click("Your program");
+await expect(app.title).toHaveText("Pipeline");
+await app.click("cse 1", "Go to its first rewrite");
+await app.expectAccessible();
 
   await app.click("Study this version");
   await app.topic("Reaching definitions");

@@ -7,6 +7,7 @@
 
 mod card;
 mod claim;
+mod controls;
 mod dataflow;
 mod figure;
 mod fit;
@@ -15,6 +16,7 @@ mod player;
 pub mod prose;
 mod rewriting;
 mod set;
+mod spotlight;
 mod table;
 mod timeline;
 mod topic;
@@ -30,6 +32,7 @@ use crate::study::Study;
 pub(crate) use self::card::{block_card, extent};
 pub(crate) use self::claim::say;
 pub use self::claim::{Claim, Mention, Noun, Prose};
+pub use self::controls::{Prompt, Strip, StripPass};
 pub use self::dataflow::Solved;
 pub(crate) use self::dataflow::{DataFlow, Subject, Terms};
 pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle, Prominence};
@@ -37,14 +40,15 @@ pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::rewriting::Rewriting;
 pub(crate) use self::rewriting::{Explained, LONGEST_CAPTION, Optimisation, PICK_A_LINE, Replay};
 pub use self::set::{Member, Naming, SetView};
+pub use self::spotlight::{Absent, Spotlight, Tone};
 pub use self::table::{Bar, Cell, Column, Row, Table, TableKind, Window};
 pub use self::timeline::{Segment, timeline};
 pub use self::topic::{
     About, Apply, Group, Kind, Needs, Notation, Open, Pass, Stage, Syllabus, Topic,
 };
 pub use self::view::{
-    Absent, Card, CardLine, Content, Equality, Item, Line, Link, Narration, OrderCost, Output,
-    Prompt, Region, Room, Selection, Spotlight, Strip, StripPass, Tone,
+    Card, CardLine, Content, Equality, Item, Line, Link, Narration, OrderCost, Output, Region,
+    Room, Selection,
 };
 pub use self::width::columns;
 /// A sequence of steps about one function.

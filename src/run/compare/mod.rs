@@ -126,6 +126,15 @@ impl Comparison {
         Ok(Self { trials, difference: None })
     }
 
+    /// Whether the programs agree, unless the runs do not say: none came to its end, or on some input
+    /// only the first did.
+    pub fn agrees(&self) -> Option<bool> {
+        match self.difference {
+            Some(_) => Some(false),
+            None => (self.counts()[0] > 0 && self.outlasted().count() == 0).then_some(true),
+        }
+    }
+
     /// The inputs on which only the first program came to its end.
     pub fn outlasted(&self) -> impl Iterator<Item = &Trial> {
         self.trials.iter().filter(|it| it.verdict == Verdict::Outlasts)

@@ -231,11 +231,8 @@ impl Builder<'_> {
         let nodes = [left, right].map(|node| &self.dag.nodes[node]);
         let law = Law::of(op, nodes.map(Node::constant), left == right)?;
         let computes = |piece: &Piece| matches!(piece, Piece::Term(term, _) if term.arity() > 0 || !term.is_understood());
-        let is_at_hand = match law.gives {
-            Outcome::Left | Outcome::Right => true,
-            Outcome::Zero => !self.line.pieces[start..].iter().any(computes),
-            Outcome::LeftSquared => false,
-        };
+        let is_at_hand =
+            law.gives != Outcome::Zero || !self.line.pieces[start..].iter().any(computes);
         is_at_hand.then_some((law, nodes[0].kind.max(nodes[1].kind)))
     }
 
@@ -245,7 +242,6 @@ impl Builder<'_> {
             Outcome::Left => (middle..self.line.pieces.len(), left),
             Outcome::Right => (start..middle, right),
             Outcome::Zero => return self.constant(Constant::Integer(0), start),
-            Outcome::LeftSquared => unreachable!("a square is no value that is at hand"),
         };
         self.line.pieces.drain(dropped);
         node

@@ -231,7 +231,7 @@ pub fn combine(left: &Expr, op: BinaryOp, right: &Expr) -> Expr {
         Some(Outcome::Left) => left.clone(),
         Some(Outcome::Right) => right.clone(),
         Some(Outcome::Zero) => 0.into(),
-        Some(Outcome::LeftSquared) | None => whole,
+        None => whole,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Small cases whose answers are known.
 
 use serde_json::json;
+use tacflow::lesson::{Equality, Item, Moment, Syllabus, registry};
 use tacflow::output::program;
 use tacflow::output::report::DagReport;
 
@@ -186,4 +187,33 @@ fn a_pass_converts_a_function_that_is_not_in_its_form() {
         !optimized("L: x = phi(entry: 0, L: y)\ny = x + 1\nif y < 9 goto L\nprint y", "rotate")
             .contains("phi")
     );
+}
+
+#[test]
+fn a_step_shows_the_sets_that_it_rests_on() {
+    let sets = |text: &str, topic: &str, step: u64| {
+        let lesson = Syllabus::of(registry::topic(topic).unwrap()).open(&study(text)).unwrap();
+        let written = |item: &Item| match item {
+            Item::Text(text) => text.clone(),
+            Item::Set(set) => {
+                format!(
+                    "{{{}}}",
+                    set.members.iter().map(|it| &*it.text).collect::<Vec<_>>().join(" ")
+                )
+            }
+        };
+        let lines = lesson.narrate(&Moment::Step(step, None)).equation;
+        let line = |it: &Equality| {
+            format!("{} = {}", it.left, it.right.iter().map(written).collect::<String>())
+        };
+        lines.iter().map(line).collect::<Vec<_>>()
+    };
+    let text = "t = 4 * i; x = a[t]; y = x; if x goto L; a[0] = 1; L: u = 4 * i; k = 2; print k, y";
+    assert_eq!(
+        sets(text, "cse", 0),
+        ["in(B2) = out(B0) ∩ out(B1)", " = {4*i a[t]} ∩ {4*i}", "available here = {4*i}"]
+    );
+    assert_eq!(sets(text, "copy", 0)[2], "available here = {y=x}");
+    assert_eq!(sets(text, "fold", 0), ["known here = {k=2}"]);
+    assert_eq!(sets(text, "deadStores", 0), ["live after it = {y}"]);
 }

@@ -9,14 +9,14 @@ import { Client, type Outcome } from "../engine/client";
 import { Inputs } from "../explain/Prompt";
 import { Printed } from "../explain/Story";
 import { isRunOpen } from "../state/panes";
-import { changeSyllabus, program, syllabus } from "../state/store";
+import { changeSyllabus, program, syllabus, topic } from "../state/store";
 
 const inputs = computed(() => syllabus.value.inputs);
 
 /** The version of the pipeline's that is on show, as JSON, so that the same one is not asked for twice. */
 const shown = computed(() => {
-  const { topic, passes, repeats, version } = syllabus.value;
-  return JSON.stringify(topic === "pipeline" || !version ? {} : { passes, repeats, version });
+  const { passes, repeats, version } = syllabus.value;
+return JSON.stringify(topic.value.isPipeline || !version ? {} : { passes, repeats, version });
 });
 
 export function RunDrawer(): VNode {

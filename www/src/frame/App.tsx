@@ -51,7 +51,7 @@ export function App(): VNode {
       >
         <div class="notices">
           <Notices />
-          {topic.value.name === "pipeline" && <Strip />}
+          {topic.value.isPipeline && <Strip />}
         </div>
         <nav class="tabs pane-tabs" aria-label="Panes">
           {tabs.map(([value, label]) => (

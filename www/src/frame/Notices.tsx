@@ -15,6 +15,7 @@ import {
   syllabus,
   topic,
 } from "../state/store";
+import { PIPELINE } from "../state/topics";
 
 export function Notices(): VNode {
   const dismiss = (): void => {
@@ -32,7 +33,7 @@ export function Notices(): VNode {
         />
       )}
       <FromLink key={current.value.id} />
-      {topic.value.name !== "pipeline" && syllabus.value.version > 0 && <Version />}
+      {!topic.value.isPipeline && syllabus.value.version > 0 && <Version />}
       {notice.value && <Banner notice={notice.value} dismiss={dismiss} />}
     </div>
   );
@@ -43,7 +44,7 @@ function Version(): VNode {
   const pass = lesson.value?.version;
   const text = `This is your program as the pipeline leaves it${pass ? ` after ${pass}` : ""}. Its lines are numbered in the graph.`;
   const actions = [
-    { name: "Back to the pipeline", run: () => changeSyllabus({ topic: "pipeline", version: 0 }) },
+    { name: "Back to the pipeline", run: () => changeSyllabus({ topic: PIPELINE?.name, version: 0 }) },
     { name: "Study the original", run: () => changeSyllabus({ version: 0 }) },
   ];
   return <Banner notice={{ text, actions }} />;

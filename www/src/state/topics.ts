@@ -9,6 +9,8 @@ export function topicOf(name: string): TopicEntry {
   return topic;
 }
 
+export const PIPELINE: TopicEntry | undefined = catalogue.topics.find((each) => each.isPipeline);
+
 /** The topic so many places on from `topic`, in the order of a course. */
 export function neighbour(topic: TopicEntry, places: number): TopicEntry | undefined {
   return catalogue.topics[catalogue.topics.indexOf(topic) + places];

@@ -16,8 +16,8 @@ use std::rc::Rc;
 use self::history::History;
 use self::rewind::Rewind;
 use super::{
-    Card, Column, Content, Figure, Lesson, Line, Link, Moment, Narration, Phases, Prompt, Room,
-    Row, Selection, Spotlight, Table, Tone, Window, block_card, prose,
+    Card, Column, Content, Equality, Figure, Lesson, Line, Link, Moment, Narration, Phases, Prompt,
+    Room, Row, Selection, Spotlight, Table, Tone, Window, block_card, prose,
 };
 use crate::ir::print::shortened;
 use crate::ir::{BlockId, Body, Edit, Log, StmtId};
@@ -28,6 +28,8 @@ const MOST_PHASES: usize = 6;
 /// The table cuts a statement off after so many characters.
 const LONGEST_QUOTED: usize = 40;
 
+/// In a function of more statements, a step does not show the sets that it rests on.
+const MOST_ANALYSED: usize = 2000;
 /// The tag of a block that is gone.
 const REMOVED: &str = "removed";
 
@@ -50,6 +52,11 @@ pub trait Rewriting {
 
     /// What to say of a whole step, or of one entry of it.
     fn step(&self, entries: Range<usize>) -> Narration;
+
+    /// The sets that an entry rests on, in the function as it is just before that.
+    fn facts(&self, _now: &Study, _entry: usize) -> Option<Vec<Equality>> {
+        None
+    }
 
     /// What to ask a class before an entry is shown.
     fn question(&self, entry: usize) -> Narration;
@@ -225,8 +232,15 @@ impl Lesson for Replay {
         let mut narration = match moment {
             Moment::Start => self.pass.start(),
             Moment::Answer => self.pass.answer(),
-            _ => self.pass.step(news),
+            _ => self.pass.step(news.clone()),
         };
+        if moment.step().is_some()
+            && self.picks_lines()
+            && log.after.statements.len() <= MOST_ANALYSED
+        {
+            let now = self.rewind.to(self.pass.study(), log, edits.start);
+            narration.equation.extend(self.pass.facts(&now, news.start).unwrap_or_default());
+        }
         let removed = log.edits[..edits.end].iter().filter(|edit| matches!(edit, Edit::Remove(_)));
         narration.spotlight.struck = removed.filter_map(Edit::statement).collect();
         narration.spotlight.absent = self.history.absent(edits.end);

@@ -13,8 +13,8 @@ use crate::ir::print::Printer;
 use crate::ir::{Action, BitSet, Edit, Log, Rewrite, Statement, StmtId};
 use crate::lesson::engine::prose::{self, count};
 use crate::lesson::engine::{
-    Card, Figure, Moment, Narration, Noun, Prompt, Prose, Room, Selection, Spotlight, Table,
-    Window, say,
+    Card, Equality, Figure, Moment, Narration, Noun, Prompt, Prose, Room, Selection, Spotlight,
+    Table, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -50,6 +50,11 @@ pub trait Optimisation: Sized + 'static {
 
     /// What keeps it from changing a statement that can run, if anything does.
     fn why_not(&self, now: &Study, id: StmtId) -> Option<Card>;
+
+    /// See [`Rewriting::facts`].
+    fn facts(&self, _now: &Study, _entry: usize) -> Option<Vec<Equality>> {
+        None
+    }
 
     /// See [`Rewriting::phase`].
     fn phase(&self, entry: usize) -> String {
@@ -192,6 +197,10 @@ impl<T: Optimisation> Rewriting for Explained<T> {
         narration.text = narration.text.and(self.changes(&now, &log.edits[edits]));
         narration.spotlight.faint = self.pass.faint_edges(&self.study, entries.end);
         narration
+    }
+
+    fn facts(&self, now: &Study, entry: usize) -> Option<Vec<Equality>> {
+        self.pass.facts(now, entry)
     }
 
     fn question(&self, _entry: usize) -> Narration {

@@ -1,11 +1,14 @@
 //! Copy propagation.
 
 use super::evidence::{self, along, change, citing, last_writes, of_decision};
+use super::facts::{self, Names};
 use super::fold::unwritten;
 use crate::dataflow::{Assignments, Direction, Search};
-use crate::ir::{Action, Effects, Point, Rewrite, StmtId, Term, VarId};
-use crate::lesson::engine::prose::{opening, place};
-use crate::lesson::engine::{About, Card, Group, Narration, Needs, Optimisation, Topic, say};
+use crate::ir::{Action, Effects, Expr, Point, Rewrite, StmtId, Term, VarId};
+use crate::lesson::engine::prose::{code, opening, place};
+use crate::lesson::engine::{
+    About, Card, Equality, Group, Narration, Needs, Optimisation, Topic, say,
+};
 use crate::limits::Exceeded;
 use crate::study::Study;
 use crate::transform::copy::{Reason, propagate_copies, readable};
@@ -76,6 +79,20 @@ impl Optimisation for Rewrite<Reason> {
                 Narration::new(opening(&title), text).lighting(along(now, reader, &search, &fact))
             }
         }
+    }
+
+    fn facts(&self, now: &Study, entry: usize) -> Option<Vec<Equality>> {
+        let Reason::Propagate { at, .. } = self.reasons[entry] else { return None };
+        let copies = Assignments::of(&now.cfg, |value| value.as_var().is_some()).ok()?;
+        let name = |(var, value): &(VarId, Expr)| {
+            format!("{}={}", &now.body.variables[*var], code(now, &value.terms)).into()
+        };
+        Some(facts::available(
+            now,
+            &copies.solution,
+            &Names(copies.all.iter().map(name).collect()),
+            at,
+        ))
     }
 
     fn why_not(&self, now: &Study, id: StmtId) -> Option<Card> {

@@ -1,14 +1,16 @@
 //! Global common subexpressions.
 
 use super::evidence::{self, availability, held, not_available};
+use super::facts::{self, Names};
+use crate::dataflow::Expressions;
 use crate::ir::{Expr, Rewrite, StmtId, VarId};
 use crate::lesson::engine::prose::{code, opening, place};
 use crate::lesson::engine::{
-    About, Card, Group, Narration, Needs, Optimisation, Spotlight, Topic, say,
+    About, Card, Equality, Group, Narration, Needs, Optimisation, Spotlight, Topic, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
-use crate::transform::cse::{Reason, eliminate_common_subexpressions};
+use crate::transform::cse::{Reason, available, eliminate_common_subexpressions};
 
 pub const TOPIC: Topic = super::topic::<Rewrite<Reason>>("cse", ABOUT, Needs::Nothing);
 
@@ -55,6 +57,14 @@ impl Optimisation for Rewrite<Reason> {
                     .lighting(spotlight)
             }
         }
+    }
+
+    fn facts(&self, now: &Study, entry: usize) -> Option<Vec<Equality>> {
+        let (Reason::Reuse(id, ..) | Reason::Keep(id, ..)) = self.reasons[entry];
+        let expressions = Expressions::movable(&now.cfg, |_| true).into();
+        let solution = available(&now.cfg, &expressions).ok()?;
+        let names = Names(expressions.names().into_iter().map(|it| it.name).collect());
+        Some(facts::available(now, &solution, &names, now.body.before(id)))
     }
 
     fn why_not(&self, now: &Study, id: StmtId) -> Option<Card> {

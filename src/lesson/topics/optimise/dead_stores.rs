@@ -9,8 +9,8 @@ use crate::dataflow::{Direction, Search};
 use crate::ir::{BitSet, BlockSet, Effects, Log, Point, StmtId, Term, VarId};
 use crate::lesson::engine::prose::{count, opening, place};
 use crate::lesson::engine::{
-    About, Card, Group, Kind, Narration, Needs, PICK_A_LINE, Pass, Prompt, Prose, Rewriting,
-    Spotlight, Tone, Topic, say,
+    About, Card, Equality, Group, Kind, Naming, Narration, Needs, PICK_A_LINE, Pass, Prompt, Prose,
+    Rewriting, SetView, Spotlight, Tone, Topic, say,
 };
 use crate::study::Study;
 use crate::transform::dce::{Dead, DeadStores, remove_dead_code, remove_dead_stores};
@@ -83,10 +83,12 @@ impl Removal {
     fn faint(&self, id: StmtId) -> Narration {
         let (study, writes) = (&*self.study, self.study.body.effects(id).writes);
         let readers = writes.iter().flat_map(|var| self.readers(id, var).unwrap_or_default());
-        let readers: Vec<_> =
-            readers.filter(|reader| self.rounds.get(reader) == Some(&None)).collect();
+        let (own, readers): (Vec<_>, Vec<_>) = readers
+            .filter(|reader| self.rounds.get(reader) == Some(&None))
+            .partition(|&reader| reader == id);
         let text = say!(study, "{} writes {}, which is faint: no path leads from that value to output, a store, a test or the exit.", id, &writes)
-        .and(say!(study, "It is read by {}, whose own {result is|results are} faint.", readers.clone()));
+        .and(say!(study, "It is read by {}, whose own {result is|results are} faint.", readers.clone()))
+.and(say!(study, "{} reads it the next time round, but feeding itself does not make it needed.", own));
         let spotlight = Spotlight { evidence: readers, ..Spotlight::on(study.body.homes[id]) };
         Narration::new(
             opening(&format!("{} is faint", place(study, id))),
@@ -152,6 +154,17 @@ impl Rewriting for Removal {
         let text = reason.and(lost_error(study, id));
         Narration::new(format!("Round {round}: {} is dead", place(study, id)), text)
             .lighting(Spotlight::on(study.body.homes[id]))
+    }
+
+    fn facts(&self, now: &Study, entry: usize) -> Option<Vec<Equality>> {
+        let Dead { statement, round: Some(_) } = self.found.rewrite.reasons[entry] else {
+            return None;
+        };
+        let live = now.liveness().ok()?.at(now.body.before(statement).next());
+        Some(vec![Equality::new(
+            "live after it",
+            [now.body.variables.view(&live, SetView::BRIEF).into()],
+        )])
     }
 
     fn question(&self, _entry: usize) -> Narration {

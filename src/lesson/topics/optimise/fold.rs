@@ -7,7 +7,8 @@ use crate::dataflow::{Constants, Solution};
 use crate::ir::{Constant, Hazard, Rewrite, StmtId, Target, Term, VarId};
 use crate::lesson::engine::prose::{code, opening, place};
 use crate::lesson::engine::{
-    About, Card, Group, Narration, Needs, Optimisation, Prose, Topic, say,
+    About, Card, Equality, Group, Naming, Narration, Needs, Optimisation, Prose, SetView, Topic,
+    say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -50,6 +51,16 @@ impl Optimisation for Rewrite<Reason> {
             Reason::Simplify(id, ref grounds) => simplification(now, id, grounds),
             Reason::Decide(id, to) => decision(now, id, to),
         }
+    }
+
+    fn facts(&self, now: &Study, entry: usize) -> Option<Vec<Equality>> {
+        let Reason::Simplify(id, ref grounds) = self.reasons[entry] else { return None };
+        let known =
+            constants(now).filter(|_| !grounds.constants.is_empty())?.at(now.body.before(id));
+        Some(vec![Equality::new(
+            "known here",
+            [now.body.variables.view(&known, SetView::BRIEF).into()],
+        )])
     }
 
     fn why_not(&self, now: &Study, id: StmtId) -> Option<Card> {

@@ -6,6 +6,7 @@ pub mod copy;
 pub mod cse;
 pub mod dead_stores;
 mod evidence;
+mod facts;
 pub mod fold;
 pub mod licm;
 pub mod lvn;

@@ -19,10 +19,7 @@ use crate::limits::{COMPARED_STEPS, PAGE_STEPS, PIPELINE_ROUNDS};
 use crate::run::{Comparison, Inputs, Machine, Tally, Verdict};
 use crate::study::{Refusal, Study};
 
-/// What links call it.
-pub const NAME: &str = "pipeline";
-
-pub const TOPIC: Topic = Topic::new(NAME, "Pipeline", ABOUT, Kind::Survey(open))
+pub const TOPIC: Topic = Topic::new("pipeline", "Pipeline", ABOUT, Kind::Survey(open))
     .needing_values("Rewriting")
     .on_three_address_code();
 
@@ -257,8 +254,7 @@ impl Lesson for Course {
                 current: current.is_some_and(|index| self.chapters[index].applied.place == place),
             }
         };
-        let is_conclusive = self.comparison.difference.is_some()
-            || self.comparison.counts()[0] > 0 && self.comparison.outlasted().count() == 0;
+
         Some(Strip {
             passes: (0..self.pipeline.passes.len()).map(pass).collect(),
             version: if *moment == Moment::Answer {
@@ -267,7 +263,7 @@ impl Lesson for Course {
                 current.map_or(0, |index| index + 1)
             },
             verdict: headline(&self.comparison),
-            agrees: is_conclusive.then_some(self.comparison.difference.is_none()),
+            agrees: self.comparison.agrees(),
         })
     }
 

@@ -14,13 +14,13 @@ const LONGEST_ARRAY: usize = 24;
 
 /// `Same results on 200 inputs`
 pub fn headline(comparison: &Comparison) -> String {
-    match (&comparison.difference, comparison.counts()) {
-        (Some(_), _) => "The programs differ".into(),
-        _ if let outlasted @ 1.. = comparison.outlasted().count() => {
+    match (comparison.agrees(), comparison.outlasted().count()) {
+        (Some(false), _) => "The programs differ".into(),
+        (Some(true), _) => format!("Same results on {}", count(comparison.counts()[0], "input")),
+        (None, 0) => "No run came to its end".into(),
+        (None, outlasted) => {
             format!("Only the first came to its end on {}", count(outlasted, "input"))
         }
-        (None, [0, ..]) => "No run came to its end".into(),
-        (None, [agreed, ..]) => format!("Same results on {}", count(agreed, "input")),
     }
 }
 

@@ -127,6 +127,10 @@ pub const CHECKS: &[Check] = &[
     }),
 
     ("{} writes {}, which is faint: no path leads from that value to output, a store, a test or the exit.", |s| !needed(s.study).contains(&s.id(0)) && s.all(1, |var| s.body.writes(s.id(0)).contains(var))),
+    ("{} reads it the next time round, but feeding itself does not make it needed.", |s| {
+        let id = s.id(0);
+        id == s.lit() && s.body.writes(id).iter().any(|var| s.body.reads(id).plus(&s.statement(0).operands()).contains(var))
+    }),
     ("It is read by {}, whose own {result is|results are} faint.", |s| s.all(0, |id| {
         !needed(s.study).contains(&id) && !s.body.reads(id).plus(&s.body.statements[id].operands()).within(&s.body.writes(s.lit())).is_empty()
     })),

@@ -9,8 +9,8 @@ use crate::dataflow::Expressions;
 use crate::ir::{Arrays, BlockId, Rewrite, StmtId, Term};
 use crate::lesson::engine::prose::{opening, place};
 use crate::lesson::engine::{
-    About, Card, Figure, Group, Moment, Narration, Needs, Noun, Optimisation, Prose, Selection,
-    Table, Topic, Window, say,
+    About, Card, Figure, Group, Moment, Narration, Needs, Noun, Optimisation, Prominence, Prose,
+    Selection, Table, Topic, Window, say,
 };
 use crate::limits::Exceeded;
 use crate::study::Study;
@@ -232,7 +232,14 @@ impl Optimisation for Numbering {
             ))
         };
         let (block, lines) = entry.map(|entry| self.progress(entry)).or_else(other)?;
-        picture::figure(given, block, &dag(given, block), lines)
+        let figure = picture::figure(given, block, &dag(given, block), lines)?;
+        // While a block is rebuilt, it is its lines that change.
+        let is_rebuilding = entry.is_some() && lines.is_none();
+        Some(if is_rebuilding {
+            Figure { prominence: Prominence::Background, ..figure }
+        } else {
+            figure
+        })
     }
 }
 
