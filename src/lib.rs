@@ -21,7 +21,7 @@
 //! | [`dataflow`] | One solver, the lattices, and a small file for each analysis |
 //! | [`run`] | The interpreter |
 //! | [`transform`] | A file for each pass |
-//! | [`registers`] | Interference and colouring |
+//! | [`registers`] | Webs, colouring, linear scan and spill code |
 //! | [`study`] | The conventions, and one function under them with its cache of analyses |
 //! | [`lesson`] | Traces and logs to narrated steps, and the registry of topics |
 //! | [`practice`] | Exercises, questions, diagnoses and marks |

@@ -5,7 +5,7 @@
 use js_sys::{Array, Error, JSON, Object, Reflect};
 use serde_json::{Value, json};
 use tacflow::output::report::Report;
-use tacflow::wasm::{analyze, compare, dag, lower, optimize, run_report, topics};
+use tacflow::wasm::{allocate, analyze, compare, dag, lower, optimize, run_report, topics};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -160,4 +160,18 @@ fn the_deepest_structured_code_fits_on_the_wasm_stack() {
         let error = analyze(&nested(100_000).into(), &options).unwrap_err();
         assert!(error.unchecked_into::<Error>().message().includes("limit of 200", 0), "{opening}");
     }
+}
+
+#[wasm_bindgen_test]
+fn registers_are_allocated_by_either_method() {
+    let (text, options) =
+        ("y = x\nprint y, x".into(), js(&json!({ "allocation": { "ties": "name" } })));
+    let copies = |method| {
+        json(&allocate(&text, &options, Some(2), &js(&json!(method)), None).unwrap())["functions"]
+            [0]["copies"]
+            .take()
+    };
+    assert_eq!([copies("colouring"), copies("linear-scan")], [0, 1]);
+    let error = allocate(&text, &options, Some(1), &JsValue::UNDEFINED, None).unwrap_err();
+    assert!(error.unchecked_into::<Error>().message().includes("needs 2 registers", 0));
 }

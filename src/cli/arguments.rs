@@ -6,9 +6,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tacflow::lesson::{Topic, registry};
 use tacflow::limits;
+use tacflow::registers::Method;
 use tacflow::transform::ssa::SsaForm;
 
-use crate::program::Program;
+use crate::program::{Allocation, Program};
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -139,6 +140,25 @@ pub enum Command {
         #[command(flatten)]
         program: Program,
     },
+    /// Allocate registers, and print the program over R0, R1, … and spill[0], spill[1], …
+    Allocate {
+        /// How many registers there are
+        #[arg(short, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        k: u32,
+        /// How to hand them out
+        #[arg(long, value_enum, default_value_t)]
+        method: Method,
+        /// Give the reason for each step, in comments above the program
+        #[arg(long)]
+        trace: bool,
+        /// With json, also each function's registers, spills, loads, stores and copies
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        #[command(flatten)]
+        program: Program,
+        #[command(flatten)]
+        rules: Allocation,
+    },
     /// Run the program, and print what it prints
     Run {
         /// An input: n=5, n=5,7 for several reads, or a=[3,1,4] for an array
@@ -200,6 +220,7 @@ impl Command {
             | Self::Lower { program }
             | Self::Ssa { program, .. }
             | Self::Registers { program, .. }
+            | Self::Allocate { program, .. }
             | Self::Run { program, .. }
             | Self::Optimize { program, .. }
             | Self::Dag { program, .. }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use tacflow::lesson::{Pipeline, Position, Syllabus, registry};
 use tacflow::limits::Exceeded;
 use tacflow::output::report::{
-    CompareReport, DagReport, PathsReport, RegistersReport, Report, RunReport, Sets,
+    Allocate, CompareReport, DagReport, PathsReport, RegistersReport, Report, RunReport, Sets,
     StructureReport, text,
 };
 use tacflow::output::table::TableFormat;
@@ -60,6 +60,9 @@ pub fn run(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let &Preset { words, entry_and_exit, .. } = preset;
+    if !matches!(command, Command::Allocate { .. }) {
+        study.require_code()?;
+    }
     match *command {
         Command::Topics { .. } => run_alone(command, out)?,
         Command::Analyze { .. } => json(&Report::of(study)?, out)?,
@@ -98,6 +101,13 @@ pub fn run(
             match (RegistersReport::of(study, k as usize)?, format) {
                 (report, Format::Text) => report.write_table(study, out)?,
                 (report, Format::Json) => json(&report, out)?,
+            }
+        }
+        Command::Allocate { k, method, trace, format, .. } => {
+            let allocate = Allocate { k: k as usize, method, traces: trace };
+            match format {
+                Format::Text => out.write_all(allocate.program(study)?.as_bytes())?,
+                Format::Json => json(&allocate.report(study)?, out)?,
             }
         }
         Command::Run { ref set, ref arguments, max_steps, format, .. } => execute(

@@ -12,7 +12,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use tacflow::Study;
 
-use self::arguments::Arguments;
+use self::arguments::{Arguments, Command};
 use self::commands::Failure;
 use self::input::Input;
 
@@ -22,7 +22,10 @@ fn main() -> ExitCode {
     let Some(program) = command.program() else {
         return finish(commands::run_alone(&command, &mut out), out, None);
     };
-    let options = program.options();
+    let mut options = program.options();
+    if let Command::Allocate { rules, .. } = &command {
+        options.allocation = rules.rules();
+    }
     if let Err(error) = options.check() {
         Arguments::command().error(ErrorKind::ArgumentConflict, error).exit();
     }

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use tacflow::cfg::Leaders;
 use tacflow::dataflow::{Def, Order, Stop, Update};
+use tacflow::registers::{Coalescing, Rules, Ties};
 use tacflow::study::{LiveOut, Options, PRESETS, Preset, VariableKind};
 use tacflow::syntax::{
     Addressing, Branches, Conditions, Language, LoopTest, Results, Targets, Translation,
@@ -105,6 +106,38 @@ struct Conventions {
     small_integers: bool,
 }
 
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Allocation")]
+pub struct Allocation {
+    /// Allocate each web of a variable on its own
+    #[arg(long)]
+    by_web: bool,
+    /// When the two ends of a copy are merged
+    #[arg(long, value_enum, default_value_t)]
+    coalescing: Coalescing,
+    /// Spill whatever is picked to, as Chaitin does
+    #[arg(long)]
+    pessimistic: bool,
+    /// Which node goes first, where several can
+    #[arg(long, value_enum, default_value_t)]
+    ties: Ties,
+    /// The names that are registers already, separated by commas
+    #[arg(long, value_name = "NAMES", alias = "precolored")]
+    precoloured: Vec<String>,
+    /// The registers that a call overwrites, separated by commas
+    #[arg(long, value_name = "NAMES")]
+    clobbered: Vec<String>,
+}
+
+impl Allocation {
+    pub fn rules(&self) -> Rules {
+        let &Self { by_web, coalescing, pessimistic, ties, .. } = self;
+        let [precoloured, clobbered] =
+            [&self.precoloured, &self.clobbered].map(|lists| names(&lists.join(",")));
+        Rules { by_web, coalescing, pessimistic, ties, precoloured, clobbered }
+    }
+}
+
 impl Program {
     pub fn preset(&self) -> &'static Preset {
         self.conventions.preset
@@ -126,6 +159,7 @@ impl Program {
             language: self.language.or(language_of(&self.file)),
             small_integers: given.small_integers,
             lowered: self.shape.lowered,
+            allocation: Rules::default(),
             translation: self.shape.over(self.preset().translation),
         }
     }

@@ -7,8 +7,8 @@ use index_vec::IndexVec;
 
 use super::print::Code;
 use super::{
-    Access, Action, Expr, Operands, Span, Statement, StmtId, Target, Term, Unwinding, VarSet,
-    Variables,
+    Access, Action, Expr, Operands, Span, Statement, StmtId, Target, Term, Unwinding, VarId,
+    VarSet, Variables,
 };
 
 /// One function. A text without function headers is a single function, `main`.
@@ -27,6 +27,19 @@ pub struct Listing {
     pub onward: Vec<(StmtId, Landing)>,
     /// What exceptions and `finally` bodies add to the ways on from some statements.
     pub unwinding: Vec<(StmtId, Unwinding<StmtId>)>,
+    /// If the text is an interference graph with no program, that. Its statements then do nothing.
+    pub conflicts: Option<Rc<Conflicts>>,
+}
+
+/// An interference graph, as it was typed.
+#[derive(Debug, Default)]
+pub struct Conflicts {
+    /// The pairs that cannot share a register.
+    pub edges: Vec<[VarId; 2]>,
+    /// The pairs that a copy joins, each with its line.
+    pub moves: Vec<(StmtId, [VarId; 2])>,
+    /// What it costs to spill each.
+    pub cost: IndexVec<VarId, f64>,
 }
 
 /// Where a jump of a listing lands.

@@ -91,6 +91,12 @@ impl<I: Idx> BitSet<I> {
         }
     }
 
+    /// Takes `member` out, if it is there.
+    pub fn remove(&mut self, member: I) {
+        let Word { position, bits } = Word::holding(member);
+        self.remove_bits(position, bits);
+    }
+
     /// self = self ∪ other
     pub fn union_with(&mut self, other: &Self) {
         self.merge(other, |ours, theirs| ours | theirs);

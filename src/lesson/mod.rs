@@ -13,3 +13,4 @@ pub use self::pipeline::{Applied, Pipeline};
 pub(crate) use self::topics::analyses::why_live;
 pub(crate) use self::topics::leaders::{leader_rule, why_leader, why_not_leader};
 pub(crate) use self::topics::optimise::verdict;
+pub use self::topics::registers::Allocating;

@@ -13,7 +13,7 @@ use super::topics::optimise::{
     cleanup, compare, copy, cse, dead_stores, fold, licm, lvn, motion, pipeline, pre, rotate, sccp,
     strength,
 };
-use super::topics::registers::{colouring, ranges};
+use super::topics::registers::{self, ranges, webs};
 use super::topics::ssa::{construction, destruction, operations};
 use super::topics::{blocks, critical_edges, lowering, next_use, paths, run, stages};
 use crate::dataflow::Direction;
@@ -79,7 +79,9 @@ const ALL: &[Topic] = &[
     PIPELINE,
     compare::TOPIC,
     ranges::TOPIC,
-    colouring::TOPIC,
+    webs::TOPIC,
+    registers::COLOURING,
+    registers::LINEAR_SCAN,
 ];
 
 /// The topic called `name`.

@@ -1,5 +1,6 @@
 //! Rewritten programs, as three-address code that tacflow reads back and runs.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::ir::{Body, VarSet};
@@ -41,59 +42,77 @@ pub fn ssa(study: &Rc<Study>, form: SsaForm) -> Result<String, Refusal> {
 /// The program once a `pipeline` has been applied to every function, or to the one that the options
 /// pick. With `traces`, comments above it give the reason for each step.
 pub fn optimize(study: &Rc<Study>, pipeline: &Pipeline, traces: bool) -> Result<String, Refusal> {
-    let study = &study.at(Level::ThreeAddress)?;
-    let (mut bodies, mut remarks, mut room) = (
-        study.program.bodies.clone(),
-        Vec::new(),
-        Room { steps: TRACED_STEPS, statements: TRACED_STATEMENTS },
-    );
-    if study.is_fragment() && !bodies.is_empty() {
-        remarks.push(
+    let (bodies, remarks) = rewritten(&*study.at(Level::ThreeAddress)?, |function, remarks| {
+        pipeline.apply(function, |Applied { topic, pass, .. }| {
+            if traces {
+                remarks.trace(topic.title, &*pass, &pass.log().rewrites().collect::<Vec<_>>());
+            }
+        })
+    })?;
+    Ok(remarks.above(&bodies))
+}
+
+/// What `rewrite` makes of every function, or of the one that the options pick, and has to say of that.
+pub(super) fn rewritten(
+    study: &Study,
+    mut rewrite: impl FnMut(&Rc<Study>, &mut Remarks) -> Result<Rc<Body>, Refusal>,
+) -> Result<(Vec<Rc<Body>>, Remarks), Refusal> {
+    let mut bodies = study.program.bodies.clone();
+    let mut remarks =
+        Remarks { lines: Vec::new(), steps: TRACED_STEPS, statements: TRACED_STATEMENTS };
+    if study.is_fragment() && !bodies.is_empty() && study.require_code().is_ok() {
+        remarks.lines.push(
             "This program has no output, so every name but temporaries keeps its last value."
                 .into(),
         );
     }
     for body in bodies.iter_mut().filter(|body| is_picked(study, body)) {
-        let function = Study::of_body(&study.program, body, &study.options);
-        *body = pipeline.apply(&function, |Applied { topic, pass, .. }| {
-            let title = match study.program.bodies.len() {
-                1 => topic.title.into(),
-                _ => format!("{} in {}", topic.title, function.body.name),
-            };
-            remarks.extend(if traces { trace(&title, &*pass, &mut room) } else { Vec::new() });
-        })?;
+        *body = rewrite(&Study::of_body(&study.program, body, &study.options), &mut remarks)?;
     }
-    let comments: String = remarks
-        .iter()
-        .map(|line| format!("// {}\n", line.replace(char::is_control, " ")))
-        .collect();
-    Ok(comments + &syntax::write(&bodies, Labelling::AsListed))
+    Ok((bodies, remarks))
 }
 
 fn is_picked(study: &Study, body: &Rc<Body>) -> bool {
     study.options.function.is_none() || Rc::ptr_eq(body, &study.body)
 }
 
-/// What a trace may still tell of, and go through to do so.
-struct Room {
+/// The comments above a rewritten program.
+pub(super) struct Remarks {
+    lines: Vec<String>,
+    /// How many steps a trace may still tell of, and how many statements it may go through to do so.
     steps: usize,
     statements: usize,
 }
 
-/// A heading, and a line for each step that changed something, while there is `room`.
-fn trace(title: &str, stage: &dyn Rewriting, room: &mut Room) -> Vec<String> {
-    let (steps, size): (Vec<_>, _) =
-        (stage.log().rewrites().collect(), stage.log().after.statements.len());
-    let (told, untold) =
-        steps.split_at(steps.len().min(room.steps).min(room.statements / size.max(1)));
-    *room =
-        Room { steps: room.steps - told.len(), statements: room.statements - told.len() * size };
-    let mut lines = vec![format!("{title}: {}", prose::count(steps.len(), "step"))];
-    for Narration { title, text, .. } in told.iter().map(|step| stage.step(step.clone())) {
-        lines.push(format!("  {title}. {text}"));
+impl Remarks {
+    /// Adds a heading, and a line for each of some `steps` while there is room.
+    pub fn trace(&mut self, title: &str, stage: &dyn Rewriting, steps: &[Range<usize>]) {
+        let (Study { program, body, .. }, size) =
+            (&**stage.study(), stage.log().after.statements.len());
+        let (told, untold) =
+            steps.split_at(steps.len().min(self.steps).min(self.statements / size.max(1)));
+        (self.steps, self.statements) =
+            (self.steps - told.len(), self.statements - told.len() * size);
+        let function =
+            if program.bodies.len() > 1 { format!(" in {}", body.name) } else { String::new() };
+        self.lines.push(format!("{title}{function}: {}", prose::count(steps.len(), "step")));
+        for Narration { title, text, .. } in told.iter().map(|step| stage.step(step.clone())) {
+            self.lines.push(format!("  {title}. {text}"));
+        }
+        if !untold.is_empty() {
+            self.lines.push(format!("  {} more, past the limit of a trace", untold.len()));
+        }
     }
-    if !untold.is_empty() {
-        lines.push(format!("  {} more, past the limit of a trace", untold.len()));
+
+    pub fn comments(&self) -> String {
+        self.lines
+            .iter()
+            .map(|line| format!("// {}\n", line.replace(char::is_control, " ")))
+            .collect()
     }
-    lines
+
+    /// The comments, and then some functions.
+    pub fn above(&self, bodies: &[Rc<Body>]) -> String {
+        self.comments() + &syntax::write(bodies, Labelling::AsListed)
+    }
 }

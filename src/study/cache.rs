@@ -10,7 +10,7 @@ use crate::cfg::{self, Dominators, Frequencies, Loops};
 use crate::dataflow::{self, Constants, Facts, Liveness, Pose, Solution};
 use crate::ir::{BlockSet, PerBlock, StmtId, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
-use crate::registers::Interference;
+
 use crate::transform::ssa::{Renamed, Ssa, SsaForm};
 
 /// Results by name.
@@ -100,11 +100,6 @@ impl Study {
         self.cached("frequencies", |budget| {
             Frequencies::of(&self.cfg, &self.loops(), &self.post_dominators(), budget)
         })
-    }
-
-    /// Which variables cannot share a register. Nothing may be ignored.
-    pub fn interference(&self) -> Result<Rc<Interference>, Exceeded> {
-        self.cached("interference", |budget| Interference::of(&*self.liveness()?, budget))
     }
 
     /// The variables that are written somewhere but may be read while they have no value, each with

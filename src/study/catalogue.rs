@@ -6,6 +6,7 @@ use tsify::Tsify;
 use super::{Options, Words};
 use crate::cfg::Leaders;
 use crate::dataflow::{Def, Order, Stop, Update};
+use crate::registers::{Coalescing, Ties};
 use crate::syntax::{
     Addressing, Branches, Conditions, Language, LoopTest, Results, Targets, Translation,
 };
@@ -190,6 +191,8 @@ pub struct Choices {
     addressing: Vec<Choice<Addressing>>,
     targets: Vec<Choice<Targets>>,
     results: Vec<Choice<Results>>,
+    coalescing: Vec<Choice<Coalescing>>,
+    ties: Vec<Choice<Ties>>,
 }
 
 impl Default for Choices {
@@ -262,6 +265,17 @@ impl Default for Choices {
             results: vec![
                 of(Results::Direct, "Into the variable"),
                 of(Results::Temporary, "Into a temporary"),
+            ],
+            coalescing: vec![
+                of(Coalescing::Either, "By Briggs's test or George's"),
+                of(Coalescing::Briggs, "By Briggs's test"),
+                of(Coalescing::George, "By George's test"),
+                of(Coalescing::None, "Never"),
+            ],
+            ties: vec![
+                of(Ties::Appearance, "The first to appear"),
+                of(Ties::Name, "The first by name"),
+                of(Ties::Degree, "The one with fewest neighbours"),
             ],
         }
     }

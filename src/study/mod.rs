@@ -227,6 +227,13 @@ impl Study {
         )))
     }
 
+    /// Refuses a text that is an interference graph with no program.
+    pub fn require_code(&self) -> Result<(), Refusal> {
+        let message = "This text is an interference graph with no program, which only the topic Colouring and \
+                   tacflow allocate can take";
+        self.body.listing.conflicts.as_ref().map_or(Ok(()), |_| Err(Refusal::because(message)))
+    }
+
     /// The name of a block.
     pub fn name(&self, block: BlockId) -> &str {
         &self.body.blocks[block].name

@@ -7,6 +7,7 @@ use tsify::Tsify;
 use crate::cfg::{Cutting, Leaders};
 use crate::dataflow::{Def, Order, Stop, Strategy, Update};
 use crate::ir::is_temporary;
+use crate::registers::Rules;
 use crate::syntax::{Language, Level, Translation};
 
 /// How to read and analyse a program. Every field may be left out.
@@ -42,6 +43,8 @@ pub struct Options {
     pub translation: Translation,
     /// Whether passes may take every input to be an integer, too small for anything to overflow.
     pub small_integers: bool,
+    /// How registers are allocated.
+    pub allocation: Rules,
 }
 
 /// What is live wherever the function is left.

@@ -4,6 +4,7 @@
 //! error and no guess. Reading takes time linear in the input.
 
 mod bril;
+mod conflicts;
 mod diagnostic;
 mod globals;
 mod labels;

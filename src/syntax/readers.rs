@@ -1,6 +1,6 @@
 //! Which reader a text is for: the one that accepts all of it.
 
-use super::{Diagnostic, Language, Parsed, Source, bril, language, structured, tac};
+use super::{Diagnostic, Language, Parsed, Source, bril, conflicts, language, structured, tac};
 use crate::ir::{Flow, Span};
 use crate::limits::Edition;
 
@@ -9,6 +9,7 @@ pub enum Reader {
     Listing,
     Gimple,
     Graph,
+    Conflicts,
     Structured,
     Bril,
     Python,
@@ -16,7 +17,8 @@ pub enum Reader {
 
 /// The readers in the order in which they are tried, each with the sign that it is worth trying.
 type Candidate = (Reader, fn(&Source) -> bool);
-const CANDIDATES: [Candidate; 10] = [
+const CANDIDATES: [Candidate; 11] = [
+    (Reader::Conflicts, conflicts::is_like),
     (Reader::Gimple, language::is_like_gimple),
     (Reader::Bril, language::is_like_bril),
     (Reader::Structured, language::is_more_than_listing),
@@ -88,7 +90,7 @@ fn likeliest(source: &Source, tried: &[(Reader, Parsed)]) -> usize {
 impl Reader {
     pub fn language(self) -> Language {
         match self {
-            Self::Listing | Self::Gimple | Self::Graph => Language::Tac,
+            Self::Listing | Self::Gimple | Self::Graph | Self::Conflicts => Language::Tac,
             Self::Structured => Language::Structured,
             Self::Bril => Language::Bril,
             Self::Python => Language::Python,
@@ -99,7 +101,9 @@ impl Reader {
     pub fn edition(self) -> Edition {
         match self {
             Self::Listing => Edition::Core,
-            Self::Gimple | Self::Graph | Self::Structured | Self::Bril => Edition::Full,
+            Self::Gimple | Self::Graph | Self::Conflicts | Self::Structured | Self::Bril => {
+                Edition::Full
+            }
             Self::Python => Edition::Python,
         }
     }
@@ -109,6 +113,7 @@ impl Reader {
         match self {
             Self::Listing => tac::parse(source),
             Self::Graph if Edition::Full.is_here() => Ok(tac::bare_graph::parse(source)),
+            Self::Conflicts if Edition::Full.is_here() => Ok(conflicts::parse(source)),
             Self::Gimple if Edition::Full.is_here() => tac::gimple::parse(source),
             Self::Structured if Edition::Full.is_here() => Ok(structured::parse(source, false)),
             Self::Bril if Edition::Full.is_here() => bril::parse(source),

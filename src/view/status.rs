@@ -126,7 +126,8 @@ impl Summary {
         Self {
             functions: program.names().into_iter().map(String::from).collect(),
             function: body.name.clone(),
-            totals: (!cfg.blocks.is_empty()).then(|| format!("{form}{}", prose::totals(cfg))),
+            totals: (!cfg.blocks.is_empty() && body.listing.conflicts.is_none())
+                .then(|| format!("{form}{}", prose::totals(cfg))),
             blocks: cfg.blocks.len(),
             numbers_blocks: !body.has_given_names,
             inputs: inputs.iter().take(MOST_LISTED).map(|var| body.variables[var].into()).collect(),

@@ -16,8 +16,8 @@ use crate::lesson::{Pipeline, registry};
 use crate::limits;
 use crate::output::program;
 use crate::output::report::{
-    CompareReport, DagReport, DiagnosticReport, PathsReport, RegistersReport, Report, RunReport,
-    Sets, StructureReport,
+    Allocate, CompareReport, DagReport, DiagnosticReport, PathsReport, RegistersReport, Report,
+    RunReport, Sets, StructureReport,
 };
 use crate::run::Inputs;
 use crate::study::{Preset, Words};
@@ -157,6 +157,21 @@ pub fn registers(
     })
 }
 
+/// Allocates `k` registers, by default 3, and gives the program with what that cost. With `trace`,
+/// comments above the program give the reason for each step.
+#[wasm_bindgen(unchecked_return_type = "AllocationReport")]
+pub fn allocate(
+    #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "number")] k: Option<usize>,
+    #[wasm_bindgen(unchecked_optional_param_type = "Method")] method: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "boolean")] trace: Option<bool>,
+) -> Result<JsValue, JsValue> {
+    let allocate =
+        Allocate { k: k.unwrap_or(3), method: from_js(method)?, traces: trace.unwrap_or(false) };
+    with_any_text(src, options, |study| Ok(to_js(&allocate.report(study)?)))
+}
+
 /// What a run is given. Each value is written as for the command's `--set`.
 #[derive(Default, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -240,6 +255,15 @@ fn misuse(cause: impl Display) -> JsValue {
 
 /// Analyses `src`, and hands the result to `report`. A refusal from either becomes an exception.
 fn with_study<T>(
+    src: &JsValue,
+    options: &JsValue,
+    report: impl FnOnce(&Rc<Study>) -> Result<T, Refusal>,
+) -> Result<T, JsValue> {
+    with_any_text(src, options, |study| study.require_code().and_then(|()| report(study)))
+}
+
+/// The same, where `src` may be an interference graph with no program.
+fn with_any_text<T>(
     src: &JsValue,
     options: &JsValue,
     report: impl FnOnce(&Rc<Study>) -> Result<T, Refusal>,

@@ -11,7 +11,9 @@ use tacflow::view::{Response, Session};
 use crate::command::TACFLOW;
 use crate::lessons::topics;
 
-const COMMANDS: [&str; 18] = [
+const COMMANDS: [&str; 20] = [
+    "allocate -k 4",
+    "allocate -k 4 --method linear-scan --by-web",
     "lower",
     "optimize",
     "dag",

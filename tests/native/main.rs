@@ -2,6 +2,7 @@
 
 #![cfg(not(target_arch = "wasm32"))]
 
+mod allocating;
 mod analyses;
 mod behaviour;
 mod cases;

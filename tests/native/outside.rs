@@ -1,6 +1,7 @@
 //! Checks against other people's material, which is not part of this repository. They run with
 //! `--ignored`, when `TACFLOW_OUTSIDE` names the folder that holds it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -12,6 +13,7 @@ use tacflow::run::Inputs;
 use tacflow::study::PRESETS;
 use tacflow::transform::ssa::SsaForm;
 
+use crate::allocating::{METHODS, checked, least_k};
 use crate::analyses::sets;
 use crate::gimple;
 use crate::optimising::{by_default, operations};
@@ -36,14 +38,36 @@ fn bril_inputs(text: &str) -> Inputs {
     inputs
 }
 
-/// Of a program that runs for long, only the start is compared, unless `TACFLOW_STEPS` allows more.
 fn assert_every_pipeline_keeps(text: &str, inputs: &Inputs, name: &str) {
+    let versions = pipelines(text).into_iter().map(|names| (optimized(text, &names), names));
+    assert_all_keep(text, inputs, name, versions);
+}
+
+/// By both methods, with each k from the least that can work up to 16.
+fn assert_every_allocation_keeps(text: &str, inputs: &Inputs, name: &str) {
+    let studies =
+        [false, true].map(|by_web| study_with(text, &json!({ "allocation": { "byWeb": by_web } })));
+    let least = least_k(&studies[0]).unwrap();
+    let all = (least..=least.max(16)).flat_map(|k| METHODS.map(|method| (k, method)));
+    let versions: BTreeMap<_, _> = all
+        .map(|(k, method)| (checked(&studies[k % 2], k, method), format!("k = {k}, {method:?}")))
+        .collect();
+    assert_all_keep(text, inputs, name, versions.into_iter());
+}
+
+/// Each version is a text, with how it was made. Of a program that runs for long, only the start is
+/// compared, unless `TACFLOW_STEPS` allows more.
+fn assert_all_keep(
+    text: &str,
+    inputs: &Inputs,
+    name: &str,
+    versions: impl Iterator<Item = (String, String)>,
+) {
     let steps = std::env::var("TACFLOW_STEPS").map_or(300_000, |steps| steps.parse().unwrap());
     let run = |text: &str, steps| RunReport::of(&study(text), inputs, steps).unwrap();
     let expected = run(text, steps);
-    for names in pipelines(text) {
-        let found =
-            run(&optimized(text, &names), if expected.error.is_some() { steps } else { 5 * steps });
+    for (version, names) in versions {
+        let found = run(&version, if expected.error.is_some() { steps } else { 5 * steps });
         let is_cut_short = |run: &RunReport| {
             run.error.as_ref().is_some_and(|it| it.message.contains("step limit"))
         };
@@ -92,6 +116,23 @@ fn every_pass_keeps_what_the_bril_benchmarks_print() {
     {
         let text = read(&path);
         assert_every_pipeline_keeps(&text, &bril_inputs(&text), &path.to_string_lossy());
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn allocation_keeps_what_the_c_programs_print_and_return() {
+    for name in read_json(&outside("c/expected.json")).as_object().unwrap().keys() {
+        assert_every_allocation_keeps(&read(&outside("c").join(name)), &Inputs::default(), name);
+    }
+}
+
+#[test]
+#[ignore = "needs outside material"]
+fn allocation_keeps_what_the_bril_benchmarks_print() {
+    for path in files(&outside("bril/core"), "bril") {
+        let text = read(&path);
+        assert_every_allocation_keeps(&text, &bril_inputs(&text), &path.to_string_lossy());
     }
 }
 

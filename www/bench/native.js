@@ -73,26 +73,29 @@ export function commands() {
   }
 }
 
-export function optimising() {
+export function rewriting() {
   // With constants for its variables, most of the program would fold away at once.
   const [small, large] = [2000, 20_000].map((statements) => {
     const file = path(`target/bench/${statements}-open.tac`);
     writeFileSync(file, workload(statements).replace(/^v\d+ = \d+\n/gm, ""));
     return file;
   });
-  const [live, short, long] = [
-    time("liveness", large),
-    time("optimize", small),
-    time("optimize", large),
-  ];
-  const what = "The default passes, 20,000 statements";
-  report(
-    `${what}, against \`liveness\``,
-    growth(live, long, "ms"),
-    "at most 30×",
-    long <= 30 * live,
-  );
-  report(`${what} against 2,000`, growth(short, long, "ms"), "at most 15×", long <= 15 * short);
+  const live = time("liveness", large);
+  for (const [name, command] of [
+    ["The default passes", "optimize"],
+    ["Colouring with k = 8", "allocate -k 8"],
+    ["Linear scan with k = 8", "allocate -k 8 --method linear-scan"],
+  ]) {
+    const [short, long] = [small, large].map((file) => time(...command.split(" "), file));
+    const what = `${name}, 20,000 statements`;
+    report(
+      `${what}, against \`liveness\``,
+      growth(live, long, "ms"),
+      "at most 30×",
+      long <= 30 * live,
+    );
+    report(`${what} against 2,000`, growth(short, long, "ms"), "at most 15×", long <= 15 * short);
+  }
 }
 
 export function operations() {

@@ -67,10 +67,10 @@ test("passes are added, moved and removed, and a link holds them and the version
   await app.click("dce 1", "Remove it", "cse 1", "Go to its first rewrite");
   await expect(app.title).toHaveText("Common subexpressions: Line 4 need not compute 4 * i again");
   await expect(app.story).toContainText("available here");
-await app.click("Your program");
-await expect(app.title).toHaveText("Pipeline");
-await app.click("cse 1", "Go to its first rewrite");
-await app.expectAccessible();
+  await app.click("Your program");
+  await expect(app.title).toHaveText("Pipeline");
+  await app.click("cse 1", "Go to its first rewrite");
+  await app.expectAccessible();
 
   await app.click("Study this version");
   await app.topic("Reaching definitions");

@@ -46,7 +46,7 @@ test("live ranges show the pressure, and too few registers spill", async ({ app,
   await app.topic("Live ranges");
   await expect(app.title).toHaveText("The highest pressure is 5");
   await expect(app.row("9")).toHaveText(["return best", "1", "live ○", "", "", "", ""]);
-  await app.click("Next topic");
+  await app.topic("Colouring");
   await expect(app.title).toContainText("spilled");
   await page.getByLabel("Registers, k").fill("5");
   await expect(app.title).toHaveText("5 registers used, nothing spills");

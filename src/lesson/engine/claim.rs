@@ -157,7 +157,8 @@ impl Noun {
         Self::of_indices(ids, &|id| words(I::from_usize(id)))
     }
 
-    fn of_indices(ids: Vec<usize>, words: &dyn Fn(usize) -> String) -> Self {
+    /// The same, for things that are known by plain numbers.
+    pub fn of_indices(ids: Vec<usize>, words: &dyn Fn(usize) -> String) -> Self {
         let words = prose::list_of(ids.len(), |at| words(ids[at]));
         Self { words, is_plural: ids.len() > 1, ids, claims: Vec::new() }
     }

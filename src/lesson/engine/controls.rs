@@ -9,8 +9,9 @@ use tsify::Tsify;
 pub enum Prompt {
     /// What is live at exit.
     LiveAtExit,
-    /// How many registers there are.
-    Registers,
+    /// How many registers there are, and values for these variables. The second field is whether the
+    /// conventions of colouring apply.
+    Registers(Vec<String>, bool),
     /// Values for these variables.
     Inputs(Vec<String>),
     /// One of these blocks. The second field is the one that is shown.

@@ -47,8 +47,8 @@ pub use self::topic::{
     About, Apply, Group, Kind, Needs, Notation, Open, Pass, Stage, Syllabus, Topic,
 };
 pub use self::view::{
-    Card, CardLine, Content, Equality, Item, Line, Link, Narration, OrderCost, Output, Region,
-    Room, Selection,
+    Card, CardChoice, CardLine, Content, Equality, Item, Line, Link, Narration, OrderCost, Output,
+    Region, Room, Selection,
 };
 pub use self::width::columns;
 /// A sequence of steps about one function.

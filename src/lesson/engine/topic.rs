@@ -10,6 +10,7 @@ use super::{Lesson, Rewriting, Solved};
 use crate::dataflow::Direction;
 use crate::ir::Statement;
 use crate::limits::{Edition, Exceeded};
+use crate::registers::Pick;
 use crate::study::{Refusal, Study, Words};
 use crate::syntax::Level;
 use crate::transform::ssa;
@@ -29,6 +30,8 @@ pub struct Topic {
     pub flows: Option<Direction>,
     /// If it must know what each statement computes, what a refusal calls it.
     pub needs_values: Option<&'static str>,
+    /// Whether it can take an interference graph with no program.
+    pub takes_conflicts: bool,
     /// What it is about, given the function as the user has it.
     pub subject: fn(&Rc<Study>) -> Result<Rc<Study>, Refusal>,
     /// What it is.
@@ -140,6 +143,7 @@ impl Topic {
             stages: &[],
             flows: None,
             needs_values: None,
+            takes_conflicts: false,
             subject: |study| Ok(Rc::clone(study)),
             kind,
         }
@@ -209,6 +213,9 @@ impl Topic {
     }
 
     fn admit(&self, study: &Study) -> Result<(), Refusal> {
+        if !self.takes_conflicts {
+            study.require_code()?;
+        }
         self.needs_values.map_or(Ok(()), |feature| study.require_values(feature))
     }
 }
@@ -245,6 +252,8 @@ pub struct Syllabus {
     pub version: usize,
     /// The program to compare with.
     pub rival: String,
+    /// The student's own choices in colouring.
+    pub picks: Vec<Pick>,
 }
 
 /// A way to write the sets of an analysis. One that does not suit an analysis gives names.

@@ -10,6 +10,7 @@ use crate::cfg::{Cfg, EdgeId};
 use crate::dataflow::Order;
 use crate::ir::print::{Code, Printer};
 use crate::ir::{BlockId, BlockSet, Body, Listed, Point, StmtId};
+use crate::registers::Pick;
 
 /// What a step says.
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -171,9 +172,22 @@ pub struct Card {
     pub lines: Vec<CardLine>,
     /// Further questions, each with what asks it.
     pub offers: Vec<(String, Selection)>,
+    /// What the student can choose to do next.
+    pub choices: Vec<CardChoice>,
     /// What the answer is about.
     #[serde(skip)]
     pub spotlight: Spotlight,
+}
+
+/// A button that takes the lesson another way.
+#[derive(Debug, Serialize, Tsify)]
+pub struct CardChoice {
+    /// What it says.
+    pub label: String,
+    /// The [picks](super::Syllabus::picks) that the lesson then has.
+    pub picks: Vec<Pick>,
+    /// The position of the step that is chosen.
+    pub seeks: u64,
 }
 
 impl From<Prose> for Card {

@@ -13,3 +13,4 @@ pub mod registers;
 pub mod run;
 pub mod ssa;
 pub mod stages;
+mod trial;

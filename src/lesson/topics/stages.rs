@@ -26,6 +26,7 @@ struct Bare {
 }
 
 pub fn open(study: &Rc<Study>, stage: Stage, words: Words) -> Result<Box<dyn Lesson>, Refusal> {
+    study.require_code()?;
     if study.cfg.blocks.len() > MOST_BLOCKS || study.body.statements.len() > MOST_STATEMENTS {
         return Err(Refusal::because(format!(
             "Practice is for up to {MOST_BLOCKS} blocks and {MOST_STATEMENTS} statements"

@@ -1,5 +1,6 @@
 //! Results as data for other tools, and as text for people.
 
+mod allocation;
 mod analysis;
 mod compare;
 mod dag;
@@ -11,6 +12,7 @@ mod sets;
 mod structure;
 pub mod text;
 
+pub use allocation::{Allocate, AllocationReport};
 pub use analysis::Report;
 pub use compare::CompareReport;
 pub use dag::DagReport;

@@ -1,6 +1,6 @@
 //! Dead stores and registers, as data and as a table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::rc::Rc;
 
@@ -8,13 +8,14 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::text::columns;
-use crate::ir::VarId;
-use crate::limits::{self, Exceeded};
-use crate::registers::Colouring;
+use crate::ir::{StmtId, VarId};
+use crate::limits::{self, Budget, Exceeded};
+use crate::registers::{Bank, Coalescing, Colouring, Demand, Rules, Web, Webs};
 use crate::study::Study;
 use crate::transform::dce::{Dead, remove_dead_stores};
 
-/// Dead stores, interference and registers. Registers are for the program as written.
+/// Dead stores, interference and registers. Registers are those of the first round of colouring, by
+/// variable and with no coalescing.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct RegistersReport<'a> {
@@ -33,13 +34,41 @@ pub struct RegistersReport<'a> {
     pub assignment: BTreeMap<&'a str, usize>,
     /// The variables that have none, with the globals and those whose address is taken.
     pub spilled: Vec<&'a str>,
+    /// The webs, by variable.
+    pub webs: Vec<WebReport<'a>>,
+}
+
+/// The writes and reads of a variable that def-use chains tie together.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct WebReport<'a> {
+    /// The variable.
+    pub variable: &'a str,
+    /// The lines that write it, or may.
+    pub definitions: Vec<usize>,
+    /// The lines that read it, or may.
+    pub uses: Vec<usize>,
+    /// Whether the value on entry is part of it.
+    pub on_entry: bool,
+    /// Whether it is live at exit.
+    pub at_exit: bool,
 }
 
 impl<'a> RegistersReport<'a> {
     /// Works it all out for `k` registers.
     pub fn of(study: &'a Rc<Study>, k: usize) -> Result<Self, Exceeded> {
         let (body, whole) = (&*study.body, study.with_nothing_ignored());
-        let graph = whole.interference()?;
+        let (live, budget) = (whole.liveness()?, &mut Budget::default());
+        let nodes =
+            body.variables.each().filter(|&var| !body.variables.is_in_memory(var)).collect();
+        let demand = Demand::of(Rc::clone(&live), nodes, Bank::plain(k)).into();
+        let colouring = Colouring::of(
+            &demand,
+            &Rules { coalescing: Coalescing::None, ..Rules::default() },
+            &[],
+            budget,
+        )?;
+        let graph = &colouring.start.whole;
         if graph.neighbours.iter().map(|others| others.len() as u64).sum::<u64>()
             > limits::SNAPSHOT_MEMBERS
         {
@@ -52,9 +81,27 @@ impl<'a> RegistersReport<'a> {
         };
         dead.sort_by_key(|each| each.statement);
         let line = |each: &Dead| body.listing.statements[each.statement].line;
-        let colouring = Colouring::of(body, &whole.loops(), &graph, k);
-        let registers = || body.variables.names.iter().map(|name| &**name).zip(&colouring.register);
+        let lines = |ids: Vec<StmtId>| {
+            let lines: BTreeSet<_> =
+                ids.into_iter().map(|id| body.listing.statements[id].line).collect();
+            lines.into_iter().collect()
+        };
+        let web = |Web { var, definitions, uses, has_entry, has_exit }| WebReport {
+            variable: &body.variables[var],
+            definitions: lines(definitions),
+            uses: lines(uses),
+            on_entry: has_entry,
+            at_exit: has_exit,
+        };
+        let registers =
+            || body.variables.names.iter().map(|name| &**name).zip(&colouring.outcome.register);
         Ok(Self {
+            webs: Webs::of(&live, budget)?
+                .0
+                .into_iter()
+                .filter(|it| !it.definitions.is_empty() || !it.uses.is_empty())
+                .map(web)
+                .collect(),
             dead_stores: dead.iter().map(line).collect(),
             may_fail: dead
                 .iter()
@@ -72,7 +119,7 @@ impl<'a> RegistersReport<'a> {
                 .map(|(a, b)| [a, b].map(|var| &body.variables[var]))
                 .collect(),
             assignment: registers()
-                .filter_map(|(name, register)| Some((name, (*register)?)))
+                .filter_map(|(name, register)| Some((name, (*register)?.index())))
                 .collect(),
             spilled: registers()
                 .filter(|(_, register)| register.is_none())

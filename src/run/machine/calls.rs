@@ -107,6 +107,11 @@ impl<'a> Machine<'a> {
         for var in self.routines[frame.routine].addressed.iter() {
             self.memory.destroy(self.home(frame, var));
         }
+        for var in self.routines[frame.routine].slots.iter() {
+            if let Some(Value::Pointer(array)) = self.value_of(frame, var) {
+                self.memory.destroy(array);
+            }
+        }
         self.memory.release(body.variables.count() + self.arguments.len() - frame.first_argument);
         self.slots.truncate(frame.first_slot);
         self.arguments.truncate(frame.first_argument);

@@ -267,6 +267,9 @@ impl<'a> Machine<'a> {
                 let operand = self.pop_operand().map_err(|source| self.blamed_for(frame, source));
                 self.copy(frame, *var, operand)?;
             }
+            Action::Assign(place, _) if self.routines[frame.routine].is_slot(place) => {
+                self.spill()?
+            }
             Action::Assign(place, _) => {
                 let value = self.pop_to_copy()?;
                 self.store(frame, place, value)?;

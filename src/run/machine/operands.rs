@@ -55,7 +55,11 @@ impl<'a> Machine<'a> {
 
             Term::Load(access) => {
                 let place = self.place(access)?;
-                if due.makes_array { self.array_at(place)? } else { self.memory.load(place)? }
+                match due.slot_of {
+                    _ if due.makes_array => self.array_at(place)?,
+                    Some(slots) => return Ok(self.memory.get(place)?.ok_or(slots)),
+                    None => self.memory.load(place)?,
+                }
             }
             &Term::Builtin(builtin) => {
                 let operands = self.pop_several(builtin.arity())?;
@@ -66,6 +70,13 @@ impl<'a> Machine<'a> {
                 None => return Err(Cause::not_modelled(name_of(term))),
             },
         }))
+    }
+
+    /// Copies an operand to a spill slot. Like a variable, that is left unset if the operand is.
+    pub(super) fn spill(&mut self) -> Result<(), Cause> {
+        let (operand, slot) = (self.pop_operand(), self.place(&Access::Index)?);
+        self.memory.unset(slot);
+        operand.map_or(Ok(()), |value| self.memory.store(slot, value))
     }
 
     /// Takes the operands of a load or a store.

@@ -2,13 +2,17 @@
 
 use index_vec::IndexVec;
 
-use crate::ir::{Body, Expr, Place, Pointer, Statement, StmtId, Term, VarId, VarSet, Variables};
+use crate::ir::{
+    Access, Body, Expr, Place, Pointer, Statement, StmtId, Term, VarId, VarSet, Variables,
+};
 use crate::run::inputs::Given;
 
 pub struct Routine<'a> {
     pub body: &'a Body,
     /// Its own variables that a pointer can reach.
     pub addressed: VarSet,
+    /// Its arrays of spill slots, which last as long as a call does.
+    pub slots: VarSet,
     /// What each statement evaluates.
     pub terms: IndexVec<StmtId, Vec<Due<'a>>>,
     /// Where each of its globals is.
@@ -25,27 +29,46 @@ pub struct Due<'a> {
     /// `a[i][j] = x`, or is the address of an array, which is that of its first element. One that
     /// is not there yet is made.
     pub makes_array: bool,
+    /// If it loads from a spill slot, the array of those. An empty slot is like an unset variable.
+    pub slot_of: Option<VarId>,
 }
 
 impl<'a> Routine<'a> {
     /// `body`, with no globals and no inputs yet.
     pub fn of(body: &'a Body) -> Self {
         let Variables { arrays, address_taken, globals, .. } = &*body.variables;
-        let terms = body.statements.iter().map(|statement| due(statement, arrays)).collect();
+        let slots = body.slot_arrays();
+        let terms =
+            body.statements.iter().map(|statement| due(statement, arrays, &slots)).collect();
         Self {
             body,
+            slots,
             addressed: address_taken.minus(globals),
             terms,
             globals: Vec::new(),
             given: Vec::new(),
         }
     }
+
+    /// Whether a place is one of its spill slots.
+    pub fn is_slot(&self, place: &Place) -> bool {
+        !self.slots.is_empty() && place.holder().is_some_and(|array| self.slots.contains(array))
+    }
 }
 
-fn due<'a>(statement: &'a Statement, arrays: &VarSet) -> Vec<Due<'a>> {
+fn due<'a>(statement: &'a Statement, arrays: &VarSet, slots: &VarSet) -> Vec<Due<'a>> {
     let is_array = |term: &Term| matches!(*term, Term::AddressOf(var) if arrays.contains(var));
-    let mut terms: Vec<_> =
-        statement.terms().map(|term| Due { term, makes_array: is_array(term) }).collect();
+    let mut terms: Vec<_> = statement
+        .terms()
+        .map(|term| Due { term, makes_array: is_array(term), slot_of: None })
+        .collect();
+    for at in 0..terms.len() {
+        let Some(array) = terms[at].term.var().filter(|&var| slots.contains(var)) else { continue };
+        terms[at].makes_array = true;
+        if let Some(load @ Due { term: Term::Load(Access::Index), .. }) = terms.get_mut(at + 2) {
+            load.slot_of = Some(array);
+        }
+    }
     if let [Place::Memory(place)] = statement.places() {
         for array in Expr::arrays(&place.terms) {
             terms[array.len() - 1].makes_array = true;

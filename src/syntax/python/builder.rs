@@ -320,6 +320,7 @@ fn finish(name: String, mut variables: Variables, drafts: IndexVec<StmtId, Draft
     let statements = drafts.into_iter_enumerated().map(statement).collect();
     variables.captured = readable;
     Listing {
+        conflicts: None,
         onward: Vec::new(),
         name,
         variables: variables.into(),

@@ -1,12 +1,11 @@
-//! Next uses, registers and runs.
+//! Next uses, live ranges and runs.
 
 use tacflow::dataflow::Side;
-use tacflow::ir::{BlockId, Body, StmtId, VarId, VarSet, is_temporary};
-use tacflow::registers::{Colouring, Interference};
+use tacflow::ir::{BlockId, Body, StmtId, VarId, is_temporary};
 
 use super::Check;
-use super::scene::{Said, ids, members};
-use super::tour::{Answer, REGISTERS};
+use super::scene::Said;
+use super::tour::Answer;
 use crate::support::Touches;
 
 #[rustfmt::skip]
@@ -27,37 +26,6 @@ pub const CHECKS: &[Check] = &[
         let pressure = |id| s.live_at(s.before(id)).len().max(s.live_at(s.after(id)).len());
         s.body.statements.indices().all(|id| pressure(id) <= s.number(1) && s.list(0).contains(&id.index()) == (pressure(id) == s.number(1)))
     }),
-    ("{} has a value on entry", |s| s.body.variables.parameters.contains(&s.var(0)) || s.live.on_entry().contains(s.var(0))),
-    ("{} writes {} while others are live", |s| s.body.writes(s.id(0)).contains(s.var(1))),
-    ("{}, so it interferes with {}.", |s| {
-        let cause = s.clause();
-        let (var, others) = match cause.claim.nouns.len() {
-            1 => (cause.var(0), s.graph().on_entry.clone()),
-            _ => (cause.var(1), s.live_at(s.after(cause.id(0)))),
-        };
-        s.ids(1).is_subset(&members(&others.within(&s.graph().neighbours[var])))
-    }),
-    ("{} interferes with {}, since one is written while the other is live, or both at once.",
-        |s| s.ids(1).is_subset(&members(&s.graph().neighbours[s.var(0)]))),
-    ("{} interferes with nothing.", |s| s.graph().neighbours[s.var(0)].is_empty()),
-    ("{} has {} left, fewer than {}, so a register will be free for it whatever they get. It goes on the stack.",
-        |s| s.degree(s.var(0), s.var(0)) == s.number(1) && s.number(1) < s.number(2) && s.colouring().register[s.var(0)].is_some()),
-    ("Every variable left has {} or more neighbours. {} is the cheapest to spill for its degree.", |s| {
-        let price = |var| s.colouring().cost[var] / s.degree(var, s.var(1)) as f64;
-        s.left_with(s.var(1)).iter().all(|var| s.degree(var, s.var(1)) >= s.number(0) && price(var) >= price(s.var(1)))
-    }),
-    ("{} comes off the stack.", |s| s.left_with(s.var(0)).contains(s.var(0))),
-    ("{} has R{}", |s| s.taken().contains(&(s.var(0), s.number(1)))),
-    ("Of its neighbours, {}.", |s| s.others("{} has R{}").count() == s.taken().len()),
-    ("No neighbour has a register yet.", |s| s.taken().is_empty()),
-    ("R{} is the first that is free.", |s| s.first_free() == Some(s.number(0))),
-    ("R{} is free, so it need not spill after all.", |s| s.first_free() == Some(s.number(0)) && s.degree(s.popped(), s.popped()) >= REGISTERS),
-    ("No register is free, so it is kept in memory.", |s| s.first_free().is_none()),
-    ("Kept in memory for want of a register: {}.", |s| {
-        let has_none = |&var: &VarId| s.colouring().register[var].is_none() && !s.body.variables.in_memory().contains(var);
-        s.ids(0) == ids(s.body.variables.each().filter(has_none))
-    }),
-
     ("{} = {}", |s| s.run()[s.ran() - 1].1[s.number(0)].as_deref() == Some(s.words(1))),
     ("{} leaves {}.", |s| s.is_subject(s.number(0)) && s.others("{} = {}").all(|value| s.subject().iter().any(|&id| s.body.writes(id).contains(value.var(0))))),
     ("{} gives no variable a value by name.", 
@@ -77,44 +45,6 @@ impl<'a> Said<'a> {
             format!("{:?}", line.right).contains("dead")
                 != is_live(self.body.variables.named(name).unwrap())
         })
-    }
-
-    fn graph(&self) -> &'a Interference {
-        let Answer::Registers(graph, _) = self.answer else {
-            panic!("this topic has no registers")
-        };
-        graph
-    }
-
-    fn colouring(&self) -> &'a Colouring {
-        let Answer::Registers(_, colouring) = self.answer else {
-            panic!("this topic has no registers")
-        };
-        colouring
-    }
-
-    /// The variables that are still in the graph when `var` is taken out.
-    fn left_with(&self, var: VarId) -> VarSet {
-        let stack = self.colouring().stack.iter().map(|removal| removal.var);
-        stack.skip_while(|&other| other != var).collect()
-    }
-
-    fn degree(&self, var: VarId, when: VarId) -> usize {
-        self.graph().neighbours[var].within(&self.left_with(when)).len()
-    }
-
-    fn popped(&self) -> VarId {
-        self.others("comes off the stack").next().unwrap().var(0)
-    }
-
-    fn taken(&self) -> Vec<(VarId, usize)> {
-        let (graph, colouring) = (self.graph(), self.colouring());
-        let coloured = graph.neighbours[self.popped()].within(&self.left_with(self.popped()));
-        coloured.iter().filter_map(|var| Some((var, colouring.register[var]?))).collect()
-    }
-
-    fn first_free(&self) -> Option<usize> {
-        (0..REGISTERS).find(|register| self.taken().iter().all(|(_, taken)| taken != register))
     }
 
     fn run(&self) -> &'a [(StmtId, Vec<Option<String>>)] {

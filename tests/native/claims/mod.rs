@@ -12,6 +12,7 @@ mod marking;
 mod optimising;
 mod passes;
 mod programs;
+mod registers;
 mod scene;
 mod sets;
 mod ssa;
@@ -32,6 +33,7 @@ use serde_json::json;
 use tacflow::lesson::{Group, Topic};
 
 use self::scene::Said;
+use crate::allocating;
 use crate::model::conventions;
 use crate::structured::translations;
 use crate::support::*;
@@ -68,6 +70,10 @@ static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
         optimising::sparse::CHECKS,
         optimising::tables::CHECKS,
         optimising::verdicts::CHECKS,
+        registers::code::CHECKS,
+        registers::graph::CHECKS,
+        registers::scan::CHECKS,
+        registers::webs::CHECKS,
     ];
     let checks: HashMap<_, _> = groups.concat().into_iter().collect();
     assert_eq!(checks.len(), groups.concat().len(), "a wording has two checks");
@@ -81,6 +87,11 @@ proptest! {
     fn every_sentence_about_a_listing_is_true(text in programs::listings(), mut options in conventions(), ignores: bool) {
         options["ignore"] = if ignores { json!(["b"]) } else { json!([]) };
         tour::check_everything(&text, &options);
+    }
+
+    #[test]
+    fn every_sentence_about_an_allocation_is_true(text in prop_oneof![allocating::programs(), allocating::graphs()], rules in allocating::rules(), picks in allocating::picks(), k in 2..5_usize) {
+        tour::check_allocations(&text, &json!({ "allocation": rules }), k, &picks);
     }
 
     #[test]
@@ -120,6 +131,9 @@ fn every_wording_has_a_check_that_is_put_to_use() {
         used.extend(
             tour::check_topics(&text, &options, is_optimisation).into_iter().map(String::from),
         );
+    }
+    for (text, options, k) in registers::odd_cases() {
+        used.extend(tour::check_allocations(&text, &options, k, &[]).into_iter().map(String::from));
     }
     let mut written = BTreeSet::new();
     find_wordings(&root().join("src"), &mut written);

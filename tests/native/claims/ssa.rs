@@ -33,7 +33,7 @@ pub const CHECKS: &[Check] = &[
     ("{} reads the top of each stack: {}.", |s| s.ids(1) == members(&s.result().named_reads(s.id(0)).minus(&s.body.variables.in_memory()))),
     ("{} takes nothing from the stacks.", |s| s.body.named_reads(s.id(0)).minus(&s.body.variables.in_memory()).is_empty()),
     ("Since other code or a pointer can reach {0}, {it stays|they stay} in memory.", |s| s.all(0, |var: VarId| match s.answer {
-        Answer::Registers(_, colouring) => colouring.register[var].is_none(),
+        Answer::Registers(turn) => turn.done.allocation.rounds.iter().all(|round| round.outcome().register[var].is_none()),
         _ => s.body.statements.indices().all(|id| s.body.writes(id).contains(var) == s.result().writes(id).contains(var)),
     })),
     ("{} can leave the function, where {} {is|are} live. So on the way out, {its last version is|their last versions are} copied back to {that name|those names}.", |s| s.cfg.blocks[s.block(0)].can_exit()

@@ -10,25 +10,26 @@ use tacflow::dataflow::{
     self, Constants, Dominance, Facts, Motion, Side, Solution, Stop, Strategy, Trace,
 };
 use tacflow::ir::{BlockSet, Listed, Log, StmtId, VarSet};
-use tacflow::lesson::registry::TOPICS;
+use tacflow::lesson::registry::{self, TOPICS};
 use tacflow::lesson::{
     Grain, Kind, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic,
 };
 use tacflow::limits::{Budget, COMPARED_STEPS, Exceeded};
 use tacflow::practice::{Answers, Key, Names, Slot};
-use tacflow::registers::{Colouring, Interference};
+use tacflow::registers::Pick;
 use tacflow::run::{Comparison, Machine};
 use tacflow::syntax::Level;
 use tacflow::transform::ssa::SsaForm;
 
 use super::CHECKS;
 use super::optimising::{self, Now};
+use super::registers::{self, Turn};
 use super::scene::{Said, Scene};
 use super::values::Values;
 use crate::running::inputs;
 use crate::support::*;
 
-pub const REGISTERS: usize = 2;
+const ALLOCATORS: [&str; 2] = ["colouring", "linearScan"];
 const MOST_STEPS: usize = 400;
 const INPUTS: [(&str, &str); 7] = [
     ("a", "1"),
@@ -48,7 +49,8 @@ pub enum Answer {
     Dominators(Trace<BlockSet>),
     Frequencies(Rc<Frequencies>),
     Rewrite(Log),
-    Registers(Rc<Interference>, Colouring),
+    /// One moment of an allocation.
+    Registers(Box<Turn>),
     /// One moment of an optimisation.
     Now(Now),
     /// What comparing found, and the second program.
@@ -62,7 +64,7 @@ fn work_out(listed: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> (Rc<St
     let listed = &(topic.subject)(listed).unwrap();
     let study = match topic.pass() {
         Some(pass) => (pass.subject)(listed).unwrap(),
-        None if ["operations", "liveRanges", "colouring"].contains(&topic.name) => {
+        None if ["operations", "liveRanges", "webs"].contains(&topic.name) => {
             listed.with_nothing_ignored()
         }
         None => Rc::clone(listed),
@@ -102,11 +104,6 @@ fn answer(study: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> Answer {
         "operations" => {
             Answer::Rewrite(study.in_ssa(SsaForm::Pruned, &study.at_exit).unwrap().rewrite.log)
         }
-        "colouring" => {
-            let graph = study.interference().unwrap();
-            let colouring = Colouring::of(&study.body, &study.loops(), &graph, REGISTERS);
-            Answer::Registers(graph, colouring)
-        }
         "run" => {
             let (Study { program, body, .. }, given) = (&**study, inputs(given));
             let mut machine = Machine::new(&program.bodies, body, &given, 20_000).unwrap();
@@ -132,16 +129,57 @@ pub fn check_everything(text: &str, json: &Value) -> Wordings {
     })
 }
 
-/// The same, for the topics that are `wanted`.
+/// The same, for both methods of allocating `k` registers.
+pub fn check_allocations(text: &str, json: &Value, k: usize, picks: &[Pick]) -> Wordings {
+    let (study, mut used) =
+        (study_with(text, json).at(Level::ThreeAddress).unwrap(), Wordings::new());
+    for topic in ALLOCATORS
+        .map(|name| registry::topic(name).unwrap())
+        .into_iter()
+        .filter(|it| it.takes_conflicts || study.require_code().is_ok())
+    {
+        registers::tour(&study, topic, k, picks, &mut |scene, prose| {
+            check(scene, prose, (text, json), &mut used)
+        });
+    }
+    used
+}
+
+fn check(scene: &Scene, prose: &Prose, (text, json): (&str, &Value), used: &mut Wordings) {
+    let lacks_capital = |start| prose.to_string().contains(start);
+    assert!(![". lines ", ". statements "].into_iter().any(lacks_capital), "{prose}");
+    for claim in prose.claims() {
+        let holds = CHECKS.get(claim.wording).expect(claim.wording);
+        assert!(
+            holds(&Said { scene, claim, prose }),
+            "false: {:?}\nin: {prose}\nof {}, step {} {:?} {:?} {:?} under {json}\n{text}",
+            claim.wording,
+            scene.topic.name,
+            scene.done,
+            scene.part,
+            scene.picked,
+            scene.marking.map(|(_, slot, answers)| (slot, answers)),
+        );
+        used.insert(claim.wording);
+    }
+}
+
+/// Checks all that the topics which are `wanted` say.
 pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -> Wordings {
     let (study, mut used) = (study_with(text, json), Wordings::new());
     let given: Vec<_> =
         INPUTS.into_iter().filter(|(name, _)| study.body.variables.named(name).is_some()).collect();
     for (number, topic) in TOPICS.iter().enumerate().filter(|(_, topic)| wanted(topic)) {
+        if ALLOCATORS.contains(&topic.name) {
+            if topic.takes_conflicts {
+                used.extend(check_allocations(text, json, 2 + text.len() % 2, &[]));
+            }
+            continue;
+        }
         let rival = (topic.name == "compare").then(|| rival(&study, text.len())).flatten();
         let syllabus = json!({ "rival": rival.as_deref().unwrap_or_default(), "repeats": text.len().is_multiple_of(3),
         "passes": text.len().is_multiple_of(6).then_some(["ssa", "unssa"]),
-            "topic": topic.name, "registers": REGISTERS, "inputs": given,
+            "topic": topic.name,  "inputs": given,
             "temporariesDead": (number + text.len()).is_multiple_of(2),
         });
         let syllabus: Syllabus = serde_json::from_value(syllabus).unwrap();
@@ -163,24 +201,7 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
             picked: Selection::default(),
             marking: None,
         };
-        let mut check = |scene: &Scene, prose: &Prose| {
-            let lacks_capital = |start| prose.to_string().contains(start);
-            assert!(![". lines ", ". statements "].into_iter().any(lacks_capital), "{prose}");
-            for claim in prose.claims() {
-                let holds = CHECKS.get(claim.wording).expect(claim.wording);
-                assert!(
-                    holds(&Said { scene, claim, prose }),
-                    "false: {:?}\nin: {prose}\nof {}, step {} {:?} {:?} {:?} under {json}\n{text}",
-                    claim.wording,
-                    topic.name,
-                    scene.done,
-                    scene.part,
-                    scene.picked,
-                    scene.marking.map(|(_, slot, answers)| (slot, answers)),
-                );
-                used.insert(claim.wording);
-            }
-        };
+        let mut check = |scene: &Scene, prose: &Prose| check(scene, prose, (text, json), &mut used);
         check(&scene, &tacflow::lesson::little_to_see(&*lesson));
         match answer {
             // The steps of a pipeline are those of its passes.
@@ -257,7 +278,11 @@ fn cards(lesson: &dyn Lesson, scene: Scene, check: &mut dyn FnMut(&Scene, &Prose
     };
     let halfway = scene.done / 2;
     for id in scene.body.layout() {
-        let offsets = if scene.topic.is_analysis() { scene.body.code(id).len() } else { 0 };
+        let offsets = if scene.topic.is_analysis() || lesson.picks_lines() {
+            scene.body.code(id).len()
+        } else {
+            0
+        };
         for (offset, member) in (0..=offsets).flat_map(|at| (0..members).map(move |m| (at, m))) {
             let picked =
                 Selection { block: id.index(), offset: Some(offset), member: Some(member) };

@@ -16,7 +16,7 @@ const inputs = computed(() => syllabus.value.inputs);
 /** The version of the pipeline's that is on show, as JSON, so that the same one is not asked for twice. */
 const shown = computed(() => {
   const { passes, repeats, version } = syllabus.value;
-return JSON.stringify(topic.value.isPipeline || !version ? {} : { passes, repeats, version });
+  return JSON.stringify(topic.value.isPipeline || !version ? {} : { passes, repeats, version });
 });
 
 export function RunDrawer(): VNode {

@@ -24,11 +24,15 @@ export function Strip(): VNode {
   return (
     <section class="strip" aria-label="Pipeline">
       <ol>
-<li>
-<button type="button" class={strip?.version === 0 ? "small pass current" : "small pass"} onClick={() => seek(0)}>
-Your program
-</button>
-</li>
+        <li>
+          <button
+            type="button"
+            class={strip?.version === 0 ? "small pass current" : "small pass"}
+            onClick={() => seek(0)}
+          >
+            Your program
+          </button>
+        </li>
         {passes.map((_, place) => (
           <li>
             <Pass passes={passes} place={place} done={strip?.passes[place]} />

@@ -1,5 +1,6 @@
 /** What is downloaded only once it is asked for. */
 
+export { Allocation } from "./Allocation";
 export { Export } from "./Export";
 export { Marks } from "./Marks";
 export { Practice } from "./Practice";

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Card as CardView } from "#wasm/tacflow.js";
 import { MemberButtons } from "../controls/sets";
+import { choose } from "../state/moves";
 import { adjustSyllabus, selection, syllabus } from "../state/store";
 
 /** The answer to what the user picked. It takes the focus, and gives it back when it closes. */
@@ -52,6 +53,11 @@ export function Card({ card }: { card: CardView }): VNode {
           </div>
         ))}
       </dl>
+      {card.choices.map(({ label, picks, seeks }) => (
+        <button key={label} type="button" class="small" onClick={() => choose(picks, seeks)}>
+          {label}
+        </button>
+      ))}
       {card.offers.map(([question, asked]) => (
         <button
           key={question}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Prompt as Wanted } from "#wasm/tacflow.js";
-import { Count, Select, Switch, VERBATIM } from "../controls/fields";
+import { Select, Switch, VERBATIM } from "../controls/fields";
+import { lazy } from "../controls/lazy";
 import { LiveAtExit } from "../frame/Textbook";
 import { openTopic } from "../state/navigation";
 import {
@@ -12,6 +13,8 @@ import {
   topic,
 } from "../state/store";
 import { topicOf } from "../state/topics";
+
+const Allocation = lazy(async () => (await import("../classroom")).Allocation, null);
 
 /** Asks for what the lesson needs to know besides the program. */
 export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
@@ -25,8 +28,10 @@ export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
 
 function Fields({ prompt }: { prompt: Wanted }): VNode {
   if (prompt === "liveAtExit") return <Results />;
-  if (prompt === "registers") return <Registers />;
+
   if (prompt === "rival") return <Rival />;
+  if ("registers" in prompt)
+    return <Allocation inputs={prompt.registers[0]} colours={prompt.registers[1]} />;
   if ("block" in prompt) return <OneBlock names={prompt.block[0]} chosen={prompt.block[1]} />;
   if ("companions" in prompt) return <Companions names={prompt.companions} />;
   return <Inputs names={prompt.inputs} />;
@@ -76,17 +81,6 @@ function Results(): VNode {
         </button>
       )}
     </>
-  );
-}
-
-function Registers(): VNode {
-  return (
-    <Count
-      name="Registers, k"
-      value={syllabus.value.registers}
-      range={[1, 999]}
-      onChange={(registers) => registers && changeSyllabus({ registers })}
-    />
   );
 }
 

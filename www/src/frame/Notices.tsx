@@ -44,7 +44,10 @@ function Version(): VNode {
   const pass = lesson.value?.version;
   const text = `This is your program as the pipeline leaves it${pass ? ` after ${pass}` : ""}. Its lines are numbered in the graph.`;
   const actions = [
-    { name: "Back to the pipeline", run: () => changeSyllabus({ topic: PIPELINE?.name, version: 0 }) },
+    {
+      name: "Back to the pipeline",
+      run: () => changeSyllabus({ topic: PIPELINE?.name, version: 0 }),
+    },
     { name: "Study the original", run: () => changeSyllabus({ version: 0 }) },
   ];
   return <Banner notice={{ text, actions }} />;

@@ -44,7 +44,7 @@ export function departures(): string[] {
     lead +
       sided(listed, topic.value.flows === "forward")
         .find((each) => each.value === value)
-        ?.label.toLowerCase();
+        ?.label.replace(/^./, (first) => first.toLowerCase());
   const general = preset
     ? [preset !== usual && preset.title]
     : [
@@ -66,8 +66,24 @@ export function departures(): string[] {
     own.liveOut && `live at exit: ${live}`,
     own.ignore.length > 0 && `not variables: ${own.ignore.join(", ")}`,
   ];
+  const {
+    byWeb,
+    coalescing,
+    pessimistic,
+    ties,
+    precoloured = [],
+    clobbered = [],
+  } = own.allocation ?? {};
+  const allocation = [
+    byWeb && "by web",
+    unusual(choices.coalescing, coalescing, "either", "coalesce "),
+    pessimistic && "pessimistic",
+    unusual(choices.ties, ties, "appearance", "ties go to "),
+    precoloured.length > 0 && `precoloured: ${precoloured.join(", ")}`,
+    clobbered.length > 0 && `a call overwrites ${clobbered.join(", ")}`,
+  ].filter(() => topic.value.group === "Registers");
   const shape = departuresFrom((preset ?? usual)?.translation);
-  return [...general, ...shape, ...particular].flatMap((each) => each || []);
+  return [...general, ...shape, ...particular, ...allocation].flatMap((each) => each || []);
 }
 
 export function LiveAtExit(): VNode {

@@ -39,6 +39,11 @@ export function Legend({
     [blocks.some(({ shaded }) => shaded), "shaded", "the blocks in question"],
     [blocks.some(({ heat }) => heat), "hot", "more orange, more runs"],
     [showsGraph && graph.regions.length > 0, "looped", "a loop"],
+    [
+      showsFigure && !figure?.directed && arrows.some(({ dashed }) => dashed),
+      "drawn-on",
+      "a dashed edge is a move",
+    ],
     [nodes.some(({ faint }) => faint), "faint", "not in the graph now"],
     [nodes.some(({ colour }) => typeof colour === "number"), "coloured", "a colour is a register"],
   ];

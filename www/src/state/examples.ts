@@ -215,6 +215,29 @@ export const EXAMPLES: Example[] = [
     "n=4",
   ),
   example(
+    "moves.tac",
+    "Copies to coalesce",
+    "Most of these copies vanish, and one pair of variables has to stay apart.",
+    "m=84 n=36",
+  ),
+  example(
+    "conflicts.txt",
+    "An interference graph",
+    "Edges, moves and spill costs, with no program.",
+  ),
+  example(
+    "intervals.tac",
+    "A long interval",
+    "The value that is needed last gives up its register.",
+    "n=5",
+  ),
+  example(
+    "reused.tac",
+    "One name, two values",
+    "The two halves use the same names, and share no value.",
+    "a=2 b=-5",
+  ),
+  example(
     "lost-copy.tac",
     "The lost copy",
     "Out of SSA: a copy at the bottom of the loop would overwrite what is printed.",

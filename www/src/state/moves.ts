@@ -1,11 +1,12 @@
 /** Moving the player. The wasm says where each move leads. */
 
-import { effect, signal } from "@preact/signals";
-import type { Player, Position } from "#wasm/tacflow.js";
+import { batch, effect, signal } from "@preact/signals";
+import type { Pick, Player, Position } from "#wasm/tacflow.js";
 import { asksFirst, stepsPerSecond } from "./preferences";
 import {
   askedAt,
   change,
+  changeSyllabus,
   client,
   isAsking,
   isBehind,
@@ -48,6 +49,14 @@ export function go(move: Move): void {
 export function seek(step: number): void {
   isPlaying.value = false;
   if (step !== settings.value.position?.step) change({ position: { step, part: 0 } });
+}
+
+/** Takes the lesson the student's own way, and shows the step at which it turns. */
+export function choose(picks: Pick[], step: number): void {
+  batch(() => {
+    changeSyllabus({ picks });
+    seek(step);
+  });
 }
 
 export function togglePlaying(): void {

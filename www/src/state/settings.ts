@@ -49,6 +49,14 @@ const { choices, topics } = catalogue;
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const names = v.array(v.string());
 
+const place = v.pipe(count, v.maxValue(1e9));
+const pick = v.object({
+  round: place,
+  step: place,
+  deed: v.picklist(["simplify", "coalesce", "freeze", "spill"]),
+  names,
+});
+
 const schema = v.object({
   options: v.optional(
     v.object({
@@ -65,6 +73,17 @@ const schema = v.object({
       language: v.optional(anyOf(choices.language)),
       lowered: v.optional(v.boolean(), false),
       smallIntegers: v.optional(v.boolean(), false),
+      allocation: v.optional(
+        v.object({
+          byWeb: v.optional(v.boolean(), false),
+          coalescing: v.optional(anyOf(choices.coalescing), "either"),
+          pessimistic: v.optional(v.boolean(), false),
+          ties: v.optional(anyOf(choices.ties), "appearance"),
+          precoloured: v.optional(names, []),
+          clobbered: v.optional(names, []),
+        }),
+        {},
+      ),
       translation: v.optional(
         v.object({
           conditions: v.optional(anyOf(choices.conditions), "jumps"),
@@ -82,11 +101,11 @@ const schema = v.object({
   syllabus: v.optional(
     v.object({
       topic: v.optional(v.picklist(topics.map(({ name }) => name)), "liveness"),
-      skip: v.optional(v.pipe(count, v.maxValue(1e9)), 0),
+      skip: v.optional(place, 0),
       registers: v.optional(v.pipe(count, v.minValue(1), v.maxValue(999)), 3),
       inputs: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
       words: v.optional(anyOf(choices.words), "useDef"),
-      block: v.optional(v.pipe(count, v.maxValue(1e9))),
+      block: v.optional(place),
       notation: oneOf("fitting", "names", "numbers", "bits"),
       follow: v.optional(v.string()),
       temporariesDead: v.optional(v.boolean(), false),
@@ -94,6 +113,7 @@ const schema = v.object({
       repeats: v.optional(v.boolean(), false),
       version: v.optional(v.pipe(count, v.maxValue(1e6)), 0),
       rival: v.optional(v.string(), ""),
+      picks: v.optional(v.array(pick), []),
       stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),
     }),
     {},
@@ -124,6 +144,7 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
       function: undefined,
       language: undefined,
       lowered: false,
+      allocation: { ...options.allocation, precoloured: [], clobbered: [] },
     },
     syllabus: {
       ...syllabus,
@@ -131,6 +152,7 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
       block: undefined,
       follow: undefined,
       inputs: [],
+      picks: [],
       version: 0,
       // Either of two programs to compare may be pasted first.
       rival: syllabus.topic === "compare" ? syllabus.rival : "",

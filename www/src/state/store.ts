@@ -214,12 +214,18 @@ export function edit(edited: string): void {
   batch(() => {
     text.value = edited;
     notice.value = undefined;
-    startOver(syllabus.value.skip ? { syllabus: { ...syllabus.value, skip: 0 } } : {});
+    const { skip, picks } = syllabus.value;
+    startOver(
+      skip || picks.length > 0 ? { syllabus: { ...syllabus.value, skip: 0, picks: [] } } : {},
+    );
   });
 }
 
 export function changeOptions(changes: Options): void {
-  startOver({ options: { ...options.value, ...changes } });
+  const unpicked = syllabus.value.picks.length > 0 && {
+    syllabus: { ...syllabus.value, picks: [] },
+  };
+  startOver({ options: { ...options.value, ...changes }, ...unpicked });
 }
 
 /** A change to the lesson that leaves its steps as they are. */

@@ -70,12 +70,12 @@ pub trait Rewriting {
     }
 
     /// A card of its own, in place of a block's.
-    fn inspect(&self, _selection: Selection) -> Option<Card> {
+    fn inspect(&self, _news: Range<usize>, _selection: Selection) -> Option<Card> {
         None
     }
 
-    /// A figure for the entry that was done last, if one was, or for what is `picked`.
-    fn figure(&self, _entry: Option<usize>, _picked: Option<Selection>) -> Option<Figure> {
+    /// A figure for the entries that were just done, or for what is `picked`.
+    fn figure(&self, _news: Range<usize>, _picked: Option<Selection>) -> Option<Figure> {
         None
     }
 
@@ -87,6 +87,11 @@ pub trait Rewriting {
     /// What keeps it from changing a statement of the function as it is `now`.
     fn why_not(&self, _now: &Study, _id: StmtId) -> Option<Card> {
         None
+    }
+
+    /// Whether what it leaves is a program to take away.
+    fn has_result(&self) -> bool {
+        !self.log().edits.is_empty()
     }
 
     /// See [`Lesson::room`].
@@ -265,7 +270,7 @@ impl Lesson for Replay {
         if !self.picks_lines() {
             return self
                 .pass
-                .inspect(selection)
+                .inspect(self.news(moment), selection)
                 .or_else(|| Some(block_card(self.study(), block, &absent)));
         }
         line.and_then(|&id| self.line_card(id, done)).or_else(|| {
@@ -281,7 +286,7 @@ impl Lesson for Replay {
     }
 
     fn figure(&self, moment: &Moment, selection: Option<Selection>) -> Option<Figure> {
-        self.pass.figure(moment.step().map(|_| self.news(moment).end - 1), selection)
+        self.pass.figure(self.news(moment), selection)
     }
 
     fn content(&self, moment: &Moment, block: BlockId) -> Content {
@@ -324,6 +329,6 @@ impl Lesson for Replay {
     }
 
     fn result(&self) -> Option<&Rc<Body>> {
-        (self.study().is_runnable() && !self.pass.log().edits.is_empty()).then_some(&self.result)
+        (self.study().is_runnable() && self.pass.has_result()).then_some(&self.result)
     }
 }

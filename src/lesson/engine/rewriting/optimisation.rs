@@ -82,7 +82,7 @@ pub trait Optimisation: Sized + 'static {
         None
     }
 
-    /// See [`Rewriting::figure`].
+    /// A figure for the `entry` that was just done, if one was, or for what is `picked`.
     fn figure(
         &self,
         _given: &Study,
@@ -216,8 +216,8 @@ impl<T: Optimisation> Rewriting for Explained<T> {
         self.pass.table(&self.study, moment, news, window)
     }
 
-    fn figure(&self, entry: Option<usize>, picked: Option<Selection>) -> Option<Figure> {
-        self.pass.figure(&self.study, entry, picked)
+    fn figure(&self, news: Range<usize>, picked: Option<Selection>) -> Option<Figure> {
+        self.pass.figure(&self.study, news.last(), picked)
     }
 
     fn is_optimisation(&self) -> bool {

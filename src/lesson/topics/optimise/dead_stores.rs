@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use super::evidence::{assumption, lost_error, of_decision};
 use crate::dataflow::{Direction, Search};
-use crate::ir::{BitSet, BlockSet, Effects, Log, Point, StmtId, Term, VarId};
+use crate::ir::{Effects, Log, StmtId, VarId};
 use crate::lesson::engine::prose::{count, opening, place};
 use crate::lesson::engine::{
     About, Card, Equality, Group, Kind, Naming, Narration, Needs, PICK_A_LINE, Pass, Prompt, Prose,
     Rewriting, SetView, Spotlight, Tone, Topic, say,
 };
+use crate::registers::chains;
 use crate::study::Study;
 use crate::transform::dce::{Dead, DeadStores, remove_dead_code, remove_dead_stores};
 
@@ -50,34 +51,11 @@ struct Removal {
 }
 
 impl Removal {
-    /// The statements that can read what `id` writes, unless a handler can.
+    /// The statements that can read what `id` writes, unless the function has handlers.
     fn readers(&self, id: StmtId, var: VarId) -> Option<Vec<StmtId>> {
-        let Study { body, cfg, .. } = &*self.study;
-        let (mut readers, mut seen) = (BitSet::new(), BlockSet::new());
-        let mut stack = vec![body.before(id).next()];
-        while let Some(Point { block, offset }) = stack.pop() {
-            if cfg.handlers(block).next().is_some() {
-                return None;
-            }
-            let onward = &body.code(block)[offset..];
-            let write = onward.iter().position(|&other| body.effects(other).writes.contains(var));
-            let reached = &onward[..write.map_or(onward.len(), |at| at + 1)];
-            readers.extend(
-                reached.iter().copied().filter(|&other| body.effects(other).reads.contains(var)),
-            );
-            for next in cfg.successors(block).filter(|_| write.is_none()) {
-                let phis = body.entering(next, Some(block));
-                readers.extend(
-                    phis.filter(|(.., value)| value.and_then(Term::var) == Some(var))
-                        .map(|(phi, ..)| phi),
-                );
-                if !seen.contains(next) {
-                    seen.insert(next);
-                    stack.push(Point::top(next));
-                }
-            }
-        }
-        Some(readers.iter().collect())
+        let cfg = &self.study.cfg;
+        let has_handlers = cfg.body.blocks.iter().any(|block| block.unwinding.is_some());
+        (!has_handlers).then(|| chains::uses(cfg, Some(id), var).statements.iter().collect())
     }
 
     fn faint(&self, id: StmtId) -> Narration {

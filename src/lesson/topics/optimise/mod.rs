@@ -39,7 +39,8 @@ const fn topic<T: Optimisation>(name: &'static str, about: About, needs: Needs) 
         .on_three_address_code()
 }
 
-fn without_phis(study: &Rc<Study>) -> Result<Rc<Study>, Exceeded> {
+/// The function as a pass takes it, with its phis made copies.
+pub fn without_phis(study: &Rc<Study>) -> Result<Rc<Study>, Exceeded> {
     let study = study.for_rewriting();
     if Needs::NoPhis.are_met(&study) {
         return Ok(study);

@@ -14,9 +14,10 @@ use crate::lesson::engine::{
     Strip, StripPass, Syllabus, Table, Topic, Window, say,
 };
 use crate::lesson::topics::run::asked;
+use crate::lesson::topics::trial;
 use crate::lesson::{Applied, Pipeline};
-use crate::limits::{COMPARED_STEPS, PAGE_STEPS, PIPELINE_ROUNDS};
-use crate::run::{Comparison, Inputs, Machine, Tally, Verdict};
+use crate::limits::{COMPARED_STEPS, PIPELINE_ROUNDS};
+use crate::run::{Comparison, Inputs, Tally};
 use crate::study::{Refusal, Study};
 
 pub const TOPIC: Topic = Topic::new("pipeline", "Pipeline", ABOUT, Kind::Survey(open))
@@ -75,8 +76,13 @@ fn open(study: &Rc<Study>, syllabus: &Syllabus) -> Result<Box<dyn Lesson>, Refus
     let asked = asked(&given, &*given.liveness()?);
     let mut course =
         Course { given, result, pipeline, chapters, phases, comparison, asked, measured: None };
-    course.measured = course.sample(syllabus).map(|inputs| {
-        let tallies = course.versions().map(|body| course.tally(body, &inputs)).collect();
+    let sample = trial::own_input(&course.given, &syllabus.inputs)
+        .or_else(|| trial::longest_input(&course.comparison));
+    course.measured = sample.map(|inputs| {
+        let tallies = course
+            .versions()
+            .map(|body| trial::run(&course.given, body, &inputs, |_| ()))
+            .collect();
         (inputs, tallies)
     });
     Ok(Box::new(course))
@@ -104,28 +110,6 @@ impl Course {
         [&self.given.body]
             .into_iter()
             .chain(self.chapters.iter().map(|it| &it.applied.pass.log().after))
-    }
-
-    /// The user's input if a run ends on that, or else the compared one that took the most work.
-    fn sample(&self, syllabus: &Syllabus) -> Option<Inputs> {
-        let mut own = Inputs::default();
-        let mut typed = syllabus.inputs.iter().filter(|(name, _)| self.asked.contains(name));
-        let is_usable = typed.all(|(name, text)| own.set(name, text).is_ok());
-        let agreed = self.comparison.trials.iter().filter(|it| it.verdict == Verdict::Agree);
-        let longest =
-            || Some(agreed.clone().max_by_key(|it| it.tallies[0].statements)?.inputs.clone());
-        Some(own)
-            .filter(|own| is_usable && self.tally(&self.given.body, own).is_some())
-            .or_else(longest)
-    }
-
-    fn tally(&self, body: &Rc<Body>, inputs: &Inputs) -> Option<Tally> {
-        let functions = self.given.program.with(body);
-        let mut machine = Machine::new(&functions, body, inputs, 10 * PAGE_STEPS).ok()?;
-        while machine.position().is_some() {
-            machine.step().ok()?;
-        }
-        Some(machine.tally)
     }
 
     /// The chapter that a step is in.

@@ -1,6 +1,5 @@
 //! Live ranges as bars beside the code, with the pressure at each line.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
@@ -34,7 +33,7 @@ const PURPOSE: &str = "A variable needs a register wherever it is live. A line's
                        many are live just before or just after it, whichever is more. In a bar, ● \
                        is a write and ○ a read.";
 /// The table has a column for at most so many variables: those that are live in the rows in view.
-const MOST_BARS: usize = 40;
+pub const MOST_BARS: usize = 40;
 
 struct Ranges {
     live: Rc<Liveness>,
@@ -55,19 +54,6 @@ impl Ranges {
         drop(cursor);
         let phases = Phases::default().then("Variables", body.variables.count());
         Ok(Box::new(Self { study, live, phases, pressure }))
-    }
-
-    /// What is live before and after each of some statements.
-    fn around(&self, statements: Range<usize>) -> Vec<[VarSet; 2]> {
-        let mut cursor = self.live.cursor();
-        let around = |id| {
-            let point = self.study.body.before(StmtId::new(id));
-            let after = cursor.seek(point.next()).clone();
-            [cursor.seek(point).clone(), after]
-        };
-        let mut sets: Vec<_> = statements.rev().map(around).collect();
-        sets.reverse();
-        sets
     }
 
     fn step(&self, var: VarId) -> Narration {
@@ -130,49 +116,79 @@ impl Lesson for Ranges {
     }
 
     fn table(&self, moment: &Moment, window: &Window) -> Table {
-        let body = &self.study.body;
-        let total = body.statements.len();
-        let rows = window.rows_of(total);
-        let (sets, mut in_view) = (self.around(rows.clone()), VarSet::new());
-        sets.iter().flatten().for_each(|set| in_view.union_with(set));
-        rows.clone().for_each(|id| in_view.union_with(&body.effects(StmtId::new(id)).writes));
-        let variables: Vec<_> =
-            in_view.iter().filter(|&var| var < moment.done(&self.phases)).take(MOST_BARS).collect();
+        let pressure =
+            |id: StmtId| (*moment == Moment::Answer).then(|| self.pressure[id].to_string());
+        bars(
+            "Live ranges",
+            &self.study,
+            &self.live,
+            |var| var < moment.done(&self.phases),
+            Some(&pressure),
+            window,
+        )
+    }
+}
 
-        let row = |index: usize| {
-            let (id, [before, after]) = (StmtId::new(index), &sets[index - rows.start]);
-            let Effects { reads, writes, .. } = body.effects(id);
-            let bars = variables.iter().map(|&var| {
-                let mark = if writes.contains(var) {
-                    "●"
-                } else if reads.contains(var) {
-                    "○"
-                } else {
-                    ""
-                };
-                Cell {
-                    bar: Some(Bar {
-                        above: before.contains(var),
-                        below: after.contains(var),
-                        link: Link::Variable(&body.variables[var]).to_string(),
-                    }),
-                    ..Some(mark).into()
-                }
-            });
-            let text: String = prose::quoted(&self.study, id).chars().take(32).collect();
-            let cells = [
-                Some(text).into(),
-                (*moment == Moment::Answer).then(|| self.pressure[id].to_string()).into(),
-            ];
-            Row {
-                link: Link::Statement(id).to_string(),
-                ..Row::named(prose::number(&self.study, id), cells.into_iter().chain(bars))
-            }
-        };
-        let titles = ["statement", "pressure"]
-            .into_iter()
-            .chain(variables.iter().map(|&var| &body.variables[var]));
-        Table::new("Live ranges", titles.map(Column::titled).collect(), total, window, row)
-            .by("Line")
+/// A row for each statement of `study`, perhaps with its `pressure`, and a bar for each variable of `live`
+/// that `is_shown`. The two must have the same statements, but for the names in them.
+pub fn bars(
+    caption: &str,
+    study: &Study,
+    live: &Liveness,
+    is_shown: impl Fn(VarId) -> bool,
+    pressure: Option<&dyn Fn(StmtId) -> Option<String>>,
+    window: &Window,
+) -> Table {
+    let (body, mut cursor) = (&*live.cfg.body, live.cursor());
+    let (rows, mut in_view) = (window.rows_of(body.statements.len()), VarSet::new());
+    let around = |id: StmtId| {
+        let after = cursor.seek(body.before(id).next()).clone();
+        let before = cursor.seek(body.before(id)).clone();
+        in_view.union_with(&before.plus(&after).plus(&body.effects(id).writes));
+        [before, after]
+    };
+    let upward: Vec<_> = rows.clone().rev().map(StmtId::new).map(around).collect();
+    let variables: Vec<_> = in_view.iter().filter(|&var| is_shown(var)).take(MOST_BARS).collect();
+    let row = |index: usize| {
+        let (id, sets) = (StmtId::new(index), &upward[rows.end - 1 - index]);
+        let Effects { reads, writes, .. } = body.effects(id);
+        let bars = variables.iter().map(|&var| {
+            let mark =
+                [(&writes, "●"), (&reads, "○")].into_iter().find(|(set, _)| set.contains(var));
+            bar(
+                study
+                    .body
+                    .variables
+                    .names
+                    .get(var)
+                    .map_or(body.variables.unversioned(var), |name| name),
+                sets.each_ref().map(|set| set.contains(var)),
+                mark.map_or("", |(_, mark)| mark),
+            )
+        });
+        row_of(study, id, pressure.map(|of| of(id).into()).into_iter().chain(bars))
+    };
+    let titles = ["statement"]
+        .into_iter()
+        .chain(pressure.and(Some("pressure")))
+        .chain(variables.iter().map(|&var| &body.variables[var]));
+    Table::new(caption, titles.map(Column::titled).collect(), body.statements.len(), window, row)
+        .by("Line")
+}
+
+/// The row of a statement: its text, and then some `cells`.
+pub fn row_of(study: &Study, id: StmtId, cells: impl Iterator<Item = Cell>) -> Row {
+    let text: String = prose::quoted(study, id).chars().take(32).collect();
+    Row {
+        link: Link::Statement(id).to_string(),
+        ..Row::named(prose::number(study, id), [Some(text).into()].into_iter().chain(cells))
+    }
+}
+
+/// A piece of the bar of the variable that has this `name`.
+pub fn bar(name: &str, [above, below]: [bool; 2], mark: &str) -> Cell {
+    Cell {
+        bar: Some(Bar { above, below, link: Link::Variable(name).to_string() }),
+        ..Some(mark).into()
     }
 }

@@ -360,7 +360,7 @@ impl Rewriting for Construction {
         (!has_join).then_some("no block where paths from the entry join")
     }
 
-    fn inspect(&self, selection: Selection) -> Option<Card> {
+    fn inspect(&self, _news: Range<usize>, selection: Selection) -> Option<Card> {
         self.versions().card(selection)
     }
 }

@@ -1,0 +1,269 @@
+//! An interference graph by itself: edges such as `a -- b, c`, moves such as `a = b`, and spill costs.
+//!
+//! A heading such as `moves:` says what the pairs after it are. An undirected graph in DOT is read too,
+//! in which a dashed edge is a move.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Mark, Parsed, Role, Source};
+use crate::ir::{Action, Conflicts, Listed, Listing, Span, StmtId, Tags, VarId, Variables};
+
+/// What the names on a line are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Section {
+    Nodes,
+    Edges,
+    Moves,
+    Costs,
+}
+
+const HEADINGS: [(Section, &[&str]); 4] = [
+    (Section::Nodes, &["node", "nodes", "variables", "vertices", "v"]),
+    (Section::Edges, &["edge", "edges", "interference", "interferences", "conflicts", "e"]),
+    (Section::Moves, &["move", "moves", "copy", "copies"]),
+    (Section::Costs, &["cost", "costs"]),
+];
+/// The first edge must be among so many lines.
+const LINES_LOOKED_AT: usize = 50;
+/// The signs between two names, the longer ones first.
+const DASHES: [&str; 5] = ["---", "--", "-", "–", "—"];
+const COPIES: [&str; 6] = [":=", "=", "<-", "←", "...", ".."];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Token<'a> {
+    Name(&'a str, Span),
+    Dash,
+    Copy,
+    Other(char),
+}
+
+/// Whether the text has an edge where no program would have one: first, or under a heading.
+pub fn is_like(source: &Source) -> bool {
+    let lines = source.lines().take(LINES_LOOKED_AT).map(|line| tokens(source, code(source, line)));
+    let (mut is_titled, mut lines) = (false, lines.filter(|line| !line.is_empty()));
+    while let Some(line) = lines.next() {
+        let (section, rest) =
+            heading(&line).map_or((None, &line[..]), |(section, rest)| (Some(section), rest));
+        is_titled |=
+            matches!(line[0], Token::Name(word, _) if word.to_lowercase().starts_with("interfer"));
+        if is_frame(&line) || section == Some(Section::Nodes) || rest.is_empty() {
+            continue;
+        }
+        return match rest {
+            _ if source.text().contains("->") => false,
+            // One subtraction alone is an expression.
+            [Token::Name(..), Token::Dash, Token::Name(..) | Token::Other('{'), more @ ..] => {
+                source.text().contains("--")
+                    || more.contains(&Token::Other(','))
+                    || lines.next().is_some()
+            }
+            // Pairs alone are a flow graph.
+            _ => {
+                !rest.contains(&Token::Copy)
+                    && (is_titled
+                        || section.is_some() && source.text().to_lowercase().contains("moves"))
+            }
+        };
+    }
+    false
+}
+
+pub fn parse(source: &Source) -> Parsed {
+    let (mut reader, mut section) = (Reader::default(), Section::Edges);
+    for line in source.lines() {
+        let span = code(source, line);
+        let (all, text) = (tokens(source, span), source.slice(span).trim());
+        reader
+            .parsed
+            .marks
+            .push(Mark { span: Span::new(span.end(), line.end()), role: Role::Comment });
+        if all.is_empty() || is_frame(&all) {
+            continue;
+        }
+        let is_read = all.split(|&token| token == Token::Other(';')).all(|part| {
+            let (own, part) = heading(part).unwrap_or((section, part));
+            // A heading alone on its line holds for the lines below it.
+            section = if part.is_empty() { own } else { section };
+            let (part, attributes) = part.split_at(
+                part.iter().position(|&it| it == Token::Other('[')).unwrap_or(part.len()),
+            );
+            let is_dashed =
+                attributes.iter().any(|it| matches!(it, Token::Name("dashed" | "dotted", _)));
+            reader.part(if is_dashed { Section::Moves } else { own }, part).is_some()
+        });
+        if !is_read {
+            let message = "this is not part of an interference graph: write an edge as a -- b, a move as a = b, \
+                           and a spill cost as cost a = 10, with two different names to an edge or a move";
+            reader.parsed.diagnostics.push(Diagnostic::error(span, message));
+        }
+        let (code, tags, line) =
+            (Action::Nothing.into(), Tags::default(), source.line_of(span.start()));
+        reader.statements.push(Listed { code, tags, text: text.into(), span, line, made: None });
+    }
+    reader.finish()
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    parsed: Parsed,
+    ids: FxHashMap<&'a str, VarId>,
+    variables: Variables,
+    conflicts: Conflicts,
+    statements: Vec<Listed>,
+}
+
+impl<'a> Reader<'a> {
+    fn node(&mut self, name: &'a str, span: Span) -> VarId {
+        self.parsed.marks.push(Mark { span, role: Role::Variable });
+        *self.ids.entry(name).or_insert_with(|| {
+            self.conflicts.cost.push(1.0);
+            self.variables.names.push(name.into())
+        })
+    }
+
+    fn part(&mut self, section: Section, mut rest: &[Token<'a>]) -> Option<()> {
+        use Token::{Copy, Dash, Name, Other};
+        // The node that further names are joined to, and whether by a move.
+        let (mut source, mut last, mut is_move) = (None, None, section == Section::Moves);
+        loop {
+            rest = match (section, rest) {
+                (_, []) => return Some(()),
+                (
+                    Section::Costs,
+                    &[Name(name, span), Copy | Other(':'), Name(cost, _), ref after @ ..],
+                )
+                | (Section::Costs, &[Name(name, span), Name(cost, _), ref after @ ..]) => {
+                    let node = self.node(name, span);
+                    self.conflicts.cost[node] =
+                        cost.parse().ok().filter(|cost: &f64| cost.is_finite())?;
+                    after
+                }
+                (Section::Costs, [Name(..) | Dash | Copy, ..]) => return None,
+                (Section::Nodes, &[Name(name, span), ref after @ ..]) => {
+                    self.node(name, span);
+                    after
+                }
+                (
+                    _,
+                    &[
+                        Other('(' | '{'),
+                        Name(a, here),
+                        Other(','),
+                        Name(b, there),
+                        Other(')' | '}'),
+                        ref after @ ..,
+                    ],
+                ) => {
+                    let ends = [self.node(a, here), self.node(b, there)];
+                    self.join(ends, section == Section::Moves)?;
+                    after
+                }
+                (_, [Other(',' | '{' | '}'), after @ ..]) => after,
+                (_, [sign @ (Dash | Copy | Other(':')), after @ ..]) => {
+                    (source, is_move) = (Some(last?), *sign == Copy || section == Section::Moves);
+                    let [Name(name, span), after @ ..] =
+                        after.strip_prefix(&[Other('{')]).unwrap_or(after)
+                    else {
+                        rest = after;
+                        (*sign == Other(':')).then_some(())?;
+                        continue;
+                    };
+                    last = Some(self.node(name, *span));
+                    // `x = 1` is a statement.
+                    (*sign != Copy || name.parse::<f64>().is_err()).then_some(())?;
+                    self.join([source?, last?], is_move)?;
+                    after
+                }
+                (_, &[Name(name, span), ref after @ ..]) => {
+                    let node = *last.insert(self.node(name, span));
+                    match (source, after) {
+                        (_, [Dash | Copy | Other(':'), ..]) => {}
+                        (Some(source), _) => self.join([source, node], is_move)?,
+                        (None, _) => source = last,
+                    }
+                    after
+                }
+                _ => return None,
+            };
+        }
+    }
+
+    fn join(&mut self, ends: [VarId; 2], is_move: bool) -> Option<()> {
+        match is_move {
+            true => self.conflicts.moves.push((StmtId::new(self.statements.len()), ends)),
+            false => self.conflicts.edges.push(ends),
+        }
+        (ends[0] != ends[1]).then_some(())
+    }
+
+    fn finish(mut self) -> Parsed {
+        self.parsed.marks.retain(|mark| !mark.span.range().is_empty());
+        let listing = Listing::new("main".into(), self.variables, self.statements);
+        self.parsed.functions.push(Listing { conflicts: Some(Rc::new(self.conflicts)), ..listing });
+        self.parsed
+    }
+}
+
+/// A line without its comment.
+fn code(source: &Source, line: Span) -> Span {
+    let text = source.slice(line);
+    let end = ["//", "#"].iter().filter_map(|sign| text.find(sign)).min().unwrap_or(text.len());
+    Span::new(line.start(), line.start() + end)
+}
+
+/// Whether a line is a title, or opens or closes a graph in DOT.
+fn is_frame(line: &[Token]) -> bool {
+    let is_graph =
+        |token: &Token| matches!(token, Token::Name(word, _) if word.eq_ignore_ascii_case("graph"));
+    line == [Token::Other('}')] || !line.contains(&Token::Dash) && line.iter().take(2).any(is_graph)
+}
+
+/// The section that a line starts with the heading of, and the rest of the line. For DOT, that is what
+/// follows `graph {`.
+fn heading<'a, 'b>(line: &'b [Token<'a>]) -> Option<(Section, &'b [Token<'a>])> {
+    let [Token::Name(word, _), rest @ ..] = line else { return None };
+    if let ("graph", [Token::Other('{'), rest @ ..] | [_, Token::Other('{'), rest @ ..]) =
+        (*word, rest)
+    {
+        return Some((Section::Edges, rest));
+    }
+    let (section, _) = HEADINGS.iter().find(|(_, words)| words.contains(&&*word.to_lowercase()))?;
+    match rest {
+        [Token::Copy, rest @ ..] if rest.first() == Some(&Token::Other('{')) => {
+            Some((*section, rest))
+        }
+        _ if word.len() == 1 => None,
+        [Token::Other(':'), rest @ ..] => Some((*section, rest)),
+        [] | [Token::Name(..) | Token::Other('(' | '['), ..] => Some((*section, rest)),
+        _ => None,
+    }
+}
+
+fn tokens(source: &Source, span: Span) -> Vec<Token<'_>> {
+    let (mut rest, mut tokens) = (source.slice(span).trim_start(), Vec::new());
+    while let Some(first) = rest.chars().next() {
+        let is_in_name = |&(at, sign): &(usize, char)| {
+            sign.is_alphanumeric()
+                || "_$%'".contains(sign)
+                || sign == '.'
+                    && at > 0
+                    && rest[at + 1..].starts_with(|next: char| next.is_ascii_digit())
+        };
+        let name = rest.char_indices().find(|it| !is_in_name(it)).map_or(rest.len(), |(at, _)| at);
+        let sign = |signs: &[&str]| {
+            signs.iter().find(|&sign| rest.starts_with(sign)).map(|sign| sign.len())
+        };
+        let start = span.end() - rest.len();
+        let (token, length) = match (sign(&DASHES), sign(&COPIES)) {
+            _ if name > 0 => (Token::Name(&rest[..name], Span::new(start, start + name)), name),
+            (Some(length), _) => (Token::Dash, length),
+            (_, Some(length)) => (Token::Copy, length),
+            _ => (Token::Other(first), first.len_utf8()),
+        };
+        tokens.extend((first != '"').then_some(token));
+        rest = rest[length..].trim_start();
+    }
+    tokens
+}
