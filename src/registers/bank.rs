@@ -20,6 +20,8 @@ pub struct Bank {
     /// Those that a call overwrites.
     pub clobbered: BTreeSet<Register>,
     precoloured: BTreeMap<Register, String>,
+    /// What the names of the others start with, and the number in that of register 0.
+    series: (String, usize),
 }
 
 /// Why some names cannot be registers.
@@ -43,11 +45,16 @@ pub enum BadRegisters {
 impl Bank {
     /// `k` registers, of which none is special.
     pub fn plain(k: usize) -> Self {
-        Self { k, clobbered: BTreeSet::new(), precoloured: BTreeMap::new() }
+        Self {
+            k,
+            clobbered: BTreeSet::new(),
+            precoloured: BTreeMap::new(),
+            series: ("R".into(), 0),
+        }
     }
 
     /// `k` registers for a function with these `variables`. A precoloured name such as `R2` is that
-    /// register, and the others take the first that are left.
+    /// register, and the others take the first that are left. After `r1` and `r2` comes `r3`.
     pub fn of(k: usize, rules: &Rules, variables: &Variables) -> Result<Self, BadRegisters> {
         let (mut bank, mut seen) = (Self::plain(k), BTreeSet::new());
         let names: Vec<_> = rules.precoloured.iter().filter(|&name| seen.insert(name)).collect();
@@ -60,6 +67,7 @@ impl Bank {
         } else if let Some(&name) = names.iter().find(is_in_memory) {
             return Err(BadRegisters::InMemory(name.clone()));
         }
+        bank.series = series(&names).unwrap_or(bank.series);
         let (usual, others): (Vec<_>, Vec<_>) =
             names.into_iter().partition(|name| bank.number(name).is_some());
         for name in usual.into_iter().chain(others) {
@@ -81,7 +89,10 @@ impl Bank {
 
     /// What a register is called.
     pub fn name(&self, number: Register) -> String {
-        self.precoloured.get(&number).cloned().unwrap_or_else(|| format!("R{}", number.index()))
+        self.precoloured
+            .get(&number)
+            .cloned()
+            .unwrap_or_else(|| format!("{}{}", self.series.0, self.series.1 + number.index()))
     }
 
     /// The `variables` that are precoloured, each with its register.
@@ -93,14 +104,23 @@ impl Bank {
     }
 
     fn number(&self, name: &str) -> Option<Register> {
-        let usual = name
-            .strip_prefix('R')
-            .and_then(|digits| digits.parse::<u16>().ok())
-            .map(|it| Register::new(it.into()));
+        let number =
+            name.strip_prefix(&self.series.0).and_then(|digits| digits.parse::<u16>().ok());
+        let usual =
+            number.and_then(|it| usize::from(it).checked_sub(self.series.1)).map(Register::new);
         self.precoloured
             .keys()
             .copied()
             .chain(usual)
             .find(|&it| it < self.k && self.name(it) == name)
     }
+}
+
+/// The stem and the first number of some `names`, if they are `r0`, `r1` and so on, or start from `r1`.
+fn series(names: &[&String]) -> Option<(String, usize)> {
+    let stem = names.first()?.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_from = |&first: &usize| {
+        (first..first + names.len()).all(|it| names.contains(&&format!("{stem}{it}")))
+    };
+    [0, 1].into_iter().find(is_from).filter(|_| stem != "R").map(|first| (stem.into(), first))
 }

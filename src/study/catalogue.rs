@@ -267,7 +267,7 @@ impl Default for Choices {
                 of(Results::Temporary, "Into a temporary"),
             ],
             coalescing: vec![
-                of(Coalescing::Either, "By Briggs's test or George's"),
+                of(Coalescing::Either, "By either test"),
                 of(Coalescing::Briggs, "By Briggs's test"),
                 of(Coalescing::George, "By George's test"),
                 of(Coalescing::None, "Never"),

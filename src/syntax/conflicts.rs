@@ -22,13 +22,16 @@ enum Section {
 const HEADINGS: [(Section, &[&str]); 4] = [
     (Section::Nodes, &["node", "nodes", "variables", "vertices", "v"]),
     (Section::Edges, &["edge", "edges", "interference", "interferences", "conflicts", "e"]),
-    (Section::Moves, &["move", "moves", "copy", "copies"]),
-    (Section::Costs, &["cost", "costs"]),
+    (Section::Moves, &["move", "moves", "copy", "copies", "preference", "affinity"]),
+    (Section::Costs, &["cost", "costs", "spill"]),
 ];
-/// The first edge must be among so many lines.
+/// The words that can come second in a heading, as in `move edges:`.
+const SECOND_WORDS: [&str; 4] = ["edges", "edge", "costs", "cost"];
+/// The first edge must be among so many lines, on one of at most so many bytes.
 const LINES_LOOKED_AT: usize = 50;
+const LONGEST_LOOKED_AT: usize = 10_000;
 /// The signs between two names, the longer ones first.
-const DASHES: [&str; 5] = ["---", "--", "-", "–", "—"];
+const DASHES: [&str; 8] = ["interferes with ", "<->", "↔", "---", "--", "-", "–", "—"];
 const COPIES: [&str; 6] = [":=", "=", "<-", "←", "...", ".."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,37 +44,61 @@ enum Token<'a> {
 
 /// Whether the text has an edge where no program would have one: first, or under a heading.
 pub fn is_like(source: &Source) -> bool {
-    let lines = source.lines().take(LINES_LOOKED_AT).map(|line| tokens(source, code(source, line)));
-    let (mut is_titled, mut lines) = (false, lines.filter(|line| !line.is_empty()));
-    while let Some(line) = lines.next() {
+    let (mut is_headed, mut lines) = (false, first_lines(source).enumerate());
+    while let Some((nth, line)) = lines.next() {
         let (section, rest) =
             heading(&line).map_or((None, &line[..]), |(section, rest)| (Some(section), rest));
-        is_titled |=
-            matches!(line[0], Token::Name(word, _) if word.to_lowercase().starts_with("interfer"));
-        if is_frame(&line) || section == Some(Section::Nodes) || rest.is_empty() {
+        // `E = {(1,2)}` by itself is a flow graph.
+        is_headed |= matches!(line[0], Token::Name(word, _) if word.len() > 1)
+            && section == Some(Section::Edges);
+        if is_frame(&line, nth == 0) || section == Some(Section::Nodes) || rest.is_empty() {
             continue;
         }
+        let text = source.text();
         return match rest {
-            _ if source.text().contains("->") => false,
+            _ if text.matches("->").count() > text.matches("<->").count() => false,
             // One subtraction alone is an expression.
             [Token::Name(..), Token::Dash, Token::Name(..) | Token::Other('{'), more @ ..] => {
-                source.text().contains("--")
+                is_headed
+                    || !text.contains('-')
+                    || text.contains("--")
                     || more.contains(&Token::Other(','))
                     || lines.next().is_some()
             }
-            // Pairs alone are a flow graph.
-            _ => {
-                !rest.contains(&Token::Copy)
-                    && (is_titled
-                        || section.is_some() && source.text().to_lowercase().contains("moves"))
+            _ if rest.contains(&Token::Copy) => false,
+            [Token::Other('(' | '{'), ..] => is_headed,
+            // One labelled line alone is a statement.
+            [Token::Name(..), Token::Other(':'), ..] => {
+                is_headed && lines.any(|(_, next)| next.get(1) == Some(&Token::Other(':')))
             }
+            _ => false,
         };
     }
     false
 }
 
+/// Whether the text starts as lists of neighbours do, `a: b, c` and then `b: a`. So may a listing.
+pub fn may_be(source: &Source) -> bool {
+    let lines: Vec<_> =
+        first_lines(source).take_while(|line| line.get(1) == Some(&Token::Other(':'))).collect();
+    let is_listed = |head: &Token| {
+        let mut listed = lines.iter().flat_map(|line| &line[2..]);
+        listed
+            .any(|other| matches!((head, other), (Token::Name(a, _), Token::Name(b, _)) if a == b))
+    };
+    lines.len() > 1
+        && lines[1..].iter().all(|line| is_listed(&line[0]))
+        && !source.text().contains("goto")
+}
+
+fn first_lines(source: &Source) -> impl Iterator<Item = Vec<Token<'_>>> {
+    let lines =
+        source.lines().take(LINES_LOOKED_AT).filter(|line| line.range().len() <= LONGEST_LOOKED_AT);
+    lines.map(|line| tokens(source, code(source, line))).filter(|line| !line.is_empty())
+}
+
 pub fn parse(source: &Source) -> Parsed {
-    let (mut reader, mut section) = (Reader::default(), Section::Edges);
+    let (mut reader, mut section, mut is_first) = (Reader::default(), Section::Edges, true);
     for line in source.lines() {
         let span = code(source, line);
         let (all, text) = (tokens(source, span), source.slice(span).trim());
@@ -79,19 +106,22 @@ pub fn parse(source: &Source) -> Parsed {
             .parsed
             .marks
             .push(Mark { span: Span::new(span.end(), line.end()), role: Role::Comment });
-        if all.is_empty() || is_frame(&all) {
+        if all.is_empty() || is_frame(&all, std::mem::take(&mut is_first)) {
             continue;
         }
         let is_read = all.split(|&token| token == Token::Other(';')).all(|part| {
             let (own, part) = heading(part).unwrap_or((section, part));
-            // A heading alone on its line holds for the lines below it.
-            section = if part.is_empty() { own } else { section };
             let (part, attributes) = part.split_at(
                 part.iter().position(|&it| it == Token::Other('[')).unwrap_or(part.len()),
             );
             let is_dashed =
                 attributes.iter().any(|it| matches!(it, Token::Name("dashed" | "dotted", _)));
-            reader.part(if is_dashed { Section::Moves } else { own }, part).is_some()
+            let own = if is_dashed { Section::Moves } else { own };
+            // A heading alone on its line holds for the lines below it, as DOT's `edge [style=dashed]` does.
+            if part.is_empty() && (attributes.is_empty() || own != Section::Nodes) {
+                section = own;
+            }
+            reader.part(own, part).is_some()
         });
         if !is_read {
             let message = "this is not part of an interference graph: write an edge as a -- b, a move as a = b, \
@@ -213,11 +243,15 @@ fn code(source: &Source, line: Span) -> Span {
     Span::new(line.start(), line.start() + end)
 }
 
-/// Whether a line is a title, or opens or closes a graph in DOT.
-fn is_frame(line: &[Token]) -> bool {
+/// Whether a line opens or closes a graph in DOT, or is a title such as `Question 3` that comes `first`.
+fn is_frame(line: &[Token], first: bool) -> bool {
+    let is_title = matches!(line, [Token::Name(word, _), Token::Name(..), ..] if word.starts_with(char::is_uppercase))
+        && !line.contains(&Token::Copy)
+        && heading(line).is_none();
     let is_graph =
         |token: &Token| matches!(token, Token::Name(word, _) if word.eq_ignore_ascii_case("graph"));
-    line == [Token::Other('}')] || !line.contains(&Token::Dash) && line.iter().take(2).any(is_graph)
+    line == [Token::Other('}')]
+        || !line.contains(&Token::Dash) && (line.iter().take(2).any(is_graph) || first && is_title)
 }
 
 /// The section that a line starts with the heading of, and the rest of the line. For DOT, that is what
@@ -230,6 +264,13 @@ fn heading<'a, 'b>(line: &'b [Token<'a>]) -> Option<(Section, &'b [Token<'a>])> 
         return Some((Section::Edges, rest));
     }
     let (section, _) = HEADINGS.iter().find(|(_, words)| words.contains(&&*word.to_lowercase()))?;
+    let rest = match rest {
+        [Token::Name(second, _), after @ ..] if SECOND_WORDS.contains(&&*second.to_lowercase()) => {
+            after
+        }
+        _ if word.eq_ignore_ascii_case("spill") => return None,
+        _ => rest,
+    };
     match rest {
         [Token::Copy, rest @ ..] if rest.first() == Some(&Token::Other('{')) => {
             Some((*section, rest))
@@ -257,8 +298,8 @@ fn tokens(source: &Source, span: Span) -> Vec<Token<'_>> {
         };
         let start = span.end() - rest.len();
         let (token, length) = match (sign(&DASHES), sign(&COPIES)) {
-            _ if name > 0 => (Token::Name(&rest[..name], Span::new(start, start + name)), name),
             (Some(length), _) => (Token::Dash, length),
+            _ if name > 0 => (Token::Name(&rest[..name], Span::new(start, start + name)), name),
             (_, Some(length)) => (Token::Copy, length),
             _ => (Token::Other(first), first.len_utf8()),
         };

@@ -17,7 +17,7 @@ pub enum Reader {
 
 /// The readers in the order in which they are tried, each with the sign that it is worth trying.
 type Candidate = (Reader, fn(&Source) -> bool);
-const CANDIDATES: [Candidate; 11] = [
+const CANDIDATES: [Candidate; 12] = [
     (Reader::Conflicts, conflicts::is_like),
     (Reader::Gimple, language::is_like_gimple),
     (Reader::Bril, language::is_like_bril),
@@ -26,6 +26,7 @@ const CANDIDATES: [Candidate; 11] = [
     (Reader::Listing, language::may_be_listing),
     (Reader::Structured, language::is_like_structured),
     (Reader::Graph, language::may_be_graph),
+    (Reader::Conflicts, conflicts::may_be),
     (Reader::Bril, language::may_be_bril),
     (Reader::Python, language::may_be_python),
     (Reader::Structured, language::may_be_structured),

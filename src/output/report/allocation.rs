@@ -107,6 +107,10 @@ impl Allocate {
 fn refuse_unless_possible(done: &Allocating) -> Result<(), Refusal> {
     if let Err(cause) = &done.bank {
         return Err(Refusal::because(cause.to_string()));
+    } else if done.is_flow_graph() {
+        return Err(Refusal::because(
+            "this is read as a flow graph with no code: for an interference graph, write each edge as a -- b, or put edges: above the pairs",
+        ));
     }
     let Some((shortage, cause)) = done.allocation.shortage.zip(done.obstacle()) else {
         return Ok(());

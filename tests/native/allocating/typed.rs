@@ -39,6 +39,11 @@ fn it_is_read_the_same_however_it_is_written() {
         "# mine\nEdges:\n  a - b\n  a - c\n  b - c\n  c - d\nMoves:\n  a - d\nCosts:\n  b = 2.5",
         "Interference graph:\nV = {a, b, c, d}\nE = {{a,b}, {a,c}, {b,c}, {c,d}}\na .. d\ncost b = 2.5",
         "interference:\na: b c\nb: a c\nc: a, b, d\nd: c\nmoves: a <- d\ncost b = 2.5",
+        "Question 3\nInterference edges:\na-b b-c a-c c-d\nMove edges:\na-d\nSpill costs:\nb = 2.5",
+        "edges:\n(a, b)\n(a, c)\n(b, c)\n(c, d)\nmove edges: a <-> d\nspill cost b = 2.5",
+        "a interferes with b, c\nc interferes with b, d\na = d\ncost b = 2.5",
+        "a: b, c\nb: {a, c}\nc: a b d\nd: c\na = d\ncost b = 2.5",
+        "graph {\nnode [shape=circle];\na -- b -- c -- d; a -- c;\nedge [style=dashed];\na -- d;\n}\ncost b = 2.5",
         "graph g {\n  a -- {b c};\n  \"b\" -- c -- d;\n  a -- d [style=dashed];\n}\ncost b = 2.5",
         "graph { a -- b; a -- c; b -- c; c -- d; a -- d [style=\"dotted\"] }\ncost b = 2.5",
     ] {
@@ -61,6 +66,9 @@ fn programs_and_flow_graphs_are_not_taken_for_one() {
         "copy: x = y\nz = x",
         "node: x = y",
         "moves:\nx = y",
+        "A: print B\nB: print A",
+        "Sum x\nx = a - b",
+        "edges:\nL: print x",
         "n--;\nprint(n);",
     ] {
         assert!(study(text).body.listing.conflicts.is_none(), "{text}");
@@ -85,6 +93,7 @@ fn a_line_that_is_no_part_of_one_is_named() {
 fn the_command_colours_it_and_does_nothing_else_with_it() {
     let text = "a -- b, c\nb -- c\nd = a\ncost a = 9, b = 9";
     assert_eq!(tacflow("allocate -k 2 -", text).1, "a: R1\nb: R0\nc: spilled\nd: R1\n");
+    assert!(tacflow("allocate -k 2 -", "(a,b), (b,c)").2.contains("write each edge as a -- b"));
     for command in ["liveness -", "run -", "allocate -k 2 --method linear-scan -"] {
         let (status, _, error) = tacflow(command, text);
         assert!(status == 1 && error.contains("an interference graph with no program"), "{error}");

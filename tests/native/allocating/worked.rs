@@ -91,6 +91,11 @@ fn what_is_live_across_a_call_avoids_the_registers_that_it_overwrites() {
 fn a_copy_of_a_precoloured_register_vanishes_into_it() {
     let options = json!({ "allocation": { "precoloured": ["ax", "bx"] }, "liveOut": ["ax"] });
     assert_eq!(allocated("p = ax\nq = bx\ns = p + q\nax = s", 2, &options), "ax = ax + bx");
+    let series = json!({ "allocation": { "precoloured": ["r2", "r1"], "clobbered": ["r3"] } });
+    assert_eq!(
+        allocated("p = r1 + r2\nprint p, r1, r2", 3, &series),
+        "r3 = r1 + r2; print(r3, r1, r2)"
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{building, code, colouring, picture, scan};
 use crate::cfg::Cfg;
-use crate::ir::{Log, Rewriter, VarSet};
+use crate::ir::{Action, Log, Rewriter, VarSet};
 use crate::lesson::engine::{
     Card, Figure, Moment, Narration, Prominence, Prompt, Prose, Rewriting, Selection, Syllabus,
     Table, Window,
@@ -92,6 +92,12 @@ impl Allocating {
             latest,
             summary,
         })
+    }
+
+    /// Whether the text is a flow graph with no code, which may have been meant for an interference graph.
+    pub fn is_flow_graph(&self) -> bool {
+        self.study.body.statements.iter().any(|it| it.action == Action::Arrows)
+            && self.study.body.variables.count() == 0
     }
 
     /// The function as a round finds it.
@@ -309,13 +315,11 @@ impl Rewriting for Allocating {
     }
 
     fn lacks(&self) -> Option<&'static str> {
-        self.allocation
-            .rounds
-            .first()?
-            .demand
-            .nodes
-            .is_empty()
-            .then_some("no variable that wants a register")
+        let lack = match self.is_flow_graph() {
+            true => "arrows but no code, and no interference edge such as a -- b",
+            false => "no variable that wants a register",
+        };
+        self.allocation.rounds.first()?.demand.nodes.is_empty().then_some(lack)
     }
 
     fn prompt(&self) -> Option<Prompt> {

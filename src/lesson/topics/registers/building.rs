@@ -1,13 +1,15 @@
 //! The steps before any register is handed out: webs, and the interference graph.
 
-use crate::dataflow::Summarised;
+use crate::dataflow::{Side, Summarised};
 use crate::ir::{BlockId, Edit, VarId, VarSet};
 use crate::lesson::engine::{Naming, Narration, Noun, Prose, SetView, Spotlight, say};
 use crate::registers::{Demand, Graph, Round, Work};
 use crate::study::Study;
 
 /// A variable's neighbours are put down to at most so many statements.
-const MOST_TOLD: usize = 3;
+const MOST_TOLD: usize = 4;
+/// The writes of its neighbours are looked for in so many blocks.
+const MOST_SEARCHED: usize = 100;
 
 /// Says which nodes are registers.
 pub fn registers(study: &Study, demand: &Demand) -> Narration {
@@ -44,10 +46,10 @@ pub fn webs(study: &Study, var: VarId, edits: &[Edit]) -> Narration {
 pub fn neighbours(study: &Study, graph: &Graph, var: VarId) -> Narration {
     let (body, demand, all) = (&*study.body, &*graph.demand, &graph.near[var]);
     let (mut reasons, mut rest, mut writes) = (Vec::new(), all.clone(), Vec::new());
-    let mut because = |when: Prose, others: &VarSet| {
+    let mut because = |when: &dyn Fn() -> Prose, others: &VarSet| {
         let new = rest.within(others);
         if !new.is_empty() && reasons.len() < MOST_TOLD {
-            reasons.push(say!(study, "{}, so it interferes with {}.", when, &new));
+            reasons.push(say!(study, "{}, so it interferes with {}.", when(), &new));
             rest.difference_with(&new);
         }
     };
@@ -57,10 +59,13 @@ pub fn neighbours(study: &Study, graph: &Graph, var: VarId) -> Narration {
     if let Some(call) =
         calls.find(|&id| demand.across(id, cursor.seek(body.before(id).next())).contains(var))
     {
-        because(say!(study, "{} is live across the call at {}", var, call), &demand.clobbered());
+        because(
+            &|| say!(study, "{} is live across the call at {}", var, call),
+            &demand.clobbered(),
+        );
     }
     if graph.whole.on_entry.contains(var) {
-        because(say!(study, "{} has a value on entry", var), &graph.whole.on_entry);
+        because(&|| say!(study, "{} has a value on entry", var), &graph.whole.on_entry);
     }
     let moves = || graph.moves[var].iter().map(|id| graph.whole.moves[id]);
     let touches = |&block: &BlockId| demand.live.analysis.local(block).killed.contains(var);
@@ -68,8 +73,24 @@ pub fn neighbours(study: &Study, graph: &Graph, var: VarId) -> Narration {
         if body.effects(id).writes.contains(var) {
             let mut live = cursor.seek(point.next()).clone();
             moves().filter(|it| it.statement == id).for_each(|it| live.remove(it.ends[1]));
-            because(say!(study, "{} writes {} while others are live", id, var), &live);
+            because(&|| say!(study, "{} writes {} while others are live", id, var), &live);
             writes.push(id);
+        }
+    }
+    let is_live_in =
+        |&block: &BlockId| demand.live.result(block, Side::In).contains(var) || touches(&block);
+    for (point, id) in body
+        .layout()
+        .filter(is_live_in)
+        .take(MOST_SEARCHED)
+        .flat_map(|block| body.walk(block).rev())
+    {
+        let is_copied = moves().any(|it| it.statement == id);
+        if !is_copied && cursor.seek(point.next()).contains(var) {
+            because(
+                &|| say!(study, "{} is live just after the write at {}", var, id),
+                &body.effects(id).writes,
+            );
         }
     }
     let others = say!(

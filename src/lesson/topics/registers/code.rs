@@ -82,7 +82,7 @@ pub fn finish(study: &Study, round: &Round, step: &Finishing) -> Narration {
         Finishing::Keep(kept) => Narration::new(
             "Results are kept",
             say!(study, "This program has no output, so each value that may be the last of {} is copied to that name.", kept)
-                .and("Say what is live at exit, under Textbook, to keep only that."),
+                .and("Once it is said what is live at exit, only that is kept."),
         ),
         Finishing::Drop(copies) => Narration::new(
             "Copies vanish",

@@ -152,8 +152,15 @@ fn freeze(study: &Study, graph: &Graph, node: VarId, picked: bool) -> Prose {
 }
 
 fn spill(study: &Study, graph: &Graph, node: VarId, picked: bool) -> Prose {
-    let cheapest = (!picked)
-        .then(|| say!(study, "{} is the cheapest to spill for its degree.", nodes(graph, [node])));
+    let cheapest = (!picked).then(|| {
+        say!(
+            study,
+            "{} is the cheapest to spill for its degree: it costs {}, and has {}.",
+            nodes(graph, [node]),
+            &*estimate(graph.cost(node).unwrap_or(f64::INFINITY)),
+            Noun::count(graph.degree(node), "neighbour")
+        )
+    });
     let fate = match study.options.allocation.pessimistic {
         true => "By Chaitin's rule it spills, with no second chance.",
         false => "It goes on the stack all the same, in case a register turns out to be free.",
@@ -192,10 +199,11 @@ fn select(study: &Study, graph: &Graph, node: VarId) -> Narration {
     let bank = &graph.demand.bank;
     let register = |number: Register| Noun::listing([number], |number| bank.name(number));
     let taken: BTreeMap<_, _> = graph.taken(node).collect();
-    let held = taken.iter().map(|(&other, &number)| match graph.is_fixed(other) {
-        true => say!(study, "{} is a register", nodes(graph, [other])),
-        false => say!(study, "{} has {}", nodes(graph, [other]), register(number)),
-    });
+    let held =
+        taken.iter().map(|(&other, &number)| match label(graph, other) == bank.name(number) {
+            true => say!(study, "{} is a register", nodes(graph, [other])),
+            false => say!(study, "{} has {}", nodes(graph, [other]), register(number)),
+        });
     let held = say!(study, "Of its neighbours, {}.", held.collect::<Vec<_>>())
         .or(|| say!(study, "No neighbour has a register yet."));
     let free = graph.first_free(node);

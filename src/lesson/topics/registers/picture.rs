@@ -118,7 +118,7 @@ impl Scene<'_> {
                 link: Link::Variable(name).to_string(),
                 selects: Some(selection(var)),
                 colour: graph.outcome.register[var].map(Register::index),
-                remark: decided(graph, var).or_else(degree),
+                remark: decided(graph, var).or_else(degree).filter(|remark| remark != name),
                 tone: current.contains(&var).then_some(Tone::Current),
                 faint: !is_there(var),
                 round: true,

@@ -45,7 +45,7 @@ pub fn tell(study: &Study, bank: &Bank, scan: &Scan, event: usize) -> Narration 
     let own = &scan.intervals[scan.events[event].interval()];
     let barred = say!(
         study,
-        "{} cannot have {}, since it interferes with {that register|those registers}.",
+        "{} interferes with {}, so it cannot have {that register|those registers}.",
         own.var,
         named(own.barred.iter().collect())
     );

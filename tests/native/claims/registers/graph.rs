@@ -17,12 +17,14 @@ pub const CHECKS: &[Check] = &[
     ("A call overwrites {}, so nothing that is live across one can have {it|them}.", |s| s.all(0, |var: VarId| s.study.options.allocation.clobbered.iter().any(|it| it == s.body.variables[var].trim_end_matches('\'')))),
     ("{} has a value on entry", |s| s.body.variables.parameters.contains(&s.var(0)) || s.live.on_entry().contains(s.var(0))),
     ("{} writes {} while others are live", |s| s.body.writes(s.id(0)).contains(s.var(1))),
+    ("{} is live just after the write at {}", |s| s.live_at(s.after(s.id(1))).contains(s.var(0))),
     ("{} is live across the call at {}", |s| s.statement(1).calls() && s.live_at(s.after(s.id(1))).minus(&s.body.writes(s.id(1))).contains(s.var(0))),
     ("{}, so it interferes with {}.", |s| {
         let cause = s.clause();
         let (var, others) = match cause.claim.wording {
             "{} has a value on entry" => (cause.var(0), s.model().start.whole.on_entry.clone()),
             "{} writes {} while others are live" => (cause.var(1), s.live_at(s.after(cause.id(0)))),
+            "{} is live just after the write at {}" => (cause.var(0), s.body.writes(cause.id(1))),
             _ => (cause.var(0), s.demand().clobbered()),
         };
         s.ids(1).is_subset(&members(&others.within(&s.model().start.whole.neighbours[var])))
@@ -49,7 +51,11 @@ pub const CHECKS: &[Check] = &[
     ("No node can be simplified, and no move can be coalesced.", |s| s.model().is_stuck()),
     ("{} has fewer than {} neighbours. It gives up hope of merging with {}, and can then be simplified.", |s| s.model().degree(&s.node(0)) < s.number(1) && s.nodes(2) == s.model().partners(&s.node(0))),
     ("Every node that is left to colour has {} or more neighbours.", |s| s.model().to_colour().iter().all(|it| s.model().degree(it) >= s.number(0))),
-    ("{} is the cheapest to spill for its degree.", |s| s.model().to_colour().iter().all(|it| s.model().price(it) >= s.model().price(&s.node(0)))),
+    ("{} is the cheapest to spill for its degree: it costs {}, and has {}.", |s| {
+        let (model, price) = (s.model(), s.model().price(&s.node(0)));
+        let is_as_said = (s.words(1).parse::<f64>().unwrap() / s.number(2) as f64 - price).abs() <= price / 100.0;
+        is_as_said && model.degree(&s.node(0)) == s.number(2) && model.to_colour().iter().all(|it| model.price(it) >= price)
+    }),
 
     ("{} comes off the stack.", |s| *s.popped() == s.node(0)),
     ("{} has {}", |s| s.model().taken(s.popped()).get(&s.node(0)).is_some_and(|it| it.index() == s.number(1))),

@@ -124,7 +124,9 @@ pub fn odd_cases() -> Vec<(String, Value, usize)> {
     let special = json!({ "allocation": { "precoloured": ["ax", "bx"], "clobbered": ["ax"] }, "liveOut": ["ax", "s"] });
     vec![
         (calls.into(), special, 3),
-        (mycielskian(8), json!({}), 3),
+        (calls.into(), json!({ "allocation": { "precoloured": ["ax", "bx"], "coalescing": "none" } }), 3),
+        ("a = 1\nb = 2\nc = 3\nd = 4\ne = 5\nf = 6\nprint a\nprint b\nprint c\nprint d\nprint e\nprint f".into(), json!({}), 3),
+(mycielskian(8), json!({}), 3),
         ("a[0] = 1\nb = 2\nc = b + 1\nd = b + c\nprint d\nprint a[0]".into(), json!({}), 2),
         (
             "a -- b, c\nd -- e, f\nb -- f, g\nc -- g\ne -- g\nf -- c\nb -- e\na = d".into(),

@@ -14,7 +14,7 @@ pub const CHECKS: &[Check] = &[
     ("{} is first live or written at {}, and last at {}.", |s| s.extent(s.var(0)) == Some([s.number(1), s.number(2)])),
     ("The program now has {}.", |s| s.demand().open().iter().filter_map(|var| s.extent(var)).count() == s.number(0)),
     ("{} is no longer needed where {} starts, so {} is free again.", |s| s.end(s.var(0)) < s.extent(s.var(1)).unwrap()[0] && s.active()[&s.var(0)] == s.number(2)),
-    ("{} cannot have {}, since it interferes with {that register|those registers}.", |s| s.ids(1) == ids(s.barred(s.var(0)))),
+    ("{} interferes with {}, so it cannot have {that register|those registers}.", |s| s.ids(1) == ids(s.barred(s.var(0)))),
     ("{} is the first register that is free for {}.", |s| s.first_free(s.var(1)) == Some(s.number(0).into())),
     ("No register is free for {}. Of the intervals that could give one up, {} ends last, so that spills and hands over {}.", |s| {
         let ends = s.yielders(s.var(0));
