@@ -20,6 +20,7 @@
 //! | [`cfg`](mod@cfg) | Leaders, blocks and edges; dominators, loops, paths and frequencies |
 //! | [`dataflow`] | One solver, the lattices, and a small file for each analysis |
 //! | [`run`] | The interpreter |
+//! | [`coverage`] | What tests must cover, paths that do, and what runs cover |
 //! | [`transform`] | A file for each pass |
 //! | [`registers`] | Webs, colouring, linear scan and spill code |
 //! | [`study`] | The conventions, and one function under them with its cache of analyses |
@@ -31,6 +32,7 @@
 //! The wasm-bindgen boundary, `wasm/`, and the command, `cli/`, sit on top.
 
 pub mod cfg;
+pub mod coverage;
 pub mod dataflow;
 pub mod ir;
 pub mod lesson;

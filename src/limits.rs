@@ -46,6 +46,8 @@ pub const NESTING: usize = 200;
 pub const SNAPSHOT_MEMBERS: u64 = 20_000_000;
 /// Paths listed at a time.
 pub const PATHS: usize = 1000;
+/// Runs that tick off what they cover.
+pub const TICKED_RUNS: usize = 100;
 /// Block visits that one analysis actually computes.
 pub const VISITS: u64 = 50_000_000;
 /// Statements that a run takes on the page before it asks whether to go on.

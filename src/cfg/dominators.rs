@@ -31,7 +31,15 @@ impl Dominators {
     /// A post-dominates B if every path from B to an exit passes through A. A block that reaches
     /// no exit has no post-dominator.
     pub fn post(cfg: &Cfg) -> Self {
-        let exits = cfg.blocks.indices().filter(|&block| cfg.blocks[block].can_exit());
+        Self::post_with(cfg, &BlockSet::new())
+    }
+
+    /// The same, where some `more` blocks are taken to be exits.
+    pub fn post_with(cfg: &Cfg, more: &BlockSet) -> Self {
+        let exits = cfg
+            .blocks
+            .indices()
+            .filter(|&block| cfg.blocks[block].can_exit() || more.contains(block));
         let search = Search::new(cfg, exits, |block| cfg.predecessors(block));
         Self::numbered(search.solve(|block| cfg.successors(block)), cfg.blocks.len())
     }

@@ -8,6 +8,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::{Cfg, Dominators, EdgeId, postorder};
 use crate::ir::{BlockId, BlockSet, PerBlock};
+use crate::limits::{Budget, Exceeded};
 
 index_vec::define_index_type! {
     /// A natural loop. An inner loop has a lower number than any loop around it.
@@ -43,6 +44,17 @@ pub struct Loop {
     pub size: usize,
     /// Its place in an order in which every loop's blocks are together.
     start: usize,
+}
+
+/// A natural loop as a course lists it: that of all the back edges to a header, or of one alone.
+#[derive(Debug)]
+pub struct ListedLoop {
+    /// The loop of all the back edges.
+    pub id: LoopId,
+    /// Its own.
+    pub back_edges: Vec<EdgeId>,
+    /// How many blocks it has.
+    pub size: usize,
 }
 
 /// A cycle with more than one way in. It has no header, so it is not a natural loop.
@@ -119,11 +131,35 @@ impl Loops {
         self.innermost.indices().filter_map(|block| self.headed_by(block))
     }
 
+    /// The same loops, or else one for each back edge.
+    pub fn listed(
+        &self,
+        cfg: &Cfg,
+        per_edge: bool,
+        budget: &mut Budget,
+    ) -> Result<Vec<ListedLoop>, Exceeded> {
+        let mut listed = Vec::new();
+        for id in self.in_source_order() {
+            let Loop { back_edges, size, .. } = &self.natural[id];
+            if !per_edge || back_edges.len() == 1 {
+                listed.push(ListedLoop { id, back_edges: back_edges.clone(), size: *size });
+                continue;
+            }
+            budget.visits(back_edges.len() as u64 * *size as u64)?;
+            let own = |&edge| ListedLoop {
+                id,
+                back_edges: vec![edge],
+                size: Self::collection(cfg, &[edge]).len() + 1,
+            };
+            listed.extend(back_edges.iter().map(own));
+        }
+        Ok(listed)
+    }
+
     /// A loop's blocks other than its header, as the textbook collects them: backward from its
     /// back edges. Each is given by the edge along which it was found, whose source it is.
-    pub fn collection(&self, cfg: &Cfg, id: LoopId) -> Vec<EdgeId> {
-        let Loop { header, back_edges, .. } = &self.natural[id];
-        let mut found: BlockSet = [*header].into_iter().collect();
+    pub fn collection(cfg: &Cfg, back_edges: &[EdgeId]) -> Vec<EdgeId> {
+        let mut found: BlockSet = [cfg.edges[back_edges[0]].to].into_iter().collect();
         let mut stack: Vec<_> = back_edges.iter().rev().copied().collect();
         let mut order = Vec::new();
         while let Some(edge) = stack.pop() {
@@ -139,8 +175,13 @@ impl Loops {
 
     /// All the blocks of a loop.
     pub fn blocks(&self, cfg: &Cfg, id: LoopId) -> BlockSet {
-        let body = self.collection(cfg, id).into_iter().map(|edge| cfg.edges[edge].from);
-        body.chain([self.natural[id].header]).collect()
+        Self::closed_by(cfg, &self.natural[id].back_edges)
+    }
+
+    /// All the blocks of the loop of some back edges to one header.
+    pub fn closed_by(cfg: &Cfg, back_edges: &[EdgeId]) -> BlockSet {
+        let body = Self::collection(cfg, back_edges).into_iter().map(|edge| cfg.edges[edge].from);
+        body.chain([cfg.edges[back_edges[0]].to]).collect()
     }
 
     /// The ways out of a loop whose blocks are `blocks`: each block, and its edge unless it leaves
@@ -212,6 +253,11 @@ impl Loops {
             *used += this.size;
         }
     }
+}
+
+/// A number for each reachable block, which two share if each can reach the other.
+pub fn strong_components(cfg: &Cfg) -> PerBlock<Option<usize>> {
+    components(cfg, |_| false).0
 }
 
 /// Kosaraju's algorithm on the reachable blocks, without the back edges.

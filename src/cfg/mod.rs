@@ -3,6 +3,7 @@
 
 mod blocks;
 mod branches;
+mod control;
 mod dominators;
 mod frequency;
 mod frontiers;
@@ -15,13 +16,14 @@ mod placement;
 
 pub use blocks::Cutting;
 pub use branches::{Heuristic, Prediction};
+pub use control::ControlDependence;
 pub use dominators::Dominators;
 pub use frequency::Frequencies;
 pub use frontiers::frontiers;
 pub use graph::{Cfg, Departure, Edge, EdgeKind, Guard, Node};
 pub use leaders::{Leader, Leaders};
-pub use loops::{Irreducible, Loop, LoopId, Loops};
-pub use order::postorder;
+pub use loops::{Irreducible, ListedLoop, Loop, LoopId, Loops, strong_components};
+pub use order::{DepthFirst, EdgeClass, Event, postorder};
 pub use paths::{Move, Path, PathEnd, PathSearch, cyclomatic_complexity, path_avoiding};
 pub use placement::suggested_order;
 

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use tacflow::coverage::Criterion;
 use tacflow::lesson::{Topic, registry};
 use tacflow::limits;
 use tacflow::registers::Method;
 use tacflow::transform::ssa::SsaForm;
 
-use crate::program::{Allocation, Program};
+use crate::program::{Allocation, Analysis, Program};
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -36,11 +37,14 @@ pub enum Command {
     Dataflow {
         /// Which analysis
         #[arg(long, value_name = "NAME", value_parser = one_of(registry::analyses()))]
-        analysis: &'static Topic,
+        #[arg(required_unless_present = "rules", conflicts_with = "rules")]
+        analysis: Option<&'static Topic>,
         #[command(flatten)]
         output: SetsOutput,
         #[command(flatten)]
         program: Program,
+        #[command(flatten)]
+        how: Analysis,
     },
     /// Print the control-flow graph
     Cfg {
@@ -53,7 +57,7 @@ pub enum Command {
     Worksheet {
         /// Which analysis to ask for
         #[arg(long, value_name = "NAME", value_parser = one_of(registry::analyses()))]
-        #[arg(default_value = registry::LIVENESS.name)]
+        #[arg(default_value = registry::LIVENESS.name, conflicts_with = "rules")]
         analysis: &'static Topic,
         /// Fill in the answers
         #[arg(long)]
@@ -63,6 +67,8 @@ pub enum Command {
         entry_exit: bool,
         #[command(flatten)]
         program: Program,
+        #[command(flatten)]
+        how: Analysis,
     },
     /// Mark answer files, written as liveness prints; exit with 1 if any set is wrong
     Check {
@@ -75,7 +81,7 @@ pub enum Command {
         #[arg(required = true)]
         answers: Vec<PathBuf>,
     },
-    /// Print dominators, frontiers, loops, critical edges and frequencies
+    /// Print dominators, frontiers, loops, kinds of edge, control dependence and frequencies
     Structure {
         /// How to write them
         #[arg(long, value_enum, default_value_t)]
@@ -177,8 +183,15 @@ pub enum Command {
         #[arg(last = true)]
         arguments: Vec<String>,
     },
-    /// List the paths from the entry, 1,000 at a time
+    /// List paths, 1,000 at a time, and tests that cover them
     Paths {
+        /// Which paths
+        // With its full path, clap takes `Option` for the value, and not for a flag that may be missing.
+        #[arg(long, value_parser = kind(), default_value = SIMPLE)]
+        kind: std::option::Option<Criterion>,
+        /// Say what a run on these inputs covers, as in --run "n=5 a=[3,1]"; not for simple paths
+        #[arg(long, value_name = "INPUTS", allow_hyphen_values = true)]
+        run: Vec<String>,
         /// How to write them
         #[arg(long, value_enum, default_value_t)]
         format: Format,
@@ -204,6 +217,18 @@ fn one_of(
     let names = topics.iter().map(|(name, topic)| PossibleValue::new(name).help(topic.title));
     PossibleValuesParser::new(names)
         .try_map(move |name| registry::pick(topics.iter().copied(), &name))
+}
+
+/// What `--kind` calls the paths from the entry on which no block comes twice.
+const SIMPLE: &str = "simple";
+
+/// Takes the name of a criterion, or [`SIMPLE`] for none.
+fn kind() -> impl TypedValueParser<Value = Option<Criterion>> {
+    let simple =
+        PossibleValue::new(SIMPLE).help("Every path from the entry on which no block comes twice");
+    let criteria = Criterion::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    PossibleValuesParser::new([simple].into_iter().chain(criteria))
+        .map(|name| Criterion::from_str(&name, false).ok())
 }
 
 impl Command {

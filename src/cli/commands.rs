@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use tacflow::lesson::{Pipeline, Position, Syllabus, registry};
+use tacflow::dataflow::rules::Rules;
+use tacflow::lesson::{Pipeline, Position, Syllabus, Topic, registry};
 use tacflow::limits::Exceeded;
 use tacflow::output::report::{
-    Allocate, CompareReport, DagReport, PathsReport, RegistersReport, Report, RunReport, Sets,
-    StructureReport, text,
+    Allocate, CompareReport, CoverageReport, DagReport, PathsReport, RegistersReport, Report,
+    RunReport, Sets, StructureReport, text,
 };
 use tacflow::output::table::TableFormat;
 use tacflow::output::{self, Gradebook, PictureFormat, program};
@@ -22,7 +23,7 @@ use crate::arguments::{
     Command, Format, GraphFormat, GraphOutput, MarksFormat, SetsFormat, SetsOutput,
 };
 use crate::input::{self, Input};
-use crate::program::language_of;
+use crate::program::{Analysis, language_of};
 
 /// Why a command did not succeed.
 #[derive(Debug, thiserror::Error)]
@@ -66,11 +67,18 @@ pub fn run(
     match *command {
         Command::Topics { .. } => run_alone(command, out)?,
         Command::Analyze { .. } => json(&Report::of(study)?, out)?,
-        Command::Liveness { ref output, .. } => {
-            sets(&Sets::of(study, &registry::LIVENESS, words)?, output, out)?
-        }
-        Command::Dataflow { analysis, ref output, .. } => {
-            sets(&Sets::of(study, analysis, words)?, output, out)?
+        Command::Liveness { ref output, .. } => sets(
+            &Sets::of(study, &registry::LIVENESS, &Syllabus { words, ..Syllabus::default() })?,
+            output,
+            out,
+        )?,
+        Command::Dataflow { analysis, ref output, ref how, .. } => {
+            let topic = analysis.unwrap_or(&registry::OWN);
+            sets(
+                &Sets::of(study, topic, &Syllabus { words, ..syllabus(topic, how)? })?,
+                output,
+                out,
+            )?
         }
         Command::Cfg { output, .. } => graph(
             study,
@@ -81,6 +89,15 @@ pub fn run(
             StructureReport::of(study)?.write_table(study, out)?
         }
         Command::Structure { format: Format::Json, .. } => json(&StructureReport::of(study)?, out)?,
+        Command::Paths { kind: Some(criterion), ref run, format, skip, .. } => {
+            match (CoverageReport::of(study, criterion, skip, run)?, format) {
+                (report, Format::Text) => report.write_list(criterion, skip, out)?,
+                (report, Format::Json) => json(&report, out)?,
+            }
+        }
+        Command::Paths { ref run, .. } if !run.is_empty() => {
+            return Err(Failure::Usage("--run needs a --kind other than simple".into()));
+        }
         Command::Paths { format: Format::Text, skip, .. } => {
             PathsReport::of(study, skip)?.write_list(study, skip, out)?
         }
@@ -117,8 +134,8 @@ pub fn run(
             format,
             out,
         )?,
-        Command::Worksheet { analysis, key, entry_exit, .. } => {
-            let syllabus = Syllabus { words, ..Syllabus::of(analysis) };
+        Command::Worksheet { analysis, key, entry_exit, ref how, .. } => {
+            let syllabus = Syllabus { words, ..syllabus(analysis, how)? };
             out.write_all(
                 output::worksheet(study, &syllabus, entry_exit || entry_and_exit, key)?.as_bytes(),
             )?
@@ -142,16 +159,31 @@ pub fn run(
     Ok(())
 }
 
+/// The syllabus of `topic`, or else of the rules that are given.
+fn syllabus(topic: &Topic, how: &Analysis) -> Result<Syllabus, Failure> {
+    let Some(path) = &how.rules else { return Ok(Syllabus::of(topic)) };
+    let text = input::read_text(path).map_err(|error| unreadable(path, &error))?;
+    // A fault that is the file's own is put down to it, and not to the program.
+    text.parse::<Rules>().map_err(|fault| {
+        eprintln!("error: {}: {fault}", path.display());
+        Failure::Reported
+    })?;
+    Ok(Syllabus { rules: Some(text), ..Syllabus::of(&registry::OWN) })
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    eprintln!("error: cannot read {}: {error}", path.display());
+    Failure::Reported
+}
+
 fn compare(
     study: &Rc<Study>,
     other: &Path,
     format: Format,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let input = Input::read(other, language_of(other)).map_err(|error| {
-        eprintln!("error: cannot read {}: {error}", other.display());
-        Failure::Reported
-    })?;
+    let input =
+        Input::read(other, language_of(other)).map_err(|error| unreadable(other, &error))?;
     let rival = study.counterpart(&input.reading).map_err(|refusal| {
         input.print(&refusal.diagnostics());
         Failure::Reported

@@ -23,8 +23,12 @@ fn main() -> ExitCode {
         return finish(commands::run_alone(&command, &mut out), out, None);
     };
     let mut options = program.options();
-    if let Command::Allocate { rules, .. } = &command {
-        options.allocation = rules.rules();
+    match &command {
+        Command::Allocate { rules, .. } => options.allocation = rules.rules(),
+        Command::Dataflow { how, .. } | Command::Worksheet { how, .. } => {
+            options.values = how.abstraction()
+        }
+        _ => {}
     }
     if let Err(error) = options.check() {
         Arguments::command().error(ErrorKind::ArgumentConflict, error).exit();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use tacflow::cfg::Leaders;
-use tacflow::dataflow::{Def, Order, Stop, Update};
+use tacflow::dataflow::{Abstraction, Def, Order, Stop, Top, Update, Widening};
 use tacflow::registers::{Coalescing, Rules, Ties};
 use tacflow::study::{LiveOut, Options, PRESETS, Preset, VariableKind};
 use tacflow::syntax::{
@@ -104,6 +104,39 @@ struct Conventions {
     /// Let passes take every input to be an integer, too small for anything to overflow
     #[arg(long)]
     small_integers: bool,
+    /// Give each back edge a natural loop of its own
+    #[arg(long)]
+    loop_per_edge: bool,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Analyses")]
+pub struct Analysis {
+    /// A file of rules for an analysis of your own, in place of --analysis
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// What ⊤ stands for [default: unreached for constants, and else unknown]
+    #[arg(long)]
+    top: Option<Top>,
+    /// Learn nothing from the conditions of branches
+    #[arg(long)]
+    ignore_conditions: bool,
+    /// Where intervals are widened
+    #[arg(long, value_enum, default_value_t)]
+    widening: Widening,
+    /// Widen to the function's constants before infinity
+    #[arg(long)]
+    to_constants: bool,
+    /// Do not narrow after widening
+    #[arg(long)]
+    no_narrowing: bool,
+}
+
+impl Analysis {
+    pub fn abstraction(&self) -> Abstraction {
+        let &Self { top, ignore_conditions, widening, to_constants, no_narrowing, .. } = self;
+        Abstraction { top, ignore_conditions, widening, to_constants, no_narrowing }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -160,6 +193,8 @@ impl Program {
             small_integers: given.small_integers,
             lowered: self.shape.lowered,
             allocation: Rules::default(),
+            values: Abstraction::default(),
+            loop_per_edge: given.loop_per_edge,
             translation: self.shape.over(self.preset().translation),
         }
     }

@@ -10,7 +10,8 @@ use super::Fact;
 use crate::cfg::{Cfg, Edge, EdgeId};
 use crate::ir::{BlockId, Body, Point, StmtId};
 
-/// An analysis is its equations, and nothing else. They must be monotone, or solving may not end.
+/// An analysis is its equations, and nothing else. They must be monotone, and widen where facts
+/// could grow for ever, or solving may not end.
 pub trait Analysis {
     /// What is known at a point.
     type Fact: Fact;
@@ -18,7 +19,8 @@ pub trait Analysis {
     /// Which way facts travel.
     fn direction(&self) -> Direction;
 
-    /// The value that every set starts with. Meeting it with a fact gives that fact.
+    /// The value that every set starts with. For the best solution, meeting it with a fact gives
+    /// that fact.
     fn initial(&self) -> Self::Fact;
 
     /// What holds where facts enter the function: at its entry, or at its exits.
@@ -52,6 +54,28 @@ pub trait Analysis {
     /// the bottom.
     fn leaves_early(&self, _edge: &Edge) -> bool {
         false
+    }
+
+    /// What `block` keeps of the facts that have `met` there, given its `earlier` set and how often
+    /// that has changed. It takes in both.
+    fn widen(
+        &self,
+        _block: BlockId,
+        _changes: usize,
+        _earlier: &Self::Fact,
+        met: Self::Fact,
+    ) -> Self::Fact {
+        met
+    }
+
+    /// Whether the solver is to win back what widening gave away, once nothing changes.
+    fn narrows(&self) -> bool {
+        false
+    }
+
+    /// What `block` keeps of the facts that have `met` there while it does. It lies between both.
+    fn narrow(&self, _block: BlockId, _earlier: &Self::Fact, met: Self::Fact) -> Self::Fact {
+        met
     }
 }
 
@@ -122,6 +146,9 @@ pub enum Side {
 }
 
 impl Side {
+    /// In, and then out.
+    pub const BOTH: [Self; 2] = [Self::In, Self::Out];
+
     /// The point at this side of `block`.
     pub fn of(self, body: &Body, block: BlockId) -> Point {
         if self == Self::In { Point::top(block) } else { body.bottom(block) }
@@ -143,7 +170,7 @@ pub struct Sides<T>([T; 2]);
 impl<T> Sides<T> {
     /// Computes both values.
     pub fn from_fn(value: impl FnMut(Side) -> T) -> Self {
-        Self([Side::In, Side::Out].map(value))
+        Self(Side::BOTH.map(value))
     }
 }
 

@@ -1,30 +1,20 @@
-//! Constant propagation: a variable has one value on every path. Nothing is constant on entry,
-//! since any variable can be an input.
+//! Constant propagation: a variable has one value on every path.
 //!
-//! Arithmetic is the interpreter's own. Both ways of every branch count as possible. A phi takes
-//! its value along each edge into its block, so the meet there decides whether it is constant.
+//! Arithmetic is the interpreter's own. Both ways of every branch count as possible.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
-use std::slice;
 
+use super::propagation::DividesByZero;
 use super::{
-    Analysis, Direction, Effect, Fact, Meet, Members, Solution, Strategy, Summarised, Values,
+    Abstraction, Analysis, Domain, Effect, Propagation, Scope, Solution, Strategy, Values,
 };
-use crate::cfg::{Cfg, Edge, EdgeId};
-use crate::ir::{
-    Action, BlockId, Constant, Effects, PerBlock, Place, Statement, StmtId, Term, Value, VarId,
-    VarSet,
-};
+use crate::cfg::Cfg;
+use crate::ir::{Constant, StmtId, Term, Value, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
 /// The equations of one function.
-pub struct Constants {
-    cfg: Rc<Cfg>,
-    ignored: VarSet,
-    locals: PerBlock<Effect<Values<Flat>>>,
-}
+pub type Constants = Propagation<Flat>;
 
 /// What is known of one variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,140 +25,53 @@ pub enum Flat {
     Any,
 }
 
-impl Analysis for Constants {
-    type Fact = Values<Flat>;
+impl Domain for Flat {
+    const UNKNOWN: Self = Self::Any;
 
-    fn direction(&self) -> Direction {
-        Direction::Forward
+    fn join(&self, other: &Self) -> Option<Self> {
+        (self == other).then(|| self.clone())
     }
 
-    fn initial(&self) -> Self::Fact {
-        Values::TOP
-    }
-
-    fn boundary(&self) -> Self::Fact {
-        let nothing = Values::default();
-        self.cfg.body.first.map(|entry| self.entering(entry, None, &nothing)).unwrap_or(nothing)
-    }
-
-    fn meet(&self, known: &mut Self::Fact, other: &Self::Fact) {
-        known.meet(other, |_, _| None);
-    }
-
-    fn transfer(&self, statement: StmtId, known: &mut Self::Fact) {
-        self.apply(&self.cfg.body.statements[statement], known);
-    }
-
-    fn cross<'a>(&self, edge: EdgeId, known: &'a Self::Fact) -> Cow<'a, Self::Fact> {
-        let Edge { from, to, .. } = self.cfg.edges[edge];
-        Cow::Owned(self.entering(to, Some(from), known))
+    fn evaluate(
+        terms: &[Term],
+        known: &Values<Self>,
+        _: &Scope,
+    ) -> Result<Option<Self>, DividesByZero> {
+        Ok(Constant::fold(terms, |var| known.constant(var)).map(Self::Is))
     }
 }
 
-impl Summarised for Constants {
-    fn meeting(&self) -> Meet {
-        Meet::Intersection
+impl Constants {
+    /// The equations for every variable that is not `ignored`.
+    pub fn ignoring(cfg: &Rc<Cfg>, ignored: &VarSet) -> Self {
+        let scope = Scope { ignored: ignored.clone(), ..Scope::default() };
+        Self::of(cfg, scope, Abstraction { ignore_conditions: true, ..Abstraction::default() })
     }
 
-    /// gen is what they assign whatever holds before them. Given more, a transfer can find more.
-    fn effect_of(&self, statements: &[StmtId]) -> Effect<Self::Fact> {
-        let mut effect = Effect::<Self::Fact>::default();
+    /// The solution for every variable.
+    pub fn solve(cfg: &Rc<Cfg>) -> Result<Solution<Self>, Exceeded> {
+        Solution::of(
+            Self::ignoring(cfg, &VarSet::new()),
+            cfg,
+            Strategy::default(),
+            &mut Budget::default(),
+        )
+    }
+
+    /// gen is what some statements assign whatever holds before them. Given more, a transfer can
+    /// find more.
+    pub fn effect_of(&self, statements: &[StmtId]) -> Effect<Values<Flat>> {
+        let mut effect = Effect::<Values<Flat>>::default();
         for &id in statements {
             let mut own = Values::default();
             self.transfer(id, &mut own);
-            for var in self.cfg.body.statements[id]
-                .parts()
-                .flat_map(|(part, _)| self.written(part).iter().collect::<Vec<_>>())
-            {
+            for var in self.written(id).iter() {
                 effect.generated.set(var, own.get(var).cloned());
                 effect.killed.set(var, Some(Flat::Any));
             }
         }
         effect
     }
-
-    fn local(&self, block: BlockId) -> &Effect<Self::Fact> {
-        &self.locals[block]
-    }
-}
-
-impl Constants {
-    /// The equations for every variable that is not `ignored`.
-    pub fn of(cfg: &Rc<Cfg>, ignored: &VarSet, budget: &mut Budget) -> Result<Self, Exceeded> {
-        let mut this =
-            Self { cfg: Rc::clone(cfg), ignored: ignored.clone(), locals: PerBlock::new() };
-        for block in &cfg.body.blocks {
-            let local = this.effect_of(&block.statements);
-            budget.keep(local.generated.heap_bytes() + local.killed.heap_bytes())?;
-            this.locals.push(local);
-        }
-        Ok(this)
-    }
-
-    /// The solution alone, with no gen and kill to teach it by.
-    pub fn solve(cfg: &Rc<Cfg>) -> Result<Solution<Self>, Exceeded> {
-        let this = Self { cfg: Rc::clone(cfg), ignored: VarSet::new(), locals: PerBlock::new() };
-        Solution::of(this, cfg, Strategy::default(), &mut Budget::default())
-    }
-
-    /// Carries what is known through any statement over the function's variables.
-    pub fn apply(&self, statement: &Statement, known: &mut Values<Flat>) {
-        if known.is_top() {
-            return;
-        }
-        for (part, is_certain) in statement.parts() {
-            let value = assigned(part, known).filter(|_| is_certain);
-            self.written(part).iter().for_each(|var| known.set(var, None));
-            self.assign(known, value);
-        }
-    }
-
-    /// The variables that a statement may write. A phi has done so already.
-    fn written(&self, statement: &Statement) -> VarSet {
-        let effects = Effects::of(statement, &self.cfg.body.variables);
-        match statement.is_phi() {
-            true => VarSet::new(),
-            false => effects.writes.plus(&effects.may_write).minus(&self.ignored),
-        }
-    }
-
-    /// What is known once the phis of `block` have taken their operands, all at once.
-    fn entering(
-        &self,
-        block: BlockId,
-        from: Option<BlockId>,
-        known: &Values<Flat>,
-    ) -> Values<Flat> {
-        let phis = self.cfg.body.entering(block, from).filter(|_| !known.is_top());
-        let mut after = known.clone();
-        self.assign(
-            &mut after,
-            phis.map(|(_, var, operand)| {
-                (var, operand.and_then(|term| fold(slice::from_ref(term), known)))
-            }),
-        );
-        after
-    }
-
-    fn assign(
-        &self,
-        known: &mut Values<Flat>,
-        values: impl IntoIterator<Item = (VarId, Option<Constant>)>,
-    ) {
-        for (var, value) in values.into_iter().filter(|&(var, _)| !self.ignored.contains(var)) {
-            known.set(var, value.map(Flat::Is));
-        }
-    }
-}
-
-/// The variable that a statement assigns, and its value if that follows from what is `known`.
-fn assigned(statement: &Statement, known: &Values<Flat>) -> Option<(VarId, Option<Constant>)> {
-    let Action::Assign(Place::Var(var), value) = &statement.action else { return None };
-    Some((*var, fold(&value.terms, known)))
-}
-
-fn fold(terms: &[Term], known: &Values<Flat>) -> Option<Constant> {
-    Constant::fold(terms, |var| known.constant(var))
 }
 
 impl Values<Flat> {

@@ -24,7 +24,7 @@ pub struct Expressions {
     /// What changes their values.
     pub dependents: Dependents,
     /// Those that each part of each statement is certain to compute.
-    computed: IndexVec<StmtId, SmallVec<[FactSet; 1]>>,
+    pub(super) computed: IndexVec<StmtId, SmallVec<[FactSet; 1]>>,
     body: Rc<Body>,
 }
 
@@ -75,18 +75,7 @@ impl Expressions {
         let of_statement = move |id: StmtId| {
             let parts = self.body.statements[id].parts().zip(&self.computed[id]);
             let effects = parts.map(|((part, _), own)| effect(&self.dependents, part, own));
-            let compose = |earlier, later| {
-                let [first, second]: [Effect<FactSet>; 2] = if direction == Direction::Forward {
-                    [earlier, later]
-                } else {
-                    [later, earlier]
-                };
-                Effect {
-                    generated: first.generated.minus(&second.killed).plus(&second.generated),
-                    killed: first.killed.plus(&second.killed),
-                }
-            };
-            effects.reduce(compose).unwrap_or_default()
+            Effect::of_parts(effects, direction)
         };
         (Problem::new(direction, meet, universe, of_statement), names)
     }

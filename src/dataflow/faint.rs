@@ -4,10 +4,16 @@
 //! Unlike liveness, this sees that `i = i + 1` in a loop does not keep `i` alive.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use super::{Analysis, Direction};
 use crate::cfg::{Cfg, Edge, EdgeId};
 use crate::ir::{Effects, StmtId, VarSet};
+
+/// Whether a statement must stay even if nothing needs what it writes.
+fn has_own_purpose(cfg: &Cfg, id: StmtId, Effects { writes, conduct, .. }: &Effects) -> bool {
+    !conduct.is_pure() || cfg.body.statements[id].is_terminator() || writes.is_empty()
+}
 
 /// The equations of one function, which must have no exception handlers.
 pub struct StronglyLive<'a> {
@@ -20,11 +26,8 @@ pub struct StronglyLive<'a> {
 impl StronglyLive<'_> {
     /// Whether a statement must stay, given what is strongly live after it.
     pub fn matters(&self, id: StmtId, live: &VarSet) -> bool {
-        let Effects { writes, conduct, .. } = self.cfg.body.effects(id);
-        !conduct.is_pure()
-            || self.cfg.body.statements[id].is_terminator()
-            || writes.is_empty()
-            || !writes.within(live).is_empty()
+        let effects = self.cfg.body.effects(id);
+        has_own_purpose(self.cfg, id, &effects) || !effects.writes.within(live).is_empty()
     }
 }
 
@@ -63,5 +66,56 @@ impl Analysis for StronglyLive<'_> {
         let mut before = live.minus(&phis().map(|(_, var, _)| var).collect());
         before.extend(phis().filter_map(|(.., operand)| operand?.var()));
         Cow::Owned(before)
+    }
+}
+
+/// The same equations over the variables that are not strongly live, as courses give them. The
+/// function must have no phis either.
+pub struct Faint {
+    /// Its graph.
+    pub cfg: Rc<Cfg>,
+    /// The variables that count.
+    pub universe: VarSet,
+    /// What is live at exit.
+    pub at_exit: VarSet,
+}
+
+impl Faint {
+    /// Whether a statement must stay, given what is faint after it.
+    pub fn matters(&self, id: StmtId, faint: &VarSet) -> bool {
+        let effects = self.cfg.body.effects(id);
+        has_own_purpose(&self.cfg, id, &effects)
+            || effects.writes.iter().any(|var| !faint.contains(var))
+    }
+}
+
+impl Analysis for Faint {
+    type Fact = VarSet;
+
+    fn direction(&self) -> Direction {
+        Direction::Backward
+    }
+
+    fn initial(&self) -> VarSet {
+        self.universe.clone()
+    }
+
+    fn boundary(&self) -> VarSet {
+        self.universe.minus(&self.at_exit)
+    }
+
+    fn meet(&self, faint: &mut VarSet, other: &VarSet) {
+        faint.intersect_with(other);
+    }
+
+    fn transfer(&self, id: StmtId, faint: &mut VarSet) {
+        if self.matters(id, faint) {
+            let Effects { reads, writes, .. } = self.cfg.body.effects(id);
+            writes
+                .iter()
+                .filter(|&var| self.universe.contains(var))
+                .for_each(|var| faint.insert(var));
+            reads.iter().for_each(|var| faint.remove(var));
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use index_vec::{Idx, IndexVec};
 use rustc_hash::FxHashMap;
 
-use super::{Analysis, Direction, Members, Solution, Strategy};
+use super::{Analysis, Direction, Solution, Strategy};
 use crate::cfg::{Cfg, Edge, EdgeId};
 use crate::ir::{BitSet, BlockId, PerBlock, StmtId, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
@@ -17,8 +17,10 @@ pub struct Problem<I> {
     pub direction: Direction,
     /// How the sets of two paths combine.
     pub meet: Meet,
-    /// Every member. Under intersection, the sets start as this.
+    /// Every member.
     pub universe: BitSet<I>,
+    /// What every set starts as.
+    pub start: BitSet<I>,
     /// What holds at the function's entry, or at its exits.
     pub boundary: BitSet<I>,
     /// The gen and kill of each statement.
@@ -49,16 +51,16 @@ pub struct Effect<F> {
     pub killed: F,
 }
 
-/// An analysis that is taught by a table of gen and kill.
-pub trait Summarised: Analysis<Fact: Members> {
+/// The table of gen and kill by which an analysis with facts of type `F` is taught.
+pub trait Summarised<F> {
     /// How the sets of two paths combine.
     fn meeting(&self) -> Meet;
 
     /// The gen and kill of a run of statements.
-    fn effect_of(&self, statements: &[StmtId]) -> Effect<Self::Fact>;
+    fn effect_of(&self, statements: &[StmtId]) -> Effect<F>;
 
     /// Those of a block, which are computed once.
-    fn local(&self, block: BlockId) -> &Effect<Self::Fact>;
+    fn local(&self, block: BlockId) -> &Effect<F>;
 }
 
 /// A [`Problem`] as an [`Analysis`].
@@ -68,6 +70,23 @@ pub struct GenKill<I> {
 }
 
 impl<I: Idx> Effect<BitSet<I>> {
+    /// These, and then those that facts come to `next`.
+    fn then(self, next: Self) -> Self {
+        Self {
+            generated: self.generated.minus(&next.killed).plus(&next.generated),
+            killed: self.killed.plus(&next.killed),
+        }
+    }
+
+    /// That of a statement, from those of its `parts` in the order in which they run.
+    pub fn of_parts(parts: impl Iterator<Item = Self>, direction: Direction) -> Self {
+        let compose = |earlier: Self, later: Self| match direction {
+            Direction::Forward => earlier.then(later),
+            Direction::Backward => later.then(earlier),
+        };
+        parts.reduce(compose).unwrap_or_default()
+    }
+
     /// facts = gen ∪ (facts − kill)
     pub fn apply(&self, facts: &mut BitSet<I>) {
         facts.difference_with(&self.killed);
@@ -76,7 +95,8 @@ impl<I: Idx> Effect<BitSet<I>> {
 }
 
 impl<I: Idx> Problem<I> {
-    /// A problem in which nothing holds at the boundary, and nothing happens along edges.
+    /// A problem in which nothing holds at the boundary, and nothing happens along edges. Its sets
+    /// start empty under union, and full under intersection.
     pub fn new(
         direction: Direction,
         meet: Meet,
@@ -86,6 +106,7 @@ impl<I: Idx> Problem<I> {
         Self {
             direction,
             meet,
+            start: if meet == Meet::Union { BitSet::new() } else { universe.clone() },
             universe,
             boundary: BitSet::new(),
             of_statement: Box::new(of_statement),
@@ -143,10 +164,7 @@ impl<I: Idx> Analysis for GenKill<I> {
     }
 
     fn initial(&self) -> BitSet<I> {
-        match self.problem.meet {
-            Meet::Union => BitSet::new(),
-            Meet::Intersection => self.problem.universe.clone(),
-        }
+        self.problem.start.clone()
     }
 
     fn boundary(&self) -> BitSet<I> {
@@ -181,7 +199,7 @@ impl<I: Idx> Analysis for GenKill<I> {
     }
 }
 
-impl<I: Idx> Summarised for GenKill<I> {
+impl<I: Idx> Summarised<BitSet<I>> for GenKill<I> {
     fn meeting(&self) -> Meet {
         self.problem.meet
     }
@@ -242,4 +260,16 @@ pub struct Facts {
     pub names: IndexVec<FactId, Named>,
     /// Where they hold.
     pub solution: Solution<GenKill<FactId>>,
+}
+
+impl Facts {
+    /// Solves a problem.
+    pub fn of(
+        (problem, names): Numbered,
+        cfg: &Rc<Cfg>,
+        strategy: Strategy,
+        budget: &mut Budget,
+    ) -> Result<Self, Exceeded> {
+        Ok(Self { names, solution: problem.solve(cfg, strategy, budget)? })
+    }
 }

@@ -38,8 +38,8 @@ pub trait Members: Fact + Default {
     /// The member that has this number, if it has one.
     fn only(&self, id: usize) -> Self;
 
-    /// Whether it is ⊤, which stands for a point that no path has reached yet. ⊤ has no members.
-    fn is_top(&self) -> bool {
+    /// Whether it stands for a point that no path has reached yet. It then has no members.
+    fn is_unreached(&self) -> bool {
         false
     }
 

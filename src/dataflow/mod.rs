@@ -1,10 +1,12 @@
 //! Data-flow analysis: one iterative solver that records its steps, the lattices that it works on,
 //! and a small file for each analysis.
 
+mod all_paths;
 mod analysis;
 mod assignments;
 mod available;
 mod busy;
+mod conditions;
 mod constants;
 mod dependents;
 mod dominance;
@@ -14,8 +16,12 @@ mod gen_kill;
 mod lattice;
 mod liveness;
 mod motion;
+mod numbers;
 mod operations;
+mod propagation;
 mod reaching;
+pub mod rules;
+mod slice;
 mod solution;
 mod solver;
 mod strategy;
@@ -24,7 +30,9 @@ mod unset;
 mod values;
 mod why_fact;
 mod why_live;
+mod widening;
 
+pub use all_paths::over_all_paths;
 pub use analysis::{Analysis, Direction, Side, Sides};
 pub use assignments::Assignments;
 pub use available::available;
@@ -33,15 +41,18 @@ pub use constants::{Constants, Flat};
 pub use dependents::Dependents;
 pub use dominance::Dominance;
 pub use expressions::Expressions;
-pub use faint::StronglyLive;
+pub use faint::{Faint, StronglyLive};
 pub use gen_kill::{
     Effect, FactId, FactSet, Facts, GenKill, Meet, Named, Numbered, Pose, Problem, Summarised,
 };
 pub use lattice::{Fact, Members};
 pub use liveness::{Def, Liveness, liveness};
 pub use motion::Motion;
+pub use numbers::{Interval, Number, Parity, Sign};
 pub use operations::{Input, Operation, OperationGraph};
+pub use propagation::{Abstraction, DividesByZero, Domain, Propagation, Scope, Top};
 pub use reaching::reaching;
+pub use slice::{Tie, slice};
 pub use solution::{Cursor, Solution};
 pub use solver::solve;
 pub use strategy::{Order, Stop, Strategy, Update};
@@ -50,3 +61,4 @@ pub use unset::unset_reads;
 pub use values::Values;
 pub use why_fact::{Decision, Question, Search};
 pub use why_live::{Cut, Ending, Why};
+pub use widening::Widening;

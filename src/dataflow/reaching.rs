@@ -42,7 +42,7 @@ pub fn reaching(cfg: &Cfg, ignored: &VarSet, budget: &mut Budget) -> Result<Numb
     Ok((problem.with_edges(cfg.edges.iter_enumerated().map(of_edge)), names))
 }
 
-struct Definitions {
+pub struct Definitions {
     /// Each one's statement and variable, in order. That of a parameter or a global on entry has no
     /// statement.
     all: IndexVec<FactId, (Option<StmtId>, VarId)>,
@@ -50,7 +50,7 @@ struct Definitions {
 }
 
 impl Definitions {
-    fn of(body: &Body, ignored: &VarSet, budget: &mut Budget) -> Result<Self, Exceeded> {
+    pub fn of(body: &Body, ignored: &VarSet, budget: &mut Budget) -> Result<Self, Exceeded> {
         let variables = &*body.variables;
         let mut this = Self {
             all: IndexVec::new(),
@@ -71,7 +71,12 @@ impl Definitions {
         Ok(this)
     }
 
-    fn made_by(&self, statement: Option<StmtId>) -> impl Iterator<Item = FactId> {
+    /// Every definition of some variables.
+    pub fn of_any(&self, variables: &VarSet) -> FactSet {
+        FactSet::union_of(variables.iter().map(|var| self.of_variable[var].clone()))
+    }
+
+    pub fn made_by(&self, statement: Option<StmtId>) -> impl Iterator<Item = FactId> {
         let first = self.all.raw.partition_point(|&(other, _)| other < statement);
         (first..self.all.len()).map(FactId::new).take_while(move |&id| self.all[id].0 == statement)
     }
@@ -80,12 +85,12 @@ impl Definitions {
     fn effect(&self, statement: StmtId, written: &VarSet, certain: &VarSet) -> Effect<FactSet> {
         let generated: FactSet =
             self.made_by(Some(statement)).filter(|&id| written.contains(self.all[id].1)).collect();
-        let mut killed = FactSet::union_of(certain.iter().map(|var| self.of_variable[var].clone()));
+        let mut killed = self.of_any(certain);
         killed.difference_with(&generated);
         Effect { generated, killed }
     }
 
-    fn names(&self, body: &Body) -> IndexVec<FactId, Named> {
+    pub fn names(&self, body: &Body) -> IndexVec<FactId, Named> {
         let mut taken = HashSet::new();
         let named = |&(statement, var): &(Option<StmtId>, VarId)| {
             let place = statement.map_or("entry".into(), |id| {

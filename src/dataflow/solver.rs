@@ -1,4 +1,4 @@
-//! The iterative solver: visit the blocks until nothing changes.
+//! The iterative solver: visit the blocks until nothing changes and, to narrow, do so once more.
 //!
 //! It departs from the textbook loop in one way. A visit whose inputs have not changed since the
 //! block's last visit would change nothing, so it is counted but not computed. A chain of
@@ -71,6 +71,9 @@ impl<'a, A: Analysis> Solver<'a, A> {
             }
             mem::swap(&mut due, &mut due_next);
             count += 1;
+            if !go_on && self.starts_narrowing(count as u64 * order.len() as u64) {
+                (go_on, due) = (true, (0..order.len()).collect());
+            }
         }
         Ok(Schedule::Passes { order, count })
     }
@@ -88,8 +91,27 @@ impl<'a, A: Analysis> Solver<'a, A> {
             );
             queue_ends.push(visits.len());
             self.budget.keep(size_of::<(BlockId, usize)>())?;
+            if visits.len() == queue_ends.len() && self.starts_narrowing(visits.len() as u64) {
+                visits.extend_from_within(..waiting.len());
+                waiting.raw.fill(true);
+            }
         }
         Ok(Schedule::Worklist { visits, queue_ends })
+    }
+
+    /// Goes over to narrowing with `visit`, if it has not yet and that would change a set.
+    fn starts_narrowing(&mut self, visit: u64) -> bool {
+        let would_change = |block| {
+            let earlier = self.trace.result(block, self.direction.meet_side());
+            self.analysis.narrow(block, earlier, self.meet(block)) != *earlier
+        };
+        let starts = self.analysis.narrows()
+            && self.trace.narrows_from.is_none()
+            && self.cfg.blocks.indices().any(would_change);
+        if starts {
+            self.trace.narrows_from = Some(visit);
+        }
+        starts
     }
 
     /// Updates both sets of `block`, and says which of them changed.
@@ -103,10 +125,20 @@ impl<'a, A: Analysis> Solver<'a, A> {
         };
         let mut changed = Sides::default();
         for side in sides {
-            let fact = if side == meet_side { self.meet(block) } else { self.transfer(block) };
+            let fact = if side == meet_side { self.kept(block) } else { self.transfer(block) };
             changed[side] = self.trace.record(visit, block, side, fact, self.budget)?;
         }
         Ok(changed)
+    }
+
+    /// What `block` keeps of the facts that meet there.
+    fn kept(&self, block: BlockId) -> A::Fact {
+        let side = self.direction.meet_side();
+        let (earlier, met) = (self.trace.result(block, side), self.meet(block));
+        match self.trace.narrows_from {
+            Some(_) => self.analysis.narrow(block, earlier, met),
+            None => self.analysis.widen(block, self.trace.change_count(block, side), earlier, met),
+        }
     }
 
     fn meet(&self, block: BlockId) -> A::Fact {

@@ -1,4 +1,5 @@
-//! The choices that change how the solver gets to its answer. None changes the answer.
+//! The choices that change how the solver gets to its answer. None changes the answer,
+//! unless the analysis widens.
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;

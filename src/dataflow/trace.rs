@@ -16,7 +16,10 @@ use crate::limits::{Budget, Exceeded};
 pub struct Trace<F> {
     /// Which block each visit went to.
     pub schedule: Schedule,
-    initial: F,
+    /// The first visit that narrows, if widening gave away anything that can be won back.
+    pub narrows_from: Option<u64>,
+    /// What every set started as.
+    pub initial: F,
     latest: PerBlock<Sides<F>>,
     changes: PerBlock<Sides<Vec<Change<F>>>>,
     /// The visits that changed something, in order.
@@ -139,6 +142,16 @@ impl<F: Fact> Trace<F> {
         &self.changing_visits[before(visits.start)..before(visits.end)]
     }
 
+    /// Whether a visit narrows.
+    pub fn narrows(&self, visit: u64) -> bool {
+        self.narrows_from.is_some_and(|first| visit >= first)
+    }
+
+    /// How often a set has changed.
+    pub(super) fn change_count(&self, block: BlockId, side: Side) -> usize {
+        self.changes[block][side].len()
+    }
+
     pub(super) fn starting_from(
         initial: F,
         blocks: usize,
@@ -147,6 +160,7 @@ impl<F: Fact> Trace<F> {
         budget.keep(initial.heap_bytes().saturating_mul(2 * blocks))?;
         Ok(Self {
             schedule: Schedule::Passes { order: Vec::new(), count: 0 },
+            narrows_from: None,
             latest: index_vec![Sides::from_fn(|_| initial.clone()); blocks],
             changes: index_vec![Sides::default(); blocks],
             changing_visits: Vec::new(),

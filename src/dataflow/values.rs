@@ -16,7 +16,7 @@ const LEVELS: usize = 8;
 /// Something of type `V` for each variable of which anything is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Values<V> {
-    is_top: bool,
+    is_unreached: bool,
     root: Trie<V>,
 }
 
@@ -32,13 +32,13 @@ enum Node<V> {
 
 impl<V> Default for Values<V> {
     fn default() -> Self {
-        Self { is_top: false, root: None }
+        Self { is_unreached: false, root: None }
     }
 }
 
 impl<V: Clone + Eq> Values<V> {
-    /// ⊤: no path has reached the point yet.
-    pub const TOP: Self = Self { is_top: true, root: None };
+    /// No path has reached the point yet.
+    pub const UNREACHED: Self = Self { is_unreached: true, root: None };
 
     /// What is known of `var`.
     pub fn get(&self, var: VarId) -> Option<&V> {
@@ -49,6 +49,11 @@ impl<V: Clone + Eq> Values<V> {
         node.value()
     }
 
+    /// Each variable of which anything is known, with that.
+    pub fn iter(&self) -> impl Iterator<Item = (VarId, &V)> {
+        self.ids().map(VarId::new).filter_map(|var| Some((var, self.get(var)?)))
+    }
+
     /// Says what is known of `var`, which may be nothing.
     pub fn set(&mut self, var: VarId, value: Option<V>) {
         if self.get(var) != value.as_ref() {
@@ -56,11 +61,12 @@ impl<V: Clone + Eq> Values<V> {
         }
     }
 
-    /// Combines what two paths say. ⊤ says nothing, and `meet` combines two different values.
+    /// Combines what two paths say. One that is not reached says nothing, and `meet` combines two
+    /// different values.
     pub fn meet(&mut self, other: &Self, meet: impl Fn(&V, &V) -> Option<V>) {
-        if self.is_top {
+        if self.is_unreached {
             self.clone_from(other);
-        } else if !other.is_top {
+        } else if !other.is_unreached {
             self.root = combine(&self.root, &other.root, Keep::Common, &meet);
         }
     }
@@ -169,15 +175,15 @@ impl<V: Clone + Eq> Members for Values<V> {
 
     fn without(&self, other: &Self) -> Self {
         let root = combine(&self.root, &other.root, Keep::Unmatched, &|ours, _| Some(ours.clone()));
-        Self { is_top: self.is_top && !other.is_top, root }
+        Self { is_unreached: self.is_unreached && !other.is_unreached, root }
     }
 
     fn only(&self, id: usize) -> Self {
         self.get(VarId::new(id)).map(|value| (VarId::new(id), value.clone())).into_iter().collect()
     }
 
-    fn is_top(&self) -> bool {
-        self.is_top
+    fn is_unreached(&self) -> bool {
+        self.is_unreached
     }
 }
 

@@ -97,6 +97,17 @@ impl BinaryOp {
         })
     }
 
+    /// For a comparison, the one that says the same of its operands the other way round.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            _ => self,
+        }
+    }
+
     fn notation(self) -> (&'static str, Binding) {
         match self {
             Self::Add => ("+", Binding::Sum),

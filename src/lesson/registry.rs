@@ -7,15 +7,17 @@ use tsify::Tsify;
 
 use super::Pipeline;
 use super::engine::{Lesson, Syllabus, Topic};
-use super::topics::analyses::{constants, facts, liveness};
-use super::topics::loops::{dominators, frequencies, frontiers, natural, post};
+use super::topics::analyses::values::{constants, numbers};
+use super::topics::analyses::{facts, faint, liveness, own};
+use super::topics::loops::{control, dominators, frequencies, frontiers, natural, post};
 use super::topics::optimise::{
     cleanup, compare, copy, cse, dead_stores, fold, licm, lvn, motion, pipeline, pre, rotate, sccp,
     strength,
 };
 use super::topics::registers::{self, ranges, webs};
 use super::topics::ssa::{construction, destruction, operations};
-use super::topics::{blocks, critical_edges, lowering, next_use, paths, run, stages};
+use super::topics::testing::{complexity, criteria, paths};
+use super::topics::{blocks, critical_edges, lowering, next_use, run, search, slice, stages};
 use crate::dataflow::Direction;
 use crate::lesson::engine::{About, Stage};
 use crate::limits::{Edition, PIPELINE_PASSES};
@@ -26,6 +28,9 @@ use crate::syntax::Level;
 pub const BLOCKS: Topic = blocks::TOPIC;
 /// The topic that is shown first.
 pub const LIVENESS: Topic = liveness::TOPIC;
+
+/// The topic that solves the [rules](Syllabus::rules) that the user gives.
+pub const OWN: Topic = own::OWN;
 
 /// The topic whose strip of passes makes the versions that the others can show.
 pub const PIPELINE: Topic = pipeline::TOPIC;
@@ -45,19 +50,35 @@ const ALL: &[Topic] = &[
     BLOCKS,
     next_use::TOPIC,
     operations::TOPIC,
+    search::TOPIC,
     dominators::TOPIC,
     frontiers::TOPIC,
     post::TOPIC,
+    control::TOPIC,
     natural::TOPIC,
     critical_edges::TOPIC,
     frequencies::TOPIC,
-    paths::TOPIC,
     run::TOPIC,
+    paths::TOPIC,
+    complexity::TOPIC,
+    criteria::BASIS,
+    criteria::EDGE_PAIRS,
+    criteria::PRIME,
+    criteria::DU_PAIRS,
+    criteria::DU_PATHS,
     LIVENESS,
     facts::REACHING,
     facts::AVAILABLE,
     facts::BUSY,
+    own::COPIES,
+    own::ASSIGNED,
+    faint::TOPIC,
+    OWN,
     constants::TOPIC,
+    numbers::SIGNS,
+    numbers::PARITY,
+    numbers::INTERVALS,
+    slice::TOPIC,
     motion::ANTICIPATED,
     motion::WILL_BE_AVAILABLE,
     motion::POSTPONABLE,
@@ -137,16 +158,18 @@ pub struct TopicEntry {
     pub is_analysis: bool,
     /// Whether it is the [`PIPELINE`].
     pub is_pipeline: bool,
+    /// The same analysis as rules, if it can be that.
+    pub rules: Option<&'static str>,
     /// What `optimize` calls it, if it is a pass.
     pub pass: Option<&'static str>,
 }
 
 /// Every topic, as data.
 pub fn entries() -> Vec<TopicEntry> {
-    let entry = |topic @ &Topic { name, title, about, stages, flows, .. }: &Topic| {
+    let entry = |topic @ &Topic { name, title, about, stages, flows, rules, .. }: &Topic| {
         let pass = topic.pass().map(|pass| pass.name);
         let (is_analysis, is_pipeline) = (topic.is_analysis(), name == PIPELINE.name);
-        TopicEntry { name, title, about, stages, flows, is_analysis, is_pipeline, pass }
+        TopicEntry { name, title, about, stages, flows, is_analysis, is_pipeline, rules, pass }
     };
     TOPICS.iter().map(entry).collect()
 }

@@ -76,7 +76,7 @@ pub fn perform(session: &mut Session, request: &Request, task: &Task) -> Result<
         Task::Table(format)
             if let Some(topic) = request.syllabus.topic().filter(|topic| topic.is_analysis()) =>
         {
-            Ok(format.write(&Sets::of(&study, topic, request.syllabus.words)?.table(true)?))
+            Ok(format.write(&Sets::of(&study, topic, &request.syllabus)?.table(true)?))
         }
         Task::Result => {
             let snapshot = session.snapshot(request);

@@ -40,29 +40,35 @@ pub fn worksheet(
     request.drawing.entry_and_exit = entry_and_exit;
     // A definition is named after its line.
     request.drawing.line_numbers = true;
-    let mut session = Session::on(study);
+    let topic = syllabus.topic().filter(|topic| topic.is_analysis()).unwrap_or(&registry::LIVENESS);
+    let sets = Sets::of(study, topic, syllabus)?;
+    // The analysis may be of another graph than the user's, such as one without phis.
+    let mut session = Session::on(sets.solved.study());
     let snapshot = session
         .snapshot(&request)
         .ok_or_else(|| Refusal::because("this function has no statements"))?;
     let picture = pieces(&Picture::of(&snapshot)?);
-    let topic = syllabus.topic().filter(|topic| topic.is_analysis()).unwrap_or(&registry::LIVENESS);
-    let sets = Sets::of(study, topic, syllabus.words)?;
     let mut rows = sets.table(false)?;
     if !with_key {
         rows.iter_mut().skip(1).flat_map(|row| &mut row[1..]).for_each(String::clear);
     }
     let (subject, locals) = (topic.title, sets.solved.local_names().join(" and "));
+    let locals = if locals.is_empty() { locals } else { locals + ", and its " };
     let task = format!(
-        "Give each block's {locals}, and its in and out once nothing changes. {}",
+        "Give each block's {locals}in and out once nothing changes. {}",
         sets.solved.task()
     );
+    let rules =
+        syllabus.rules.as_deref().or(topic.rules).filter(|_| topic.name == registry::OWN.name);
+    let rules =
+        rules.map(|rules| format!("<pre>{}</pre>\n", svg::escape(rules))).unwrap_or_default();
     let (title, byline) = match with_key {
         true => (format!("{subject}: key"), ""),
         false => (subject.into(), "<p>Name: ______________________________</p>"),
     };
     Ok(format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
-         <h1>{title}</h1>\n{byline}\n<p>{}</p>\n<div class=\"flow\">\n<pre>{}</pre>\n{picture}</div>\n{}\n</html>\n",
+         <h1>{title}</h1>\n{byline}\n<p>{}</p>\n<div class=\"flow\">\n<pre>{}</pre>\n{rules}{picture}</div>\n{}\n</html>\n",
         svg::escape(&task),
         svg::escape(&listing(study)),
         table::html(&rows),

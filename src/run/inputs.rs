@@ -22,6 +22,32 @@ pub struct Inputs {
     pub(super) positional: Vec<Given>,
 }
 
+/// `n=5 a=[3, 1]`, after any arguments without names. `-` gives nothing.
+impl std::str::FromStr for Inputs {
+    type Err = String;
+
+    fn from_str(line: &str) -> Result<Self, String> {
+        let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
+        let (mut inputs, mut name, mut pieces) =
+            (Self::default(), None, line.split('=').peekable());
+        while let Some(piece) = pieces.next() {
+            // The last word before an equals sign is the next name.
+            let (value, next) = match pieces.peek() {
+                Some(_) => piece.trim_end().rsplit_once(is_gap).unwrap_or(("", piece.trim_end())),
+                None => (piece, ""),
+            };
+            match (name.replace(next), value.trim_matches(is_gap)) {
+                (None, "" | "-") => {}
+                (None, arguments) => inputs.positional = parse(arguments)?,
+                (Some(name), value) => {
+                    inputs.set(name, value).map_err(|cause| format!("for {name}, {cause}"))?
+                }
+            }
+        }
+        Ok(inputs)
+    }
+}
+
 impl Inputs {
     /// Gives `name` a value, `5`; several for its `read`s, `5,7`; or an array, `[5,7]` or
     /// `[4:5,8:7]`.

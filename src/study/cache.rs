@@ -6,10 +6,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Study;
-use crate::cfg::{self, Dominators, Frequencies, Loops};
-use crate::dataflow::{self, Constants, Facts, Liveness, Pose, Solution};
-use crate::ir::{BlockSet, PerBlock, StmtId, VarId, VarSet};
+use crate::cfg::{self, ControlDependence, Dominators, Frequencies, Loops};
+use crate::coverage::{Coverage, Criterion};
+use crate::dataflow::{
+    self, Constants, Facts, Liveness, Number, Pose, Propagation, Scope, Solution,
+};
+use crate::ir::{BlockSet, PerBlock, StmtId, Term, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
+use crate::transform::{Kind, Kinds, Premises, Traits};
 
 use crate::transform::ssa::{Renamed, Ssa, SsaForm};
 
@@ -55,11 +59,12 @@ impl Study {
     /// The solution of the problem called `name`.
     pub fn facts(&self, name: &'static str, pose: impl Pose) -> Result<Rc<Facts>, Exceeded> {
         self.cached(name, |budget| {
-            let (problem, names) = pose(&self.cfg, &self.ignored, budget)?;
-            Ok(Facts {
-                names,
-                solution: problem.solve(&self.cfg, self.options.strategy(), budget)?,
-            })
+            Facts::of(
+                pose(&self.cfg, &self.ignored, budget)?,
+                &self.cfg,
+                self.options.strategy(),
+                budget,
+            )
         })
     }
 
@@ -67,7 +72,38 @@ impl Study {
     pub fn constants(&self) -> Result<Rc<Solution<Constants>>, Exceeded> {
         self.cached("constants", |budget| {
             Solution::of(
-                Constants::of(&self.cfg, &self.ignored, budget)?,
+                Constants::ignoring(&self.cfg, &self.ignored),
+                &self.cfg,
+                self.options.strategy(),
+                budget,
+            )
+        })
+    }
+
+    /// Signs, parity or intervals.
+    pub fn numbers<N: Number>(self: &Rc<Self>) -> Result<Rc<Solution<Propagation<N>>>, Exceeded> {
+        self.cached("numbers", |budget| {
+            // A truth value counts as 0 or 1, however it is printed.
+            let traits = Traits { shows_truth: false, ..self.program.traits() };
+            let mut scope = Scope {
+                ignored: self.ignored.clone(),
+                floats: VarSet::new(),
+                has_floats: traits.has_floats,
+            };
+            if traits.has_floats {
+                let kinds = Kinds::of(
+                    &*self.with_nothing_ignored().liveness()?,
+                    &Premises { traits, ..self.premises() },
+                );
+                scope.floats.extend(
+                    self.body
+                        .variables
+                        .each()
+                        .filter(|&var| kinds.of_terms(&[Term::Var(var)]) >= Kind::Float),
+                );
+            }
+            Solution::of(
+                Propagation::of(&self.cfg, scope, self.options.values),
                 &self.cfg,
                 self.options.strategy(),
                 budget,
@@ -88,6 +124,19 @@ impl Study {
     /// Each block's dominance frontier.
     pub fn frontiers(&self) -> Result<Rc<PerBlock<BlockSet>>, Exceeded> {
         self.cached("frontiers", |budget| cfg::frontiers(&self.cfg, &self.dominators(), budget))
+    }
+
+    /// The branches that decide whether each block runs.
+    pub fn control_dependence(&self) -> Result<Rc<ControlDependence>, Exceeded> {
+        self.cached("control dependence", |budget| {
+            ControlDependence::of(&self.cfg, &self.post_dominators(), budget)
+        })
+    }
+
+    /// What a `criterion` asks tests to cover, after the first `skip`.
+    pub fn coverage(&self, criterion: Criterion, skip: usize) -> Result<Coverage, Exceeded> {
+        let live = criterion.follows_values().then(|| self.liveness()).transpose()?;
+        Coverage::of(&self.cfg, criterion, live.as_deref(), skip)
     }
 
     /// Natural loops and irreducible cycles.

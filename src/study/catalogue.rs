@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::{Options, Words};
 use crate::cfg::Leaders;
-use crate::dataflow::{Def, Order, Stop, Update};
+use crate::dataflow::{Def, Order, Stop, Top, Update, Widening};
 use crate::registers::{Coalescing, Ties};
 use crate::syntax::{
     Addressing, Branches, Conditions, Language, LoopTest, Results, Targets, Translation,
@@ -193,6 +193,8 @@ pub struct Choices {
     results: Vec<Choice<Results>>,
     coalescing: Vec<Choice<Coalescing>>,
     ties: Vec<Choice<Ties>>,
+    top: Vec<Choice<Top>>,
+    widening: Vec<Choice<Widening>>,
 }
 
 impl Default for Choices {
@@ -271,6 +273,12 @@ impl Default for Choices {
                 of(Coalescing::Briggs, "By Briggs's test"),
                 of(Coalescing::George, "By George's test"),
                 of(Coalescing::None, "Never"),
+            ],
+            top: vec![of(Top::Unreached, "Not reached"), of(Top::Unknown, "Any value")],
+            widening: vec![
+                of(Widening::LoopHeads, "At loop heads"),
+                of(Widening::Everywhere, "Everywhere"),
+                of(Widening::Late, "Not until a set has climbed 100 times"),
             ],
             ties: vec![
                 of(Ties::Appearance, "The first to appear"),

@@ -16,6 +16,7 @@ use thiserror::Error;
 
 use self::cache::Cache;
 use crate::cfg::{Cfg, Departure, EdgeKind, Guard, Leader};
+use crate::dataflow::rules::BadRules;
 use crate::ir::print::Printer;
 use crate::ir::{Action, BlockId, Body, Case, Span, VarSet};
 use crate::limits::{Edition, Exceeded};
@@ -52,6 +53,16 @@ pub enum Refusal {
     /// The program has errors, or is too large to read. These are all its diagnostics.
     #[error("{}", .0.iter().find(|d| d.is_error()).map_or("", |d| &d.message))]
     Program(Vec<Diagnostic>),
+}
+
+impl From<BadRules> for Refusal {
+    fn from(fault: BadRules) -> Self {
+        if let BadRules::Limit(limit) = fault {
+            limit.into()
+        } else {
+            Self::because(fault.to_string())
+        }
+    }
 }
 
 impl Refusal {

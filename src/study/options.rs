@@ -5,7 +5,7 @@ use thiserror::Error;
 use tsify::Tsify;
 
 use crate::cfg::{Cutting, Leaders};
-use crate::dataflow::{Def, Order, Stop, Strategy, Update};
+use crate::dataflow::{Abstraction, Def, Order, Stop, Strategy, Update};
 use crate::ir::is_temporary;
 use crate::registers::Rules;
 use crate::syntax::{Language, Level, Translation};
@@ -45,6 +45,10 @@ pub struct Options {
     pub small_integers: bool,
     /// How registers are allocated.
     pub allocation: Rules,
+    /// How values are analysed.
+    pub values: Abstraction,
+    /// Whether each back edge has a natural loop of its own, and not each header.
+    pub loop_per_edge: bool,
 }
 
 /// What is live wherever the function is left.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::dataflow::rules;
 use crate::lesson::Group;
 use crate::lesson::registry::{self, TopicEntry};
 use crate::study::{Choices, PRESETS, Preset};
@@ -12,12 +13,15 @@ use crate::study::{Choices, PRESETS, Preset};
 pub struct Catalogue {
     /// Each group of topics, with what it is about.
     #[tsify(type = "[string, string][]")]
-    groups: [(Group, &'static str); 6],
+    groups: [(Group, &'static str); Group::ALL.len()],
     topics: Vec<TopicEntry>,
     /// The passes that a pipeline starts with.
     pipeline: &'static [&'static str],
     presets: &'static [Preset],
     choices: Choices,
+    /// Each line that the rules of an analysis can have, with what it most often says.
+    #[tsify(type = "[string, string[]][]")]
+    rules: &'static [(&'static str, &'static [&'static str])],
 }
 
 impl Default for Catalogue {
@@ -28,6 +32,7 @@ impl Default for Catalogue {
             pipeline: &registry::DEFAULT_PASSES,
             presets: PRESETS,
             choices: Choices::default(),
+            rules: &rules::CHOICES,
         }
     }
 }

@@ -44,6 +44,7 @@ impl FigureView {
     ) -> Result<Option<Self>, Unplaced> {
         let (engine, least_characters, height) = match style {
             FigureStyle::Layered => (Engine::Tree, 2, 26.0),
+            FigureStyle::Order => (Engine::Tree, 5, 38.0),
             FigureStyle::Web => (Engine::Springs, 5, 38.0),
         };
         let size = |node: &FigureNode| Size {

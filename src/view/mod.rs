@@ -31,6 +31,7 @@ use tsify::Tsify;
 
 use self::layout::Rect;
 use self::lights::Lights;
+use crate::dataflow::Direction;
 use crate::lesson::{
     Card, Grain, Narration, Notation, OrderCost, Player, Position, Prompt, Segment, Selection,
     Strip, Syllabus, Table, TableKind, Tone,
@@ -129,6 +130,8 @@ pub struct LessonView {
     pub card: Option<Card>,
     /// What each visiting order costs, if that was asked for.
     pub orders: Vec<OrderCost>,
+    /// The way that facts travel, in an analysis.
+    pub flows: Option<Direction>,
     /// The questions, in practice.
     pub practice: Option<PracticeView>,
     /// A second graph.

@@ -80,6 +80,7 @@ impl Snapshot<'_> {
             strip: whole.strip(overall),
             version,
             is_lowered: self.listed.program.level.map(|level| level == Level::ThreeAddress),
+            flows: lesson.flows(),
             orders: if request.comparing { lesson.compare_orders() } else { Vec::new() },
             practice: stage.and_then(|stage| {
                 Some(PracticeView::of(

@@ -12,15 +12,15 @@ use serde_wasm_bindgen::Serializer;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use crate::lesson::{Pipeline, registry};
+use crate::lesson::{Pipeline, Syllabus, registry};
 use crate::limits;
 use crate::output::program;
 use crate::output::report::{
-    Allocate, CompareReport, DagReport, DiagnosticReport, PathsReport, RegistersReport, Report,
-    RunReport, Sets, StructureReport,
+    Allocate, CompareReport, CoverageReport, DagReport, DiagnosticReport, PathsReport,
+    RegistersReport, Report, RunReport, Sets, StructureReport,
 };
 use crate::run::Inputs;
-use crate::study::{Preset, Words};
+use crate::study::Preset;
 use crate::syntax::Reading;
 use crate::{Options, Refusal, Study, syntax};
 
@@ -42,18 +42,20 @@ pub fn analyze(
     with_study(src, options, |study| Ok(to_js(&Report::of(study)?)))
 }
 
-/// Solves a data-flow analysis. By default it is reaching definitions.
+/// Solves a data-flow analysis. By default it is that of the `rules`, or else reaching definitions.
 #[wasm_bindgen(unchecked_return_type = "DataflowReport")]
 pub fn dataflow(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "string")] analysis: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "string")] rules: &JsValue,
 ) -> Result<JsValue, JsValue> {
-    let name: Option<String> = from_js(analysis)?;
-    let topic = registry::pick(registry::analyses(), name.as_deref().unwrap_or("reaching"))
-        .map_err(misuse)?;
+    let (name, rules): (Option<String>, Option<String>) = (from_js(analysis)?, from_js(rules)?);
+    let usual = if rules.is_some() { registry::OWN.name } else { "reaching" };
+    let topic =
+        registry::pick(registry::analyses(), name.as_deref().unwrap_or(usual)).map_err(misuse)?;
     with_study(src, options, |study| {
-        Ok(to_js(&Sets::of(study, topic, Words::default())?.report()?))
+        Ok(to_js(&Sets::of(study, topic, &Syllabus { rules, ..Syllabus::default() })?.report()?))
     })
 }
 
@@ -66,14 +68,23 @@ pub fn structure(
     with_study(src, options, |study| Ok(to_js(&StructureReport::of(study)?)))
 }
 
-/// Lists up to 1,000 paths from a program's entry, after the first `skip`.
-#[wasm_bindgen(unchecked_return_type = "PathsReport")]
+/// Lists up to 1,000 paths, after the first `skip`: those from the entry, or else those of a `kind`
+/// with tests for them and what some `runs` cover. A run is given as `"n=5 a=[3,1]"`.
+#[wasm_bindgen(unchecked_return_type = "PathsReport & Partial<CoverageReport>")]
 pub fn paths(
     #[wasm_bindgen(unchecked_param_type = "string")] src: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "PresetOptions")] options: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "number")] skip: Option<usize>,
+    #[wasm_bindgen(unchecked_optional_param_type = "Criterion | \"simple\"")] kind: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "string[]")] runs: &JsValue,
 ) -> Result<JsValue, JsValue> {
-    with_study(src, options, |study| Ok(to_js(&PathsReport::of(study, skip.unwrap_or(0))?)))
+    let criterion = if kind == "simple" { None } else { from_js(kind)? };
+    let (skip, runs) =
+        (skip.unwrap_or(0), from_js::<Option<Vec<String>>>(runs)?.unwrap_or_default());
+    with_study(src, options, |study| match criterion {
+        Some(criterion) => Ok(to_js(&CoverageReport::of(study, criterion, skip, &runs)?)),
+        None => Ok(to_js(&PathsReport::of(study, skip)?)),
+    })
 }
 
 /// Writes structured code as three-address code, which tacflow reads back.

@@ -35,7 +35,7 @@ pub fn assert_constants_hold(study: &Rc<Study>, inputs: &Inputs) {
 }
 
 pub fn sets(study: &Rc<Study>, analysis: &str, side: Side) -> Vec<BTreeSet<String>> {
-    let solved = registry::topic(analysis).unwrap().solve(study, Default::default()).unwrap();
+    let solved = registry::topic(analysis).unwrap().solve(study, &Default::default()).unwrap();
     let set = |block| solved.after(solved.schedule().visits(), block, side);
     study.body.layout().map(|block| set(block).iter().map(ToString::to_string).collect()).collect()
 }
@@ -91,7 +91,37 @@ proptest! {
         }
     }
 
-    #[test]
+        #[test]
+    fn copies_assigned_and_faint_meet_their_path_definitions(program in programs(), mut options in conventions(), is_wanted: bool) {
+        options["liveOut"] = if is_wanted { json!(["a"]) } else { json!([]) };
+        let study: Rc<_> = study_with(&program.to_string(), &options);
+        let [copies, assigned, faint] = ["copies", "assigned", "faint"].map(|name| sets(&study, name, Side::In));
+        let (ops, end, names) = (&program.0, program.0.len(), &study.body.variables.names);
+        // The assignments that matter grow from none, until no more is needed by one that does.
+        let mut matters: Vec<_> = ops.iter().map(|op| op.writes().is_none()).collect();
+        let is_needed = |matters: &[bool], var: &str, starts| {
+            let mut onward = reach(&program, starts, |op| op.writes() != Some(var)).into_iter();
+            onward.any(|at| if at == end { is_wanted && var == "a" } else { matters[at] && ops[at].reads().contains(var) })
+        };
+        while let Some(at) = (0..end).find(|&at| !matters[at] && is_needed(&matters, ops[at].writes().unwrap(), program.next(at))) {
+            matters[at] = true;
+        }
+        for (block, point) in study.body.blocks.iter().map(|block| block.statements[0].index()).enumerate() {
+            let holding = |holds: &dyn Fn(&str) -> bool| names.iter().filter(|name| holds(name)).map(ToString::to_string).collect::<BTreeSet<_>>();
+            prop_assert_eq!(&faint[block], &holding(&|var| !is_needed(&matters, var, vec![point])));
+            prop_assert_eq!(&assigned[block], &holding(&|var| !reach(&program, vec![0], |op| op.writes() != Some(var)).contains(&point)));
+            let available = ops.iter().filter_map(|&op| {
+                let Op::Copy(to, Value::Var(from)) = op else { return None };
+                let is_it = |op| matches!(op, Op::Copy(a, Value::Var(b)) if (a, b) == (to, from));
+                let spoils = |&at: &usize| !is_it(ops[at]) && ops[at].writes().is_some_and(|var| var == to || var == from);
+                let spoilers = (0..end).filter(spoils).flat_map(|at| program.next(at)).chain([0]).collect();
+                (to != from && !reach(&program, spoilers, |op| !is_it(op)).contains(&point)).then(|| format!("{to}={from}"))
+            });
+            prop_assert_eq!(&copies[block], &available.collect());
+        }
+    }
+
+#[test]
     fn every_constant_is_the_value_in_a_run(program in programs(), options in conventions(), values in values()) {
         let (study, inputs): (Rc<_>, _) = (study_with(&program.to_string(), &options), given(&values));
         let known = sets(&study, "constants", Side::In);

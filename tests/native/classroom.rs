@@ -27,7 +27,7 @@ proptest! {
     fn what_liveness_prints_gets_full_marks_however_it_is_typed(program in programs()) {
         let study = study(&program.to_string());
         let mut printed = Vec::new();
-        let sets = tacflow::output::report::Sets::of(&study, &tacflow::lesson::registry::LIVENESS, Default::default()).unwrap();
+        let sets = tacflow::output::report::Sets::of(&study, &tacflow::lesson::registry::LIVENESS, &Default::default()).unwrap();
         sets.write_trace(&mut printed).and_then(|()| sets.write_result(&mut printed)).unwrap();
         let printed = String::from_utf8(printed).unwrap();
         let sloppy = printed.replace("{}", "∅").replace("=", " = ").replace("a b", "b,a").replace("use", "USE").replace('\n', "\r\n\r\n");

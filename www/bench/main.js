@@ -1,6 +1,6 @@
 /** Prints the table in docs/performance.md. `cargo xtask bench` builds what this needs. */
 
-import { commands, dominators, operations, python, rewriting } from "./native.js";
+import { analyses, commands, dominators, operations, python, rewriting } from "./native.js";
 import { inBrowser } from "./page.js";
 import { layout, solving } from "./wasm.js";
 
@@ -10,6 +10,7 @@ for (const benchmark of [
   solving,
   dominators,
   commands,
+  analyses,
   rewriting,
   operations,
   python,

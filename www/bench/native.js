@@ -13,6 +13,13 @@ function saved(statements) {
   return file;
 }
 
+/** The same without constants for its variables, with which most of it would fold away at once. */
+function savedOpen(statements) {
+  const file = path(`target/bench/${statements}-open.tac`);
+  writeFileSync(file, workload(statements).replace(/^v\d+ = \d+\n/gm, ""));
+  return file;
+}
+
 const time = (...command) => median(() => execFileSync(TACFLOW, command, { stdio: "ignore" }), 9);
 
 const growth = (from, to, unit) =>
@@ -73,13 +80,27 @@ export function commands() {
   }
 }
 
+export function analyses() {
+  const file = savedOpen(20_000);
+  const live = time("liveness", file);
+  const output = (...command) => execFileSync(TACFLOW, command, { maxBuffer: 2 ** 30 }).length;
+  const usual = output("liveness", file);
+  for (const name of "reaching available copies assigned faint constants signs parity intervals".split(
+    " ",
+  )) {
+    const command = ["dataflow", "--analysis", name, file];
+    const [taken, times] = [time(...command), output(...command) / usual];
+    report(
+      `\`${name}\` against \`liveness\`, 20,000 statements, with ${figure(times)}× its output`,
+      growth(live, taken, "ms"),
+      "at most 10×",
+      taken <= 10 * live,
+    );
+  }
+}
+
 export function rewriting() {
-  // With constants for its variables, most of the program would fold away at once.
-  const [small, large] = [2000, 20_000].map((statements) => {
-    const file = path(`target/bench/${statements}-open.tac`);
-    writeFileSync(file, workload(statements).replace(/^v\d+ = \d+\n/gm, ""));
-    return file;
-  });
+  const [small, large] = [2000, 20_000].map(savedOpen);
   const live = time("liveness", large);
   for (const [name, command] of [
     ["The default passes", "optimize"],

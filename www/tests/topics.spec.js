@@ -54,13 +54,13 @@ test("a topic is found by the words that courses use", async ({ app, page }) => 
   const search = page.getByRole("searchbox", { name: "Find a topic" });
   await app.click(/^Topic: /);
   await expect(page.locator(".finder").getByRole("link")).toHaveCount(TOPICS.length);
-  await expect(page.locator(".finder h2")).toHaveCount(6);
+  await expect(page.locator(".finder h2")).toHaveCount(7);
   await app.expectAccessible();
   await search.fill("quaternions");
   await expect(page.getByText("No topic has all those words")).toBeVisible();
   await app.press("Escape", 2);
   for (const [words, title] of [
-    ["McCabe", "Paths"],
+    ["McCabe", "Cyclomatic complexity"],
     ["gen/kill forward", "Reaching definitions"],
     ["PHI", "Minimal SSA"],
     ["graph coloring", "Colouring"],

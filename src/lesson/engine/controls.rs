@@ -16,6 +16,15 @@ pub enum Prompt {
     Inputs(Vec<String>),
     /// One of these blocks. The second field is the one that is shown.
     Block(Vec<String>, usize),
+    /// The conventions of an analysis of values: whether it learns from conditions, and whether it
+    /// widens.
+    Values(bool, bool),
+    /// Whether each back edge has a loop of its own.
+    Loops,
+    /// One of these statements, each with its index. The second field is the one that is shown.
+    Statement(Vec<(usize, String)>, usize),
+    /// Runs to try, which need values for these variables.
+    Runs(Vec<String>),
     /// A second program.
     Rival,
     /// Nothing, but these topics go with it.

@@ -25,6 +25,8 @@ pub struct Figure {
 pub enum FigureStyle {
     /// In layers from top to bottom, with arrows.
     Layered,
+    /// In layers, with plain lines, as an order is drawn.
+    Order,
     /// Spread out, with plain lines.
     Web,
 }

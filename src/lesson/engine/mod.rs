@@ -26,6 +26,7 @@ mod width;
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::dataflow::Direction;
 use crate::ir::{BlockId, Body, StmtId};
 use crate::study::Study;
 
@@ -34,7 +35,7 @@ pub(crate) use self::claim::say;
 pub use self::claim::{Claim, Mention, Noun, Prose};
 pub use self::controls::{Prompt, Strip, StripPass};
 pub use self::dataflow::Solved;
-pub(crate) use self::dataflow::{DataFlow, Subject, Terms};
+pub(crate) use self::dataflow::{DataFlow, Meeting, Subject, Terms, Valued};
 pub use self::figure::{Figure, FigureEdge, FigureNode, FigureStyle, Prominence};
 pub use self::player::{Grain, Moment, Phases, Player, Position};
 pub use self::rewriting::Rewriting;
@@ -135,6 +136,11 @@ pub trait Lesson {
     /// By default it is the step's title, and its equations with their right sides left open.
     fn question(&self, step: u64, part: Option<usize>) -> Narration {
         self.narrate(&Moment::Step(step, part)).left_open()
+    }
+
+    /// The way that its facts travel, if it is an analysis.
+    fn flows(&self) -> Option<Direction> {
+        None
     }
 
     /// What each visiting order costs, for a lesson that is solved in passes.

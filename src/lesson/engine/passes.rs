@@ -119,9 +119,10 @@ impl<'a, F: Members> Passes<'a, F> {
         let block = schedule.block(visit);
         let name = prose::called(self.study, block);
         let name = if name == self.study.name(block) { format!("block {name}") } else { name };
+        let kind = if self.trace.narrows(visit) { " (narrowing)" } else { "" };
         match schedule.passes() {
-            Some(_) => format!("Pass {}, {name}", schedule.round_of(visit) + 1),
-            None => format!("Visit {}, {name}", visit + 1),
+            Some(_) => format!("Pass {}{kind}, {name}", schedule.round_of(visit) + 1),
+            None => format!("Visit {}{kind}, {name}", visit + 1),
         }
     }
 
@@ -214,6 +215,10 @@ impl<'a, F: Members> Passes<'a, F> {
                 format!("1 pass: it changed no {} set", self.direction.transfer_side().name())
             }
             Some(1) => "1 pass: it confirmed the starting sets".into(),
+            Some(passes) if let Some(first) = self.trace.narrows_from => {
+                let widening = schedule.round_of(first);
+                format!("{passes} passes: {widening} to widen, {} to narrow", passes - widening)
+            }
             Some(passes) => {
                 format!("{}: {} changed, 1 confirmed", count(passes, "pass"), passes - 1)
             }
@@ -236,8 +241,15 @@ impl<'a, F: Members> Passes<'a, F> {
                 return say!(
                     study,
                     "Every block starts on a first-in, first-out worklist, and rejoins it when a \
-                     set that it reads changes."
-                );
+                                          set that it reads changes."
+                )
+                .and(self.trace.narrows_from.map(|visits| {
+                    say!(
+                        study,
+                        "When it first runs empty, after {}, every block rejoins it, to narrow.",
+                        Noun::count(visits as usize, "visit")
+                    )
+                }));
             }
         };
         let visits = match self.has_one_set {
@@ -256,11 +268,18 @@ impl<'a, F: Members> Passes<'a, F> {
             }
             Stop::InChange => "out set",
         };
-        visits.and(say!(
-            study,
-            "The first pass that changes no {} is the last, and is counted.",
-            watched
-        ))
+        visits.and(match self.trace.narrows_from {
+            Some(_) => say!(
+                study,
+                "Widening goes on until a pass changes no {}, and then so does narrowing.",
+                watched
+            ),
+            None => say!(
+                study,
+                "The first pass that changes no {} is the last, and is counted.",
+                watched
+            ),
+        })
     }
 
     /// What a whole round did.
@@ -275,6 +294,12 @@ impl<'a, F: Members> Passes<'a, F> {
         let changed: BlockSet =
             self.changing(schedule.round(round)).map(|visit| schedule.block(visit)).collect();
         let text = match (changed.is_empty(), round + 1 == passes) {
+            _ if self.trace.narrows_from == Some(schedule.round(round).end) => {
+                say!(
+                    study,
+                    "This pass changed no set that another block reads, so widening is over. It overshot, so narrowing starts."
+                )
+            }
             (true, _) => {
                 say!(study, "This pass changed nothing, which confirms that the sets are final.")
             }

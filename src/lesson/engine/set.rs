@@ -15,9 +15,9 @@ use crate::ir::{BlockId, BlockSet, Body, VarId, VarSet, Variables};
 pub struct SetView {
     /// The first members.
     pub members: Vec<Member>,
-    /// Whether it is ⊤, which is then its only member.
+    /// Whether it is that of a point which is not reached. The sign for that is then its only member.
     #[serde(skip)]
-    pub is_top: bool,
+    pub is_unreached: bool,
     /// Whether its members are runs of bits, which take no braces.
     #[serde(rename = "isBits")]
     pub is_bits: bool,
@@ -57,6 +57,11 @@ pub trait Naming<F: Members> {
     /// What lights up with a member.
     fn link(&self, id: usize) -> Link<'_>;
 
+    /// How the set of a point that no path has reached is written.
+    fn unreached(&self) -> &'static str {
+        "⊤"
+    }
+
     /// One member of `set`, which may be `fresh`.
     fn member(&self, set: &F, id: usize, fresh: bool) -> Member {
         Member {
@@ -78,11 +83,13 @@ pub trait Naming<F: Members> {
         let gained = set.without(earlier);
         let mut gained = gained.ids().peekable();
         let member = |id: usize| self.member(set, id, gained.next_if_eq(&id).is_some());
-        let top = || Member { id: Member::NO_ID, text: SetView::TOP.into(), ..Member::default() };
-        let members = set.ids().take(most).map(member).chain(set.is_top().then(top)).collect();
+        let sign =
+            || Member { id: Member::NO_ID, text: self.unreached().into(), ..Member::default() };
+        let members =
+            set.ids().take(most).map(member).chain(set.is_unreached().then(sign)).collect();
         SetView {
             members,
-            is_top: set.is_top(),
+            is_unreached: set.is_unreached(),
             more: set.count().saturating_sub(most),
             ..SetView::default()
         }
@@ -129,8 +136,6 @@ impl Naming<BlockSet> for Body {
 }
 
 impl SetView {
-    /// How ⊤ is written.
-    pub const TOP: &str = "⊤";
     /// The most members that a block, a cell or an equation shows.
     pub const BRIEF: usize = 48;
     /// The most members that a card shows.

@@ -30,6 +30,8 @@ pub struct Topic {
     pub flows: Option<Direction>,
     /// If it must know what each statement computes, what a refusal calls it.
     pub needs_values: Option<&'static str>,
+    /// The same analysis as [rules](crate::dataflow::rules) that a user can change, if it can be that.
+    pub rules: Option<&'static str>,
     /// Whether it can take an interference graph with no program.
     pub takes_conflicts: bool,
     /// What it is about, given the function as the user has it.
@@ -61,6 +63,8 @@ pub enum Group {
     Translate,
     #[serde(rename = "Control flow")]
     ControlFlow,
+    #[serde(rename = "Paths and tests")]
+    Testing,
     #[serde(rename = "Data flow")]
     DataFlow,
     #[serde(rename = "SSA")]
@@ -71,9 +75,10 @@ pub enum Group {
 
 impl Group {
     /// Every group in the order of a course, with what it is about.
-    pub const ALL: [(Self, &str); 6] = [
+    pub const ALL: [(Self, &str); 7] = [
         (Self::Translate, "From code to a graph"),
         (Self::ControlFlow, "What must run before what"),
+        (Self::Testing, "What tests must go through"),
         (Self::DataFlow, "What holds at each point"),
         (Self::Ssa, "One write for each name"),
         (Self::Optimise, "The same results for less work"),
@@ -90,7 +95,7 @@ pub enum Kind {
     /// A lesson of its own.
     Lesson(Open<dyn Lesson>),
     /// A data-flow analysis, which has reports and a worksheet too.
-    Analysis(Open<dyn Solved>),
+    Analysis(Open<dyn Solved, Refusal>),
     /// A change to the program, whose lesson replays its log.
     Pass(Pass),
     /// A lesson of its own, on this function and others, any of which can be refused.
@@ -143,6 +148,7 @@ impl Topic {
             stages: &[],
             flows: None,
             needs_values: None,
+            rules: None,
             takes_conflicts: false,
             subject: |study| Ok(Rc::clone(study)),
             kind,
@@ -155,7 +161,7 @@ impl Topic {
         title: &'static str,
         about: About,
         flows: Direction,
-        solve: Open<dyn Solved>,
+        solve: Open<dyn Solved, Refusal>,
     ) -> Self {
         Self { flows: Some(flows), ..Self::new(name, title, about, Kind::Analysis(solve)) }
     }
@@ -173,6 +179,11 @@ impl Topic {
     /// The same, for which structured code is taken as three-address code.
     pub const fn on_three_address_code(self) -> Self {
         Self { subject: |study| study.at(Level::ThreeAddress), ..self }
+    }
+
+    /// The same, which these `rules` spell out.
+    pub const fn spelt_out(self, rules: &'static str) -> Self {
+        Self { rules: Some(rules), ..self }
     }
 
     /// The same, with questions to practise on.
@@ -204,12 +215,18 @@ impl Topic {
     }
 
     /// Its sets, if it is an analysis.
-    pub fn solve(&self, study: &Rc<Study>, words: Words) -> Result<Box<dyn Solved>, Refusal> {
+    pub fn solve(
+        &self,
+        study: &Rc<Study>,
+        syllabus: &Syllabus,
+    ) -> Result<Box<dyn Solved>, Refusal> {
         self.admit(study)?;
         let Kind::Analysis(solve) = self.kind else {
             return Err(Refusal::because(format!("{} is not a data-flow analysis", self.name)));
         };
-        Ok(solve(&(self.subject)(study)?, &Syllabus { words, ..Syllabus::default() })?)
+        // Its members are written by name, and none is left out.
+        let Syllabus { words, rules, .. } = syllabus.clone();
+        solve(&(self.subject)(study)?, &Syllabus { words, rules, ..Syllabus::default() })
     }
 
     fn admit(&self, study: &Study) -> Result<(), Refusal> {
@@ -254,6 +271,12 @@ pub struct Syllabus {
     pub rival: String,
     /// The student's own choices in colouring.
     pub picks: Vec<Pick>,
+    /// The user's own analysis, unless it is still the one to start from.
+    pub rules: Option<String>,
+    /// The statement to slice from. By default, the last that gives a result.
+    pub statement: Option<usize>,
+    /// Runs that tick off what they cover: the inputs of one on each line.
+    pub runs: String,
 }
 
 /// A way to write the sets of an analysis. One that does not suit an analysis gives names.

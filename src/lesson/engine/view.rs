@@ -98,9 +98,9 @@ impl From<String> for Item {
 }
 
 impl From<SetView> for Item {
-    /// ⊤ stands for a whole set, so it takes no braces.
+    /// ⊤ or ⊥ stands for a whole set, so it takes no braces.
     fn from(set: SetView) -> Self {
-        if set.is_top { SetView::TOP.into() } else { Self::Set(set) }
+        if set.is_unreached { (*set.members[0].text).into() } else { Self::Set(set) }
     }
 }
 

@@ -10,8 +10,8 @@ use super::{DiagnosticReport, Sets};
 use crate::cfg::{Edge, EdgeKind};
 use crate::dataflow::{Liveness, Summarised};
 use crate::ir::{BlockId, Listed};
-use crate::lesson::registry;
-use crate::study::{Refusal, Study, Words};
+use crate::lesson::{Syllabus, registry};
+use crate::study::{Refusal, Study};
 use crate::syntax::Language;
 
 /// One function's blocks, edges and liveness. Blocks are referred to by index, and sets list
@@ -92,7 +92,7 @@ impl<'a> Report<'a> {
         let (Study { program, body, cfg, .. }, live) = (&**study, study.liveness()?);
         let (reading, variables) = (&program.reading, &*body.variables);
         Ok(Self {
-            liveness: Sets::of(study, &registry::LIVENESS, Words::default())?.passes()?,
+            liveness: Sets::of(study, &registry::LIVENESS, &Syllabus::default())?.passes()?,
             language: reading.language,
             functions: program.names(),
             function: (!program.bodies.is_empty()).then_some(&body.name),

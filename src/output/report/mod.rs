@@ -3,6 +3,7 @@
 mod allocation;
 mod analysis;
 mod compare;
+mod coverage;
 mod dag;
 mod diagnostics;
 mod paths;
@@ -15,6 +16,7 @@ pub mod text;
 pub use allocation::{Allocate, AllocationReport};
 pub use analysis::Report;
 pub use compare::CompareReport;
+pub use coverage::CoverageReport;
 pub use dag::DagReport;
 pub use diagnostics::DiagnosticReport;
 pub use paths::PathsReport;

@@ -76,13 +76,18 @@ impl PathsReport {
                 writeln!(out)?;
             }
         }
-        let count = self.paths.len();
-        match self.truncated {
-            true => {
-                writeln!(out, "paths: {count} (truncated; --skip {} lists the next)", skip + count)?
-            }
-            false => writeln!(out, "paths: {count}")?,
-        }
-        writeln!(out, "cyclomatic complexity: {}", self.complexity)
+        write_totals(self.paths.len(), self.truncated.then_some(skip), self.complexity, out)
     }
+}
+
+/// The last lines of a list of `count` paths. If more follow, it gives how many were `skipped`.
+pub fn write_totals(
+    count: usize,
+    skipped: Option<usize>,
+    complexity: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let more =
+        skipped.map(|skipped| format!(" (truncated; --skip {} lists the next)", skipped + count));
+    writeln!(out, "paths: {count}{}\ncyclomatic complexity: {complexity}", more.unwrap_or_default())
 }

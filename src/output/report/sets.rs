@@ -8,9 +8,9 @@ use tsify::Tsify;
 
 use crate::dataflow::Side;
 use crate::ir::{BlockId, BlockSet};
-use crate::lesson::{Solved, Topic};
+use crate::lesson::{Solved, Syllabus, Topic};
 use crate::limits::{self, Exceeded};
-use crate::study::{Refusal, Study, Words};
+use crate::study::{Refusal, Study};
 
 /// The members of a set.
 type Names = Vec<Rc<str>>;
@@ -43,10 +43,11 @@ pub struct PassReport {
 
 /// One analysis in full.
 #[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct DataflowReport {
     /// Each block's name.
     pub names: Vec<Rc<str>>,
-    /// Each block's gen.
+    /// Each block's gen. It is empty in an analysis that has none, and so is kill.
     pub r#gen: Vec<Vec<Rc<str>>>,
     /// Each block's kill.
     pub kill: Vec<Vec<Rc<str>>>,
@@ -54,12 +55,19 @@ pub struct DataflowReport {
     pub passes: Vec<PassReport>,
     /// How many times a block was visited.
     pub visits: u64,
+    /// For signs, parity and intervals, what is known where the function is left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit: Option<Vec<Rc<str>>>,
+    /// For an analysis of values on a small graph without loops, each block's in and out by the meet
+    /// over all paths.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub all_paths: Option<Vec<[Vec<Rc<str>>; 2]>>,
 }
 
 impl Sets {
     /// Solves the analysis of `topic`.
-    pub fn of(study: &Rc<Study>, topic: &Topic, words: Words) -> Result<Self, Refusal> {
-        Ok(Self { solved: topic.solve(study, words)? })
+    pub fn of(study: &Rc<Study>, topic: &Topic, syllabus: &Syllabus) -> Result<Self, Refusal> {
+        Ok(Self { solved: topic.solve(study, syllabus)? })
     }
 
     fn blocks(&self) -> impl Iterator<Item = BlockId> + Clone {
@@ -123,7 +131,23 @@ impl Sets {
         let (r#gen, kill) =
             self.blocks().map(|block| <(_, _)>::from(self.solved.locals(block))).unzip();
         let names = self.blocks().map(|block| Rc::clone(self.name(block))).collect();
-        Ok(DataflowReport { names, r#gen, kill, passes, visits })
+        let exact = |block| {
+            Some([
+                self.solved.over_all_paths(block, Side::In)?,
+                self.solved.over_all_paths(block, Side::Out)?,
+            ])
+        };
+        let all_paths =
+            self.blocks().map(exact).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+        Ok(DataflowReport {
+            names,
+            r#gen,
+            kill,
+            passes,
+            visits,
+            exit: self.solved.at_exit(),
+            all_paths,
+        })
     }
 
     /// The pass table: a row of headings, and then a row for each block. Without `every_pass` it
@@ -140,12 +164,17 @@ impl Sets {
                 Some(_) => format!("pass {} {}", round + 1, side.name()),
                 None => side.name().into(),
             };
-        let locals = self.solved.local_names().map(String::from);
+        let locals = self.solved.local_names().iter().map(ToString::to_string);
         let headings =
             ["block".into()].into_iter().chain(locals).chain(columns.iter().map(heading));
         let row = |block: BlockId| {
             let solved = columns.iter().map(|&(round, side)| self.after(round, block, side));
-            let sets = self.solved.locals(block).into_iter().chain(solved);
+            let sets = self
+                .solved
+                .locals(block)
+                .into_iter()
+                .take(self.solved.local_names().len())
+                .chain(solved);
             [self.name(block).to_string()].into_iter().chain(sets.map(|set| braces(&set))).collect()
         };
         Ok([headings.collect()].into_iter().chain(self.blocks().map(row)).collect())
@@ -161,6 +190,9 @@ impl Sets {
         let schedule = self.solved.schedule();
         for round in 0..schedule.rounds() {
             match schedule.passes() {
+                Some(_) if self.solved.narrows(schedule.round(round).start) => {
+                    writeln!(out, "pass {} (narrowing)", round + 1)?
+                }
                 Some(_) => writeln!(out, "pass {}", round + 1)?,
                 None => writeln!(out, "worklist")?,
             }
@@ -176,19 +208,29 @@ impl Sets {
         Ok(())
     }
 
-    /// Each block's four sets, and then the number of passes.
+    /// Each block's sets, and then the number of passes.
     pub fn write_result(&self, out: &mut dyn Write) -> io::Result<()> {
-        let ([first, second], schedule) = (self.solved.local_names(), self.solved.schedule());
+        let schedule = self.solved.schedule();
         for block in self.blocks() {
-            let [generated, killed] = self.solved.locals(block).map(|set| braces(&set));
-            let [top, bottom] = [Side::In, Side::Out]
-                .map(|side| braces(&self.solved.after(schedule.visits(), block, side)));
-            writeln!(
-                out,
-                "{}: {first}={generated} {second}={killed} in={top} out={bottom}",
-                self.name(block)
-            )?;
+            write!(out, "{}:", self.name(block))?;
+            let solved = Side::BOTH
+                .map(|side| (side.name(), self.solved.after(schedule.visits(), block, side)));
+            for (name, set) in self
+                .solved
+                .local_names()
+                .iter()
+                .copied()
+                .zip(self.solved.locals(block))
+                .chain(solved)
+            {
+                write!(out, " {name}={}", braces(&set))?;
+            }
+            writeln!(out)?;
         }
+        self.solved
+            .at_exit()
+            .iter()
+            .try_for_each(|known| writeln!(out, "exit: {}", braces(known)))?;
         match schedule.passes() {
             Some(passes) => writeln!(out, "passes: {passes}"),
             None => writeln!(out, "visits: {}", schedule.visits()),

@@ -6,10 +6,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::text::columns;
-use crate::cfg::{self, Loops};
-use crate::ir::{BlockId, BlockSet, PerBlock};
+use crate::cfg::{self, DepthFirst, EdgeClass, ListedLoop, Loops};
+use crate::ir::{BitSet, BlockId, BlockSet};
 use crate::lesson::prose::estimate;
-use crate::limits::{self, Exceeded};
+use crate::limits::{self, Budget, Exceeded};
 use crate::study::Study;
 
 /// Dominators, loops and frequencies. Blocks are referred to by index.
@@ -41,6 +41,16 @@ pub struct StructureReport<'a> {
     pub saturated: Vec<usize>,
     /// The block order that the frequencies suggest.
     pub order: Vec<usize>,
+    /// The cyclomatic complexity.
+    pub complexity: usize,
+    /// Each block's place in the order in which a depth-first search finds them, from 0.
+    pub preorder: Vec<Option<usize>>,
+    /// The same for the order in which it finishes them.
+    pub postorder: Vec<Option<usize>>,
+    /// What each edge is to that search, in the order of `analyze`. An unreachable one is nothing.
+    pub edge_kinds: Vec<Option<EdgeClass>>,
+    /// For each block, the blocks whose branch it depends on.
+    pub control_dependence: Vec<Vec<usize>>,
 }
 
 /// A natural loop.
@@ -67,11 +77,9 @@ fn indices(set: &BlockSet) -> Vec<usize> {
     set.iter().map(BlockId::index).collect()
 }
 
-/// Refuses frontiers and loops that, written out, would have too many members.
-fn check_size(frontiers: &PerBlock<BlockSet>, loops: &Loops) -> Result<(), Exceeded> {
-    let in_loops = loops.natural.iter().map(|each| each.size);
-    let members: u64 =
-        frontiers.iter().map(BlockSet::len).chain(in_loops).map(|count| count as u64).sum();
+/// Refuses sets that, written out, would have too many members.
+fn check_size(sizes: impl Iterator<Item = usize>) -> Result<(), Exceeded> {
+    let members: u64 = sizes.map(|count| count as u64).sum();
     if members > limits::SNAPSHOT_MEMBERS { Err(Exceeded::Snapshots) } else { Ok(()) }
 }
 
@@ -79,14 +87,26 @@ impl<'a> StructureReport<'a> {
     /// Writes out the shape of `study`.
     pub fn of(study: &'a Study) -> Result<Self, Exceeded> {
         let (cfg, frontiers, loops) = (&study.cfg, study.frontiers()?, study.loops());
-        check_size(&frontiers, &loops)?;
+        let (listed, control) = (
+            loops.listed(cfg, study.options.loop_per_edge, &mut Budget::default())?,
+            study.control_dependence()?,
+        );
+        let dependences = control.edges.iter().map(BitSet::len);
+        check_size(
+            frontiers
+                .iter()
+                .map(BlockSet::len)
+                .chain(listed.iter().map(|it| it.size))
+                .chain(dependences),
+        )?;
+        let search = DepthFirst::of(cfg);
         let (dominators, post, frequencies) =
             (study.dominators(), study.post_dominators(), &*study.frequencies()?);
         let blocks = || cfg.blocks.indices();
-        let natural = loops.in_source_order().map(|id| LoopReport {
-            header: loops.natural[id].header.index(),
-            blocks: indices(&loops.blocks(cfg, id)),
-            depth: loops.natural[id].depth,
+        let natural = listed.iter().map(|ListedLoop { id, back_edges, .. }| LoopReport {
+            header: loops.natural[*id].header.index(),
+            blocks: indices(&Loops::closed_by(cfg, back_edges)),
+            depth: loops.natural[*id].depth,
         });
         let irreducible = loops.irreducible.iter().map(|cycle| IrreducibleReport {
             blocks: indices(&cycle.blocks),
@@ -115,6 +135,13 @@ impl<'a> StructureReport<'a> {
                 .map(BlockId::index)
                 .collect(),
             order: cfg::suggested_order(cfg, frequencies).into_iter().map(BlockId::index).collect(),
+            complexity: cfg::cyclomatic_complexity(cfg),
+            preorder: search.pre.raw,
+            postorder: search.post.raw,
+            edge_kinds: search.classes.raw,
+            control_dependence: blocks()
+                .map(|block| indices(&control.branches(cfg, block)))
+                .collect(),
         })
     }
 
@@ -176,6 +203,24 @@ impl<'a> StructureReport<'a> {
             .collect();
         writeln!(out, "reducible: {}", if self.reducible { "yes" } else { "no" })?;
         writeln!(out, "critical edges: {{{}}}", critical.join(" "))?;
-        writeln!(out, "suggested order: {}", list(&self.order))
+        writeln!(out, "suggested order: {}", list(&self.order))?;
+        for class in EdgeClass::ALL {
+            let edges = study
+                .cfg
+                .edges
+                .iter()
+                .zip(&self.edge_kinds)
+                .filter(|(_, kind)| **kind == Some(class));
+            let edges: Vec<_> = edges
+                .map(|(edge, _)| format!("{}->{}", study.name(edge.from), study.name(edge.to)))
+                .collect();
+            writeln!(out, "{} edges: {{{}}}", class.name(), edges.join(" "))?;
+        }
+        for (name, branches) in
+            self.names.iter().zip(&self.control_dependence).filter(|(_, it)| !it.is_empty())
+        {
+            writeln!(out, "control dependence: {name} on {{{}}}", list(branches))?;
+        }
+        writeln!(out, "cyclomatic complexity: {}", self.complexity)
     }
 }

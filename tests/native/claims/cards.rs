@@ -26,10 +26,13 @@ pub const CHECKS: &[Check] = &[
     ("Every path from here loops forever without reading {}.", |s| s.dies(&[], &[])),
 
     ("{}: {}.", |s| s.path(0).is_some()),
-    ("the function's entry makes {}, and nothing on the way overwrites it",
-        |s| members(&s.solved().solution.analysis.boundary()).contains(&s.number(0)) && s.holds_here() && s.is_clear_from(None, |id| s.kills(id))),
-    ("{} makes {}, and nothing on the way overwrites it",
-        |s| s.solved().names[s.number(1)].statement == Some(s.id(0)) && s.holds_here() && s.is_clear_from(Some(s.id(0)), |id| s.kills(id))),
+    ("the function's {} {} {}, and nothing on the way {} it",
+        |s| (s.words(0) == "entry") == s.is_forward() && members(&s.solved().solution.analysis.boundary()).contains(&s.number(2)) && s.holds_here() && s.is_clear_from(None, |id| s.kills(id))),
+        ("No statement settles it for {}: it is left over from how the sets started.",
+        |s| s.topic.name == "own" && s.holds_here() == s.after_visits(0, ENTRY, Side::In).contains(&s.number(0))
+            && s.nearest(|id| s.generates(id) || s.kills(id)).iter().all(|&id| s.settles(id.into()) != s.holds_here())),
+    ("{} {} {}, and nothing on the way {} it",
+        |s| (s.generates(s.id(0)) || s.solved().names[s.number(2)].statement == Some(s.id(0))) && s.holds_here() && s.is_clear_from(Some(s.id(0)), |id| s.kills(id))),
     ("there is nothing between here and the function's {} that {} {}",
         |s| (s.words(0) == "entry") == s.is_forward() && !s.holds_here() && s.is_clear_from(None, |id| s.generates(id))),
     ("{} {} {}, and nothing between there and here {} it",
@@ -43,7 +46,7 @@ pub const CHECKS: &[Check] = &[
         !s.holds_here() && s.all(1, |id: StmtId| id == s.body.statements.next_idx() || stops(id))
     }),
     ("Every path between here and the function's {} {} {}, with no change between there and here: at {}.",
-        |s| s.holds_here() && s.all(3, |id| s.generates(id)) && s.ids(3) == s.nearest(|id| s.generates(id) || s.kills(id))),
+        |s| s.holds_here() && s.all(3, |id| s.settles(id)) && s.ids(3) == s.nearest(|id| s.generates(id) || s.kills(id))),
     ("No path leads between here and the function's {}, so nothing decides it.", |s| !s.nearest(|_| false).contains(&s.body.statements.len())),
 
     ("{} sets {}", |s| s.touches(s.id(0)) && s.named_in(1, &s.known_at(s.after(s.id(0)))).is_some()),
@@ -69,7 +72,7 @@ impl Said<'_> {
     }
 
     /// The statements along `path`, from `start` to `end`. An exception may leave a block at once.
-    fn between(&self, start: Point, path: &[BlockId], end: Point) -> Option<Vec<StmtId>> {
+    pub fn between(&self, start: Point, path: &[BlockId], end: Point) -> Option<Vec<StmtId>> {
         let passed = path.iter().enumerate().flat_map(|(at, &block)| {
             let (skipped, next) = (if at == 0 { start.offset } else { 0 }, path.get(at + 1));
             let taken = match next {
@@ -129,6 +132,14 @@ impl Said<'_> {
         members(&self.solved().solution.analysis.of_statement(id).generated).contains(&self.fact())
     }
 
+    /// Whether a statement makes the fact hold or, one past the last, the boundary does.
+    fn settles(&self, id: StmtId) -> bool {
+        match id == self.body.statements.next_idx() {
+            true => members(&self.solved().solution.analysis.boundary()).contains(&self.fact()),
+            false => self.generates(id),
+        }
+    }
+
     fn kills(&self, id: StmtId) -> bool {
         !self.generates(id)
             && members(&self.solved().solution.analysis.of_statement(id).killed)
@@ -139,18 +150,18 @@ impl Said<'_> {
         self.fact().into()
     }
 
-    fn touches(&self, id: StmtId) -> bool {
+    pub fn touches(&self, id: StmtId) -> bool {
         self.body.writes(id).contains(self.asked())
             || self.body.possible_writes(id).contains(self.asked())
     }
 
-    fn known_at(&self, Point { block, offset }: Point) -> Ids {
+    pub fn known_at(&self, Point { block, offset }: Point) -> Ids {
         let statements: Vec<_> = self.body.each(block).collect();
         let passed = if self.is_forward() { &statements[..offset] } else { &statements[offset..] };
         self.carry(passed, self.finally(block, self.meeting_side()))
     }
 
-    fn holds_here(&self) -> bool {
+    pub fn holds_here(&self) -> bool {
         self.known_at(self.point()).contains(&self.fact())
     }
 
@@ -164,7 +175,7 @@ impl Said<'_> {
     }
 
     /// Whether the cited path joins a statement, or else the boundary, to here with nothing `bad`.
-    fn is_clear_from(&self, far: Option<StmtId>, bad: impl Fn(StmtId) -> bool) -> bool {
+    pub fn is_clear_from(&self, far: Option<StmtId>, bad: impl Fn(StmtId) -> bool) -> bool {
         let path = self.cited_path();
         let last = path[path.len() - 1];
         let way = match (self.is_forward(), far) {

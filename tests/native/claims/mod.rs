@@ -7,6 +7,8 @@ mod back_end;
 mod blocks;
 mod cards;
 mod dead_stores;
+mod graphs;
+mod lattices;
 mod lowering;
 mod marking;
 mod optimising;
@@ -21,6 +23,7 @@ mod tour;
 mod values;
 
 pub use optimising::values::Values;
+pub use programs::{listings, structured};
 pub use scene::closure;
 
 use std::collections::{BTreeSet, HashMap};
@@ -59,6 +62,8 @@ static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
         passes::CHECKS,
         sets::CHECKS,
         cards::CHECKS,
+        lattices::CHECKS,
+        graphs::CHECKS,
         structure::CHECKS,
         back_end::CHECKS,
         ssa::CHECKS,
@@ -84,12 +89,18 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn every_sentence_about_a_listing_is_true(text in programs::listings(), mut options in conventions(), ignores: bool) {
+    fn every_sentence_about_a_listing_is_true(text in programs::listings(), mut options in conventions(), ignores: bool, per_edge: bool) {
+        options["loopPerEdge"] = per_edge.into();
         options["ignore"] = if ignores { json!(["b"]) } else { json!([]) };
         tour::check_everything(&text, &options);
     }
 
-    #[test]
+        #[test]
+    fn every_sentence_about_values_is_true(text in crate::numbers::programs(), options in crate::numbers::abstractions()) {
+        tour::check_topics(&text, &options, |topic| ["constants", "signs", "parity", "intervals"].contains(&topic.name));
+    }
+
+#[test]
     fn every_sentence_about_an_allocation_is_true(text in prop_oneof![allocating::programs(), allocating::graphs()], rules in allocating::rules(), picks in allocating::picks(), k in 2..5_usize) {
         tour::check_allocations(&text, &json!({ "allocation": rules }), k, &picks);
     }
@@ -122,14 +133,23 @@ fn every_wording_has_a_check_that_is_put_to_use() {
     for (text, own) in programs::corpus() {
         for (nth, mut options) in programs::presets().enumerate() {
             options.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
-            // Of the conventions, only the leaders make much odds to an optimisation.
-            let wanted = |topic: &Topic| nth < 2 || topic.about.group != Group::Optimise;
+            // Of the conventions, only the leaders make much odds to an optimisation or to a variant.
+            let wanted = |topic: &Topic| {
+                nth < 2 || topic.about.group != Group::Optimise && !tour::is_variant(topic)
+            };
             used.extend(tour::check_topics(&text, &options, wanted).into_iter().map(String::from));
         }
     }
     for (text, options) in programs::hard_to_optimise() {
         used.extend(
             tour::check_topics(&text, &options, is_optimisation).into_iter().map(String::from),
+        );
+    }
+    for (text, options) in programs::odd_values() {
+        used.extend(
+            tour::check_topics(&text, &options, |topic| topic.name == "intervals")
+                .into_iter()
+                .map(String::from),
         );
     }
     for (text, options, k) in registers::odd_cases() {

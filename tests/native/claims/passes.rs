@@ -7,7 +7,7 @@ use tacflow::ir::{BitSet, BlockId, Body, StmtId};
 use super::Check;
 use super::scene::{Ids, Said, members};
 use super::tour::Answer;
-use super::values::TOP;
+
 use crate::support::Touches;
 
 #[rustfmt::skip]
@@ -21,8 +21,17 @@ pub const CHECKS: &[Check] = &[
         let last = s.schedule().rounds() - 1;
         is_named && (0..=last).all(|round| s.changed_in(round, &watched).is_empty() == (round == last) || is_read && round < last)
     }),
+        ("Widening goes on until a pass changes no {}, and then so does narrowing.", |s| {
+        let watched = if s.words(0) == "set" { s.sides().to_vec() } else { vec![s.sending_side()] };
+        let ends = [s.schedule().round_of(s.narrows_from().unwrap()) - 1, s.schedule().rounds() - 1];
+        (0..=ends[1]).all(|round| s.changed_in(round, &watched).is_empty() == ends.contains(&round))
+    }),
+    ("This pass changed no set that another block reads, so widening is over. It overshot, so narrowing starts.",
+        |s| s.changed_in(s.round(), &[s.sending_side()]).is_empty() && !s.changed_in(s.round() + 1, &s.sides()).is_empty() && s.narrows_from() == Some(s.visits())),
+    ("When it first runs empty, after {}, every block rejoins it, to narrow.",
+        |s| (0..).find(|&visit| s.schedule().queue_after(visit) == Some(&[])) == Some(s.number(0) as u64 - 1) && s.schedule().visits() as usize >= s.number(0) + s.cfg.blocks.len()),
     ("Every block starts on a first-in, first-out worklist, and rejoins it when a set that it reads changes.",
-        |s| (1..s.schedule().visits()).all(|visit| s.schedule().queue_after(visit - 1).unwrap()[0] == s.schedule().block(visit))),
+        |s| (1..s.schedule().visits()).all(|visit| s.narrows_from() == Some(visit) || s.schedule().queue_after(visit - 1).unwrap()[0] == s.schedule().block(visit))),
     ("The worklist is empty, so the sets are final.", |s| s.schedule().queue_after(s.visits() - 1) == Some(&[])),
     ("This pass changed nothing, which confirms that the sets are final.",
         |s| s.changed_in(s.round(), &s.sides()).is_empty() && s.visits() == s.schedule().visits()),
@@ -47,7 +56,7 @@ pub const CHECKS: &[Check] = &[
         let Some(lost) = s.named_in(1, &s.lost()) else { return false };
         s.sources().iter().any(|&(edge, source)| source == s.block(2) && s.arrives(s.visits() - 1, edge).is_disjoint(&lost))
     }),
-    ("so {} is no longer ⊤", |s| s.lost().contains(&TOP)),
+    
     ("but that makes no difference to {}", |s| s.gained().is_empty() && s.lost().is_empty()),
     ("{} stays as it was.", |s| s.gained().is_empty() && s.lost().is_empty()),
     ("{} gains {}.", |s| s.names_all(1, &s.gained())),
@@ -67,25 +76,29 @@ impl<'a> Said<'a> {
     pub fn is_forward(&self) -> bool {
         match self.answer {
             Answer::Facts(facts) => facts.solution.analysis.direction() == Direction::Forward,
-            other => matches!(other, Answer::Dominators(_) | Answer::Constants(..)),
+            other => matches!(other, Answer::Dominators(_) | Answer::Values(_)),
         }
     }
 
     fn schedule(&self) -> &'a Schedule {
         match self.answer {
             Answer::Facts(facts) => &facts.solution.trace.schedule,
-            Answer::Constants(solution, _) => &solution.trace.schedule,
+            Answer::Values(values) => values.schedule(),
+            Answer::Faint(solution) => &solution.trace.schedule,
             Answer::Dominators(trace) => &trace.schedule,
             _ => &self.live.trace.schedule,
         }
     }
 
+    fn narrows_from(&self) -> Option<u64> {
+        if let Answer::Values(values) = self.answer { values.narrows_from() } else { None }
+    }
+
     pub fn after_visits(&self, visits: u64, block: BlockId, side: Side) -> Ids {
         match self.answer {
             Answer::Facts(facts) => members(&facts.solution.trace.after(visits, block, side)),
-            Answer::Constants(solution, values) => {
-                values.set(&solution.trace.after(visits, block, side))
-            }
+            Answer::Values(values) => values.after(visits, block, side),
+            Answer::Faint(solution) => members(&solution.trace.after(visits, block, side)),
             Answer::Dominators(trace) => members(&trace.after(visits, block, Side::Out)),
             _ => members(&self.live.trace.after(visits, block, side)),
         }
@@ -97,7 +110,9 @@ impl<'a> Said<'a> {
 
     /// How many visits are done, with the one on show. The local sets come before the first.
     pub fn visits(&self) -> u64 {
-        let locals = if self.topic.is_analysis() { self.cfg.blocks.len() as u64 } else { 0 };
+        let has_locals = self.topic.is_analysis()
+            && !["faint", "signs", "parity", "intervals"].contains(&self.topic.name);
+        let locals = if has_locals { self.cfg.blocks.len() as u64 } else { 0 };
         self.done.saturating_sub(locals)
     }
 
@@ -164,9 +179,7 @@ impl<'a> Said<'a> {
     pub fn across(&self, edge: EdgeId, set: &Ids) -> Ids {
         match self.answer {
             Answer::Facts(facts) => members(&facts.solution.analysis.cross(edge, &bits(set))),
-            Answer::Constants(solution, values) => {
-                values.set(&solution.analysis.cross(edge, &values.known(set)))
-            }
+            Answer::Values(values) => values.across(edge, set),
             _ => members(&self.live.analysis.cross(edge, &bits(set))),
         }
     }
@@ -214,10 +227,11 @@ impl<'a> Said<'a> {
                 let Effect { generated, killed } = facts.solution.analysis.of_statement(id);
                 &(&set - &members(&killed)) | &members(&generated)
             }
-            Answer::Constants(solution, values) => {
-                let mut known = values.known(&set);
-                solution.analysis.transfer(id, &mut known);
-                values.set(&known)
+            Answer::Values(values) => values.transfer(id, &set),
+            Answer::Faint(solution) => {
+                let mut faint = bits(&set);
+                solution.analysis.transfer(id, &mut faint);
+                members(&faint)
             }
             _ => &(&set - &self.any_of(&[id], Body::writes)) | &self.any_of(&[id], Body::reads),
         };

@@ -166,6 +166,18 @@ pub fn hard_to_optimise() -> impl Iterator<Item = (String, Value)> {
         .map(|path| with_options(&path))
 }
 
+/// Programs and conventions that give intervals odd things to say.
+pub fn odd_values() -> [(String, Value); 5] {
+    let counting = || read(&root().join("www/examples/climbing.tac"));
+    [
+        (counting(), json!({ "order": "worklist" })),
+        (counting(), json!({ "values": { "widening": "everywhere", "noNarrowing": true } })),
+        ("a = 0\nb = 1 / a".into(), json!({})),
+        ("a = 1\nif c goto L\na = 3\nL: if a == 2 goto M\nreturn\nM: print a".into(), json!({})),
+        ("if a > 0 goto L\nb = 1\nL: b = a * 2".into(), json!({})),
+    ]
+}
+
 fn with_options(path: &Path) -> (String, Value) {
     let own = path.with_extension("json");
     (read(path), if own.exists() { read_json(&own) } else { json!({}) })

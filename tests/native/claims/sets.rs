@@ -1,13 +1,13 @@
 //! What a block or a statement does to a set.
 
 use tacflow::dataflow::Summarised;
-use tacflow::dataflow::{Def, Facts, Flat, Side};
+use tacflow::dataflow::{Def, Facts, Side};
 use tacflow::ir::{Action, Body, Place, StmtId, VarId};
 
 use super::Check;
 use super::scene::{Ids, Said, ids, members};
 use super::tour::Answer;
-use super::values::{TOP, variable};
+use super::values::{UNREACHED, variable};
 use crate::support::Touches;
 
 #[rustfmt::skip]
@@ -49,7 +49,7 @@ pub const CHECKS: &[Check] = &[
     ("{} {} {}.", |s| s.is_subject(s.number(0)) && s.does(1)),
     ("{} {} {}, and {} {}.", |s| s.is_subject(s.number(0)) && s.does(1) && s.does(3)),
     ("{} kills nothing that arrives.", |s| s.is_subject(s.number(0)) && s.passing()[0].is_subset(&s.passing()[1])),
-    ("No path has reached {} yet.", |s| s.is_subject(s.number(0)) && s.passing()[0].contains(&TOP)),
+    ("No path has reached {} yet.", |s| s.is_subject(s.number(0)) && s.passing()[0].contains(&UNREACHED)),
     ("{} folds to {}", |s| matches!(s.statement(0).action, Action::Assign(Place::Var(_), _)) && s.makes_constant()),
     ("{} leaves {}", |s| s.makes_constant()),
     ("{} does not fold, since {} {is|are} not constant there.", |s| s.is_held_up(s.id(0), 1, &s.arriving_at(s.id(0)))),
@@ -76,7 +76,7 @@ impl<'a> Said<'a> {
     }
 
     /// What gets to statement `id` in this visit.
-    fn arriving_at(&self, id: StmtId) -> Ids {
+    pub fn arriving_at(&self, id: StmtId) -> Ids {
         let place = |id| self.before(id).offset;
         let is_passed = |&other: &StmtId| {
             if self.is_forward() { place(other) < place(id) } else { place(other) > place(id) }
@@ -86,7 +86,7 @@ impl<'a> Said<'a> {
     }
 
     /// What gets to the subject in this visit, and what leaves it.
-    fn passing(&self) -> [Ids; 2] {
+    pub fn passing(&self) -> [Ids; 2] {
         let subject = self.subject();
         let arriving =
             self.arriving_at(subject[if self.is_forward() { 0 } else { subject.len() - 1 }]);
@@ -112,7 +112,7 @@ impl<'a> Said<'a> {
             subject.reverse();
         }
         subject.into_iter().fold(Ids::new(), |set, id| match self.answer {
-            Answer::Constants(..) => {
+            Answer::Values(_) => {
                 let written = self.body.writes(id).plus(&self.body.possible_writes(id));
                 let kept = set.into_iter().filter(|&fact| {
                     !written.contains(variable(fact)) || self.body.statements[id].is_phi()
@@ -128,12 +128,12 @@ impl<'a> Said<'a> {
         if self.visits() > 0 {
             return &self.passing()[0] - &self.passing()[1];
         }
-        if let Answer::Constants(_, values) = self.answer {
+        if let Answer::Values(values) = self.answer {
             let mut subject = self.subject();
             subject.retain(|&id| !matches!(self.body.statements[id].action, Action::Phi(..)));
             let written = &self.any_of(&subject, Body::writes)
                 | &self.any_of(&subject, Body::possible_writes);
-            return written.into_iter().map(|var| values.number(var.into(), &Flat::Any)).collect();
+            return written.into_iter().map(|var| values.unknown(var.into())).collect();
         }
         let effects =
             self.subject().into_iter().map(|id| self.solved().solution.analysis.of_statement(id));
@@ -143,13 +143,22 @@ impl<'a> Said<'a> {
 
     /// Whether the subject does what a verb says to the facts that follow it.
     fn does(&self, verb: usize) -> bool {
-        let generates = ["makes", "computes", "sets", "anticipates", "defers", "reuses"]
-            .contains(&self.words(verb));
+        let generates = [
+            "makes",
+            "computes",
+            "sets",
+            "anticipates",
+            "defers",
+            "reuses",
+            "assigns",
+            "generates",
+        ]
+        .contains(&self.words(verb));
         self.names_all(verb + 1, &if generates { self.generated() } else { self.killed() })
     }
 
     pub fn constant(&self, var: VarId, facts: &Ids) -> Option<usize> {
-        facts.iter().copied().find(|&fact| fact != TOP && variable(fact) == var)
+        facts.iter().copied().find(|&fact| fact != UNREACHED && variable(fact) == var)
     }
 
     /// Whether `id` reads the variables of a noun, none has a constant, and nor has its result.

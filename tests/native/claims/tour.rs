@@ -6,13 +6,16 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use tacflow::Study;
 use tacflow::cfg::{Cfg, Frequencies};
+use tacflow::coverage::{self, Coverage, Criterion};
+use tacflow::dataflow::rules::{CHOICES, Rules};
 use tacflow::dataflow::{
-    self, Constants, Dominance, Facts, Motion, Side, Solution, Stop, Strategy, Trace,
+    self, Dominance, Facts, Faint, Interval, Motion, Parity, Side, Sign, Solution, Stop, Strategy,
+    Trace,
 };
-use tacflow::ir::{BlockSet, Listed, Log, StmtId, VarSet};
+use tacflow::ir::{BlockId, BlockSet, Listed, Log, StmtId, VarSet};
 use tacflow::lesson::registry::{self, TOPICS};
 use tacflow::lesson::{
-    Grain, Kind, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic,
+    Grain, Group, Kind, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic,
 };
 use tacflow::limits::{Budget, COMPARED_STEPS, Exceeded};
 use tacflow::practice::{Answers, Key, Names, Slot};
@@ -25,11 +28,18 @@ use super::CHECKS;
 use super::optimising::{self, Now};
 use super::registers::{self, Turn};
 use super::scene::{Said, Scene};
-use super::values::Values;
+use super::values::{Tracked, tracked};
 use crate::running::inputs;
 use crate::support::*;
 
 const ALLOCATORS: [&str; 2] = ["colouring", "linearScan"];
+const CRITERIA: [(&str, Criterion); 5] = [
+    ("basisPaths", Criterion::Basis),
+    ("edgePairs", Criterion::EdgePairs),
+    ("primePaths", Criterion::Prime),
+    ("defUsePairs", Criterion::DuPairs),
+    ("duPaths", Criterion::Du),
+];
 const MOST_STEPS: usize = 400;
 const INPUTS: [(&str, &str); 7] = [
     ("a", "1"),
@@ -45,7 +55,10 @@ const INPUTS: [(&str, &str); 7] = [
 pub enum Answer {
     Plain,
     Facts(Rc<Facts>),
-    Constants(Rc<Solution<Constants>>, Values),
+    Values(Box<dyn Tracked>),
+    Faint(Box<Solution<Faint>>),
+    /// What is to be covered, and the blocks of each run that comes to its end.
+    Coverage(Box<Coverage>, Vec<Option<Vec<BlockId>>>),
     Dominators(Trace<BlockSet>),
     Frequencies(Rc<Frequencies>),
     Rewrite(Log),
@@ -60,8 +73,30 @@ pub enum Answer {
 }
 
 /// The function that a topic's sentences are about, and what the topic comes to.
-fn work_out(listed: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> (Rc<Study>, Answer) {
+fn work_out(
+    listed: &Rc<Study>,
+    topic: &Topic,
+    syllabus: &Syllabus,
+    given: &[(&str, &str)],
+) -> (Rc<Study>, Answer) {
     let listed = &(topic.subject)(listed).unwrap();
+    if let Some(&(_, criterion)) = CRITERIA.iter().find(|(name, _)| *name == topic.name) {
+        let study = tacflow::lesson::coverage_subject(listed, criterion, !syllabus.runs.is_empty())
+            .unwrap();
+        let runs = coverage::runs(&study.program.with(&study.body), &study.body, &syllabus.runs)
+            .into_iter()
+            .map(|(_, blocks)| blocks.ok());
+        let answer = Answer::Coverage(study.coverage(criterion, 0).unwrap().into(), runs.collect());
+        return (study, answer);
+    } else if ["own", "copies", "assigned"].contains(&topic.name) {
+        let rules: Rules = syllabus.rules.as_deref().or(topic.rules).unwrap().parse().unwrap();
+        let posed = rules
+            .pose(&listed.cfg, &listed.at_exit, &listed.ignored, &mut Budget::default())
+            .unwrap();
+        let facts =
+            Facts::of(posed, &listed.cfg, listed.options.strategy(), &mut Budget::default());
+        return (Rc::clone(listed), Answer::Facts(facts.unwrap().into()));
+    }
     let study = match topic.pass() {
         Some(pass) => (pass.subject)(listed).unwrap(),
         None if ["operations", "liveRanges", "webs"].contains(&topic.name) => {
@@ -93,7 +128,25 @@ fn answer(study: &Rc<Study>, topic: &Topic, given: &[(&str, &str)]) -> Answer {
         "willBeAvailable" => motion(Motion::available),
         "postponable" => motion(Motion::postponable),
         "used" => motion(Motion::used),
-        "constants" => Answer::Constants(study.constants().unwrap(), Values::default()),
+        "constants" => tracked(study.constants().unwrap()),
+        "signs" => tracked(study.numbers::<Sign>().unwrap()),
+        "parity" => tracked(study.numbers::<Parity>().unwrap()),
+        "intervals" => tracked(study.numbers::<Interval>().unwrap()),
+        "faint" => {
+            let universe = study.body.variables.each().collect::<VarSet>().minus(&study.ignored);
+            let analysis =
+                Faint { cfg: Rc::clone(&study.cfg), universe, at_exit: study.at_exit.clone() };
+            Answer::Faint(
+                Solution::of(
+                    analysis,
+                    &study.cfg,
+                    study.options.strategy(),
+                    &mut Budget::default(),
+                )
+                .unwrap()
+                .into(),
+            )
+        }
         "dominators" => {
             let (cfg, order) = (&study.cfg, study.options.order);
             let strategy = Strategy { order, stop: Stop::InChange, ..Strategy::default() };
@@ -124,9 +177,17 @@ type Wordings = BTreeSet<&'static str>;
 /// Checks all that is said about `text`, and returns the wordings that came up.
 pub fn check_everything(text: &str, json: &Value) -> Wordings {
     // Running two programs on many inputs takes long, so that is done for only some.
-    check_topics(text, json, |topic| {
-        !matches!(topic.kind, Kind::Survey(_)) || text.len().is_multiple_of(8)
+    check_topics(text, json, |topic| match topic.kind {
+        _ if is_variant(topic) => (text.len() + topic.name.len()).is_multiple_of(3),
+        Kind::Survey(_) => text.len().is_multiple_of(8),
+        _ => true,
     })
+}
+
+/// Whether a topic shares its lesson and its wordings with several others, so that they can take turns.
+pub fn is_variant(topic: &Topic) -> bool {
+    CRITERIA.iter().any(|(name, _)| *name == topic.name)
+        || ["copies", "assigned", "signs", "parity", "intervals"].contains(&topic.name)
 }
 
 /// The same, for both methods of allocating `k` registers.
@@ -182,11 +243,26 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
             "topic": topic.name,  "inputs": given,
             "temporariesDead": (number + text.len()).is_multiple_of(2),
         });
-        let syllabus: Syllabus = serde_json::from_value(syllabus).unwrap();
+        let mut syllabus: Syllabus = serde_json::from_value(syllabus).unwrap();
+        let pick = text
+            .bytes()
+            .fold(0, |sum: usize, byte| sum.wrapping_mul(31).wrapping_add(byte.into()) % 1_000_003);
+        let line = |(nth, (key, values)): (u32, (&str, &[&str]))| {
+            format!("{key}: {}\n", values[pick / 3_usize.pow(nth) % values.len()])
+        };
+        syllabus.rules = (topic.name == "own").then(|| (0..).zip(CHOICES).map(line).collect());
+        syllabus.statement = Some(pick % 30);
+        if study.manner().has_values && pick.is_multiple_of(2) {
+            syllabus.runs =
+                given.iter().map(|(name, value)| format!("{name}={value} ")).collect::<String>()
+                    + "\n-";
+        }
         let Ok(lesson) = syllabus.open(&study) else { continue };
         let (study, answer) = &match topic.kind {
-            Kind::Survey(_) => compared(&(topic.subject)(&study).unwrap(), &*lesson, rival),
-            _ => work_out(&study, topic, &given),
+            Kind::Survey(_) if topic.about.group != Group::Testing => {
+                compared(&(topic.subject)(&study).unwrap(), &*lesson, rival)
+            }
+            _ => work_out(&study, topic, &syllabus, &given),
         };
         let scene = Scene {
             study,
@@ -205,7 +281,7 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
         check(&scene, &tacflow::lesson::little_to_see(&*lesson));
         match answer {
             // The steps of a pipeline are those of its passes.
-            _ if matches!(topic.kind, Kind::Survey(_)) => {
+            _ if matches!(topic.kind, Kind::Survey(_)) && topic.about.group != Group::Testing => {
                 check(&scene, &lesson.narrate(&Moment::Answer).text)
             }
             Answer::Rewrite(log) if lesson.picks_lines() => {

@@ -6,6 +6,7 @@ import { seek } from "../state/moves";
 import {
   change,
   changeOptions,
+  flows,
   isWaiting,
   lesson,
   options,
@@ -14,6 +15,7 @@ import {
   syllabus,
   topic,
 } from "../state/store";
+import { OWN } from "../state/topics";
 import { Card } from "./Card";
 import { Heading } from "./Heading";
 import { Orders } from "./Orders";
@@ -22,6 +24,8 @@ import { Story } from "./Story";
 import { Table } from "./Table";
 
 const Practice = lazy(async () => (await import("../classroom")).Practice);
+
+const Rules = lazy(async () => (await import("../classroom")).Rules, null);
 
 const TABLES: [TableKind, string][] = [
   ["sets", "Sets"],
@@ -49,7 +53,7 @@ function Lesson(): VNode {
   return (
     <>
       <Story />
-      {prompt && <Prompt prompt={prompt} />}
+      {topic.value.name === OWN ? <Rules /> : prompt && <Prompt prompt={prompt} />}
       <Details />
       {card && <Card card={card} />}
     </>
@@ -57,16 +61,17 @@ function Lesson(): VNode {
 }
 
 function Details(): VNode {
-  const { table, orders = [] } = lesson.value ?? {};
-  const { flows, isAnalysis } = topic.value;
+  const { table, orders = [], prompt } = lesson.value ?? {};
+  const [direction, { isAnalysis }] = [flows.value, topic.value];
+  const hasGrid = prompt instanceof Object && "values" in prompt;
   const stepThrough = (order: Order): void => {
-    changeOptions({ order: order === flows ? undefined : order });
+    changeOptions({ order: order === direction ? undefined : order });
     seek(0);
   };
   return (
     <div class="details">
-      {flows && orders.length > 0 && (
-        <Orders costs={orders} current={options.value.order ?? flows} onPick={stepThrough} />
+      {direction && orders.length > 0 && (
+        <Orders costs={orders} current={options.value.order ?? direction} onPick={stepThrough} />
       )}
       {isAnalysis && table && (
         <nav class="tabs" aria-label="Tables">
@@ -77,7 +82,7 @@ function Details(): VNode {
               aria-current={settings.value.table === kind || undefined}
               onClick={() => change({ table: kind })}
             >
-              {name}
+              {hasGrid && kind === "sets" ? "Grid" : name}
             </button>
           ))}
         </nav>

@@ -16,6 +16,9 @@ import { topicOf } from "../state/topics";
 
 const Allocation = lazy(async () => (await import("../classroom")).Allocation, null);
 
+const Runs = lazy(async () => (await import("../classroom")).Runs, null);
+const Values = lazy(async () => (await import("../classroom")).Values, null);
+
 /** Asks for what the lesson needs to know besides the program. */
 export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
   if (typeof prompt === "object" && "inputs" in prompt && prompt.inputs.length === 0) return null;
@@ -28,8 +31,12 @@ export function Prompt({ prompt }: { prompt: Wanted }): VNode | null {
 
 function Fields({ prompt }: { prompt: Wanted }): VNode {
   if (prompt === "liveAtExit") return <Results />;
-
   if (prompt === "rival") return <Rival />;
+  if (prompt === "loops") return <LoopPerEdge />;
+  if ("values" in prompt) return <Values learns={prompt.values[0]} widens={prompt.values[1]} />;
+  if ("runs" in prompt) return <Runs inputs={prompt.runs} />;
+  if ("statement" in prompt)
+    return <OneStatement listed={prompt.statement[0]} chosen={prompt.statement[1]} />;
   if ("registers" in prompt)
     return <Allocation inputs={prompt.registers[0]} colours={prompt.registers[1]} />;
   if ("block" in prompt) return <OneBlock names={prompt.block[0]} chosen={prompt.block[1]} />;
@@ -39,7 +46,7 @@ function Fields({ prompt }: { prompt: Wanted }): VNode {
 
 function Rival(): VNode {
   return (
-    <label class="rival">
+    <label class="typed">
       The second program
       <textarea
         class="code"
@@ -81,6 +88,27 @@ function Results(): VNode {
         </button>
       )}
     </>
+  );
+}
+
+function LoopPerEdge(): VNode {
+  return (
+    <Switch
+      name="One loop for each back edge"
+      value={!!options.value.loopPerEdge}
+      onChange={(loopPerEdge) => changeOptions({ loopPerEdge })}
+    />
+  );
+}
+
+function OneStatement({ listed, chosen }: { listed: [number, string][]; chosen: number }): VNode {
+  return (
+    <Select
+      name="Slice from"
+      value={chosen}
+      alternatives={listed.map(([value, label]) => ({ value, label }))}
+      onChange={(statement) => changeSyllabus({ statement })}
+    />
   );
 }
 

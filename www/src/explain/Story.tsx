@@ -4,7 +4,9 @@ import type { Equality, Output } from "#wasm/tacflow.js";
 import { useFitting } from "../controls/fitting";
 import { Inline } from "../controls/sets";
 import { go } from "../state/moves";
+import { openRules } from "../state/navigation";
 import { changeSyllabus, isComparing, isPresenting, lesson, syllabus, topic } from "../state/store";
+import { OWN } from "../state/topics";
 import { Result } from "./Result";
 
 /** What the step says. It is a live region, so a screen reader says it too. */
@@ -36,6 +38,7 @@ export function Story(): VNode {
 function WhatNext(): VNode {
   const { hasResult, nextPage } = lesson.value ?? {};
   const { skip } = syllabus.value;
+  const { name, rules } = topic.value;
   return (
     <div class="toolbar what-next">
       <button type="button" class="primary" onClick={() => go("start")}>
@@ -49,6 +52,11 @@ function WhatNext(): VNode {
           }}
         >
           Compare orders
+        </button>
+      )}
+      {rules && name !== OWN && !isPresenting.value && (
+        <button type="button" onClick={() => openRules(rules)}>
+          Change the rules
         </button>
       )}
       {hasResult && <Result />}

@@ -10,6 +10,8 @@ import {
   change,
   changeOptions,
   changeSyllabus,
+  flows,
+  lesson,
   options,
   settings,
   syllabus,
@@ -42,7 +44,7 @@ export function departures(): string[] {
   ): string | false =>
     value !== (standard ?? undefined) &&
     lead +
-      sided(listed, topic.value.flows === "forward")
+      sided(listed, flows.value === "forward")
         .find((each) => each.value === value)
         ?.label.replace(/^./, (first) => first.toLowerCase());
   const general = preset
@@ -82,8 +84,19 @@ export function departures(): string[] {
     precoloured.length > 0 && `precoloured: ${precoloured.join(", ")}`,
     clobbered.length > 0 && `a call overwrites ${clobbered.join(", ")}`,
   ].filter(() => topic.value.group === "Registers");
+  const { ignoreConditions, widening, toConstants, noNarrowing } = own.values ?? {};
+  const { prompt } = lesson.value ?? {};
+  const [learns, widens] = prompt instanceof Object && "values" in prompt ? prompt.values : [];
+  const values = [
+    learns && ignoreConditions && "conditions teach nothing",
+    widens && unusual(choices.widening, widening, "loopHeads", "widen "),
+    widens && toConstants && "to constants",
+    widens && noNarrowing && "no narrowing",
+  ];
   const shape = departuresFrom((preset ?? usual)?.translation);
-  return [...general, ...shape, ...particular, ...allocation].flatMap((each) => each || []);
+  return [...general, ...shape, ...particular, ...allocation, ...values].flatMap(
+    (each) => each || [],
+  );
 }
 
 export function LiveAtExit(): VNode {
@@ -117,7 +130,7 @@ export function Textbook(): VNode {
 
 function AllConventions(): VNode {
   const { leaders, order, def, update, stop, ignore } = options.value;
-  const isForward = topic.value.flows === "forward";
+  const isForward = flows.value === "forward";
   const computed = isForward ? "out" : "in";
   // Together, these two could stop on wrong sets.
   const safeUpdates = sided(choices.update, isForward, stop === "inChange" ? "inFirst" : undefined);

@@ -249,6 +249,28 @@ export const EXAMPLES: Example[] = [
     "Out of SSA: two phis exchange their values, and two copies in turn would not.",
     "a=1 b=2 n=2",
   ),
+  example("four-kinds.tac", "Four kinds of edge", "Tree, forward, back and cross.", "a=1 b=0 c=0"),
+  example("unset.tac", "Not always assigned", "Only one arm gives off a value.", "age=9"),
+  example(
+    "either-order.tac",
+    "Either order",
+    "Each path finds the same sum, and the meet loses it.",
+    "flip=1",
+  ),
+  example(
+    "signs.tac",
+    "Signs",
+    "A product is positive on each path, and not after the join.",
+    "n=6 up=0",
+  ),
+  example("halving.tac", "Even and odd", "Adding even numbers keeps total odd.", "n=5"),
+  example("climbing.tac", "A count to 50", "Narrowing wins back the bound of k, and not of total."),
+  example(
+    "two-results.tac",
+    "Two results",
+    "Each print needs only some of the loop.",
+    "mark=7,4,-1",
+  ),
   example(
     "search.c",
     "A search in C",

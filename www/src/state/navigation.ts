@@ -6,7 +6,8 @@ import type { TopicEntry } from "#wasm/tacflow.js";
 import { begin, current } from "./documents";
 import { bestFor } from "./examples";
 import { stopPresenting } from "./presenting";
-import { changeSyllabus, syllabus, text, topic } from "./store";
+import { changeSyllabus, notice, syllabus, text, topic } from "./store";
+import { OWN } from "./topics";
 
 /** A program of the user's own stays. One topic's own example gives way to the next one's. */
 export function openTopic(next: TopicEntry): void {
@@ -23,6 +24,18 @@ export function openTopic(next: TopicEntry): void {
       follow: undefined,
     });
   });
+}
+
+/** Opens some rules as the user's own analysis. Those that they replace can be had back. */
+export function openRules(rules: string): void {
+  const earlier = syllabus.value.rules;
+  changeSyllabus({ topic: OWN, rules, follow: undefined });
+  if (!earlier || earlier === rules) return;
+  const undo = (): void => {
+    changeSyllabus({ rules: earlier });
+    notice.value = undefined;
+  };
+  notice.value = { text: "These rules replace yours.", actions: [{ name: "Undo", run: undo }] };
 }
 
 export function learn(): void {

@@ -13,7 +13,9 @@ import type { Answer } from "./answers";
 export interface Settings {
   options: Options & { ignore: string[] };
   syllabus: Syllabus &
-    Required<Omit<Syllabus, "block" | "stage" | "follow" | "passes">> & { topic: string };
+    Required<Omit<Syllabus, "block" | "stage" | "follow" | "passes" | "rules" | "statement">> & {
+      topic: string;
+    };
   grain: Grain;
   /** With none, the player is at the answer. */
   position?: Position;
@@ -73,6 +75,17 @@ const schema = v.object({
       language: v.optional(anyOf(choices.language)),
       lowered: v.optional(v.boolean(), false),
       smallIntegers: v.optional(v.boolean(), false),
+      loopPerEdge: v.optional(v.boolean(), false),
+      values: v.optional(
+        v.object({
+          top: v.optional(anyOf(choices.top)),
+          ignoreConditions: v.optional(v.boolean(), false),
+          widening: v.optional(anyOf(choices.widening), "loopHeads"),
+          toConstants: v.optional(v.boolean(), false),
+          noNarrowing: v.optional(v.boolean(), false),
+        }),
+        {},
+      ),
       allocation: v.optional(
         v.object({
           byWeb: v.optional(v.boolean(), false),
@@ -114,6 +127,9 @@ const schema = v.object({
       version: v.optional(v.pipe(count, v.maxValue(1e6)), 0),
       rival: v.optional(v.string(), ""),
       picks: v.optional(v.array(pick), []),
+      rules: v.optional(v.string()),
+      statement: v.optional(place),
+      runs: v.optional(v.string(), ""),
       stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),
     }),
     {},
@@ -152,6 +168,8 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
       block: undefined,
       follow: undefined,
       inputs: [],
+      runs: "",
+      statement: undefined,
       picks: [],
       version: 0,
       // Either of two programs to compare may be pasted first.

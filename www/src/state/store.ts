@@ -17,7 +17,7 @@ import type { Program } from "../engine/protocol";
 import { type Answer, answersAbout, type Graph } from "./answers";
 import { foldedAtDesk, usualView } from "./preferences";
 import { DEFAULT_SETTINGS, type GraphView, type Settings, type Work } from "./settings";
-import { topicAsking, topicOf } from "./topics";
+import { OWN, topicAsking, topicOf } from "./topics";
 
 export interface Range {
   start: number;
@@ -83,6 +83,11 @@ export const graphView: ReadonlySignal<GraphView> = computed(
 export const status: ReadonlySignal<Status | undefined> = computed(() => answer.value?.status);
 export const lesson: ReadonlySignal<LessonView | undefined> = computed(
   () => answer.value?.screen.lesson ?? undefined,
+);
+
+/** The way that facts travel. For the user's own analysis, only the lesson knows. */
+export const flows: ReadonlySignal<TopicEntry["flows"]> = computed(
+  () => (topic.value.name === OWN && lesson.value?.flows) || topic.value.flows,
 );
 
 export const isAsking: ReadonlySignal<boolean> = computed(

@@ -11,6 +11,9 @@ export function topicOf(name: string): TopicEntry {
 
 export const PIPELINE: TopicEntry | undefined = catalogue.topics.find((each) => each.isPipeline);
 
+/** The name of the topic that solves the user's own rules. */
+export const OWN = "own";
+
 /** The topic so many places on from `topic`, in the order of a course. */
 export function neighbour(topic: TopicEntry, places: number): TopicEntry | undefined {
   return catalogue.topics[catalogue.topics.indexOf(topic) + places];

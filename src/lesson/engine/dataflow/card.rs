@@ -45,7 +45,7 @@ impl<S: Subject> DataFlow<S> {
             let mut view = self.subject.view(&set, SetView::FULL).selecting(point);
             view.members
                 .iter_mut()
-                .filter(|_| !set.is_top())
+                .filter(|_| !set.is_unreached())
                 .for_each(|member| member.text = self.subject.asked_as(&set, member.id));
             CardLine::new(label, view)
         };

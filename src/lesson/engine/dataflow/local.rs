@@ -2,7 +2,7 @@
 
 use super::DataFlow;
 use super::subject::{Set, Subject};
-use crate::dataflow::{Effect, Summarised};
+use crate::dataflow::Effect;
 use crate::ir::{BlockId, Point};
 use crate::lesson::engine::prose::called;
 use crate::lesson::engine::{Equality, Moment, Naming, Narration, SetView, Spotlight};
@@ -11,7 +11,7 @@ impl<S: Subject> DataFlow<S> {
     /// The gen and kill of a block's first `count` statements.
     fn locals_of_first(&self, block: BlockId, count: usize) -> [Set<S>; 2] {
         let Effect { generated, killed } =
-            self.analysis().effect_of(&self.study.body.code(block)[..count]);
+            self.subject.effect_of(&self.study.body.code(block)[..count]);
         [generated, killed]
     }
 
@@ -22,16 +22,16 @@ impl<S: Subject> DataFlow<S> {
         block: BlockId,
         step: u64,
     ) -> Option<[SetView; 2]> {
-        let news = moment.news(&self.phases);
+        let (news, locals) = (moment.news(&self.phases), self.locals(block)?);
         let (before, now) = match *moment {
             _ if step >= news.end => return None,
             _ if step < news.start => {
-                return Some(self.locals(block).map(|set| self.view(set, SetView::BRIEF)));
+                return Some(locals.map(|set| self.view(set, SetView::BRIEF)));
             }
             Moment::Step(_, Some(part)) => {
                 (self.locals_of_first(block, part), self.locals_of_first(block, part + 1))
             }
-            _ => (Default::default(), self.locals(block).map(Clone::clone)),
+            _ => (Default::default(), locals.map(Clone::clone)),
         };
         Some([0, 1].map(|which| self.view_since(&before[which], &now[which], SetView::BRIEF)))
     }

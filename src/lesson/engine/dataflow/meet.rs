@@ -39,7 +39,14 @@ impl<S: Subject> DataFlow<S> {
             Some(previous) => self.since(previous, visit, &result),
             None => self.neighbours(block).and(self.still_waiting(visit)),
         };
-        (text, passes.meet_equation(left, self.meet_sign(), self.operands(visit), &result))
+        let (more, equation) = match self.subject.lattice() {
+            Some(lattice) => self.meet_values(lattice, visit),
+            None => (
+                Prose::default(),
+                passes.meet_equation(left, self.subject.meet_sign(), self.operands(visit), &result),
+            ),
+        };
+        (text.and(more), equation)
     }
 
     /// What `visit` takes from `source`, across `edge`.
@@ -87,15 +94,20 @@ impl<S: Subject> DataFlow<S> {
             (result.now.without(&result.before), result.before.without(&result.now));
         let (mut told, mut first) = (Vec::new(), None);
         for (edge, source, now) in moved {
+            if self.subject.lattice().is_some() {
+                return self.news_from(
+                    previous,
+                    visit,
+                    (edge, source),
+                    say!(study, "so {} is worked out again", own),
+                );
+            }
             first.get_or_insert((edge, source));
             let (brought, dropped) = (gained.shared_with(&now), lost.without(&now));
-            let effect = if result.before.is_top() {
-                (gained, lost) = Default::default();
-                (!dropped.is_nothing()).then(|| say!(study, "so {} is no longer ⊤", own)).into()
-            } else {
-                (gained, lost) = (gained.without(&brought), lost.without(&dropped));
-                let members = |set: &Set<S>| Noun::members(&self.subject, set);
-                say!(study, "so {} now gains {} from {}", own, members(&brought), source).or(|| {
+            (gained, lost) = (gained.without(&brought), lost.without(&dropped));
+            let members = |set: &Set<S>| Noun::members(&self.subject, set);
+            let effect = say!(study, "so {} now gains {} from {}", own, members(&brought), source)
+                .or(|| {
                     say!(
                         study,
                         "so {} loses {}, which {} no longer brings",
@@ -103,9 +115,8 @@ impl<S: Subject> DataFlow<S> {
                         members(&dropped),
                         source
                     )
-                })
-            };
-            if !Prose::is_empty(&effect) {
+                });
+            if !effect.is_empty() {
                 told.push(self.news_from(previous, visit, (edge, source), effect));
             }
             if told.len() == MOST_TOLD || gained.is_nothing() && lost.is_nothing() {

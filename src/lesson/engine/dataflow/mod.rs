@@ -1,4 +1,4 @@
-//! The Data flow lesson: each block's local sets, and then the passes.
+//! The Data flow lesson: each block's local sets, if it has any, and then the passes.
 //!
 //! The steps are the same for every analysis. A [`Subject`] supplies the sets and the words.
 
@@ -10,6 +10,7 @@ mod question;
 mod solved;
 mod subject;
 mod table;
+mod valued;
 mod visit;
 
 use std::cell::OnceCell;
@@ -17,13 +18,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use self::notation::Lens;
+use super::fit;
 use super::passes::Passes;
 use super::{
-    Card, Content, Equality, Item, Lesson, Moment, Naming, Narration, OrderCost, Phases, Prose,
-    Room, Selection, Table, Window,
+    Card, Content, Equality, Figure, Item, Lesson, Moment, Naming, Narration, OrderCost, Phases,
+    Prompt, Prose, Room, Selection, SetView, Table, Window,
 };
 use crate::dataflow::{
-    self, Analysis, Direction, Effect, Meet, Members, Order, Side, Strategy, Summarised, Trace,
+    self, Analysis, Direction, Effect, Meet, Members, Order, Side, Strategy, Trace,
 };
 use crate::ir::{BlockId, Point, StmtId};
 use crate::lesson::engine::{Notation, Syllabus, TableKind};
@@ -32,6 +34,12 @@ use crate::study::Study;
 
 pub use self::solved::Solved;
 pub use self::subject::{Set, Subject, Terms};
+pub use self::valued::{Meeting, Valued};
+
+/// A set that does not just grow is given room for its last value and for so many of its first: a
+/// set of facts, and a set of values.
+const MEASURED_VALUES: [usize; 2] = [2, 6];
+
 /// The lesson on any analysis.
 pub struct DataFlow<S: Subject> {
     study: Rc<Study>,
@@ -49,7 +57,7 @@ impl<S: Subject> DataFlow<S> {
     /// The lesson on `subject`.
     pub fn on(subject: S, syllabus: &Syllabus) -> Box<dyn Solved> {
         let (study, terms) = (Rc::clone(subject.study()), subject.terms());
-        let locals = Phases::default().then(&terms.local_names.join(" / "), study.cfg.blocks.len());
+
         let mut lesson = Self {
             study,
             subject,
@@ -60,7 +68,10 @@ impl<S: Subject> DataFlow<S> {
             longest: OnceCell::new(),
         };
         lesson.lens = lesson.lens_for(syllabus);
-        lesson.phases = lesson.passes().extend(locals);
+        let passes = lesson.passes();
+        lesson.phases = passes.extend(
+            Phases::default().then(&terms.local_names.join(" / "), passes.first_step as usize),
+        );
         Box::new(lesson)
     }
 
@@ -76,8 +87,10 @@ impl<S: Subject> DataFlow<S> {
         self.analysis().direction()
     }
 
-    fn meet_sign(&self) -> &'static str {
-        if self.analysis().meeting() == Meet::Union { "∪" } else { "∩" }
+    /// Whether sets start empty, and never lose a member.
+    fn only_grows(&self) -> bool {
+        self.subject.summary().is_some_and(|it| it.meeting() == Meet::Union)
+            && self.trace().initial.is_nothing()
     }
 
     /// Whether a transfer can find more than gen.
@@ -85,21 +98,21 @@ impl<S: Subject> DataFlow<S> {
         self.subject.folded(&[], &Set::<S>::default()).is_some()
     }
 
-    fn locals(&self, block: BlockId) -> [&Set<S>; 2] {
-        let Effect { generated, killed } = self.analysis().local(block);
-        [generated, killed]
+    fn locals(&self, block: BlockId) -> Option<[&Set<S>; 2]> {
+        let Effect { generated, killed } = self.subject.summary()?.local(block);
+        Some([generated, killed])
     }
 
-    /// The widths of the members of a set when it is at its largest. Sets only grow under union.
-    /// Under intersection they only shrink, once they are not ⊤.
+    /// The widths of the members of a set when it is at its largest.
     fn widest(&self, block: BlockId, side: Side) -> Vec<usize> {
-        match self.analysis().meeting() {
-            Meet::Union => self.widths(self.trace().result(block, side)),
-            Meet::Intersection => {
-                let largest = self.trace().history(block, side).take(2).max_by_key(Members::count);
-                self.widths(&largest.unwrap_or_default())
-            }
-        }
+        let last = self.widths(self.trace().result(block, side));
+        let measured = if self.only_grows() {
+            0
+        } else {
+            MEASURED_VALUES[usize::from(self.subject.lattice().is_some())]
+        };
+        let earlier = self.trace().history(block, side).take(measured).map(|set| self.widths(&set));
+        earlier.chain([last]).max_by_key(|widths| fit::length(widths)).unwrap_or_default()
     }
 
     /// The widths of the members of the largest gen, the largest kill and the largest solved set.
@@ -107,8 +120,9 @@ impl<S: Subject> DataFlow<S> {
         self.longest.get_or_init(|| {
             let blocks = || self.study.cfg.blocks.indices();
             let local = |which: usize| {
-                let largest =
-                    blocks().map(|block| self.locals(block)[which]).max_by_key(|set| set.count());
+                let largest = blocks()
+                    .filter_map(|block| Some(self.locals(block)?[which]))
+                    .max_by_key(|set| set.count());
                 largest.map(|set| self.widths(set)).unwrap_or_default()
             };
             let solved = blocks()
@@ -119,7 +133,8 @@ impl<S: Subject> DataFlow<S> {
 
     fn passes(&self) -> Passes<'_, Set<S>> {
         let passes = Passes::new(&self.study, self.trace(), self, self.direction());
-        Passes { first_step: self.study.cfg.blocks.len() as u64, ..passes }
+        let locals = self.subject.summary().map_or(0, |_| self.study.cfg.blocks.len());
+        Passes { first_step: locals as u64, ..passes }
     }
 
     /// The block that a step is about. Local sets are found in the order of a pass.
@@ -150,6 +165,9 @@ impl<S: Subject> DataFlow<S> {
     fn transfer_formula(&self, block: &str) -> Item {
         let [generated, killed] = self.terms.local_names;
         let from = self.direction().meet_side().name();
+        if self.subject.summary().is_none() {
+            return format!("transfer({block}, {from}({block}))").into();
+        }
         let folded = if self.folds() { format!(" ∪ folded({block})") } else { String::new() };
         format!("{generated}({block}){folded} ∪ ({from}({block}) − {killed}({block}))").into()
     }
@@ -157,7 +175,7 @@ impl<S: Subject> DataFlow<S> {
     fn start(&self) -> Narration {
         let direction = self.direction();
         let (meet, transfer) = (direction.meet_side().name(), direction.transfer_side().name());
-        let sign = self.meet_sign();
+        let sign = self.subject.meet_sign();
         let neighbours = match direction {
             Direction::Forward => format!("{sign} out(P), each predecessor P"),
             Direction::Backward => format!("{sign} in(S), each successor S"),
@@ -178,8 +196,14 @@ impl<S: Subject> DataFlow<S> {
 
     fn answer(&self) -> Narration {
         let passes = self.passes();
-        let text = Prose::from(self.terms.purpose).and(passes.rule());
-        Narration::new(passes.tally(), text.and("Pick a member of a set to ask why."))
+        let lattice = self.subject.lattice();
+        let text =
+            Prose::from(self.terms.purpose).and(passes.rule()).and(lattice.map(Valued::closing));
+        let answer = Narration::new(passes.tally(), text.and("Pick a member of a set to ask why."));
+        let at_exit = lattice.and_then(Valued::at_exit);
+        at_exit
+            .iter()
+            .fold(answer, |answer, known| answer.with("at exit", self.view(known, SetView::BRIEF)))
     }
 }
 
@@ -220,12 +244,14 @@ impl<S: Subject> Lesson for DataFlow<S> {
     }
 
     fn room(&self, block: BlockId) -> Room {
-        let [generated, killed] = self.locals(block);
-        let widths = |local, side| vec![self.widths(local), self.widest(block, side)];
+        let [top, bottom] = Side::BOTH.map(|side| {
+            let local = self.locals(block).map(|sets| self.widths(sets[side as usize]));
+            local.into_iter().chain([self.widest(block, side)]).collect()
+        });
         Room {
-            top: widths(generated, Side::In),
-            bottom: widths(killed, Side::Out),
-            set_name: self.terms.local_names.map(str::len).into_iter().fold(3, usize::max),
+            top,
+            bottom,
+            set_name: self.local_names().iter().map(|name| name.len()).fold(3, usize::max),
             ..Room::default()
         }
     }
@@ -250,9 +276,29 @@ impl<S: Subject> Lesson for DataFlow<S> {
     fn table(&self, moment: &Moment, window: &Window) -> Table {
         match window.kind {
             TableKind::Matrix => self.matrix(moment, window),
+            TableKind::Sets if let Some(lattice) = self.subject.lattice() => {
+                self.grid(lattice, moment, window)
+            }
             TableKind::Sets if *moment == Moment::Answer => self.final_table(window),
             TableKind::Sets | TableKind::Passes => self.working_table(moment, window),
         }
+    }
+
+    fn figure(&self, moment: &Moment, selection: Option<Selection>) -> Option<Figure> {
+        let (lattice, passes) = (self.subject.lattice()?, self.passes());
+        let visit = passes
+            .visits(&moment.news(&self.phases))
+            .next()
+            .filter(|_| matches!(moment, Moment::Step(..)));
+        Some(lattice.figure(visit.map(|visit| self.meeting(visit)), selection))
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        self.subject.lattice().map(Valued::prompt)
+    }
+
+    fn flows(&self) -> Option<Direction> {
+        Some(self.direction())
     }
 
     fn question(&self, step: u64, part: Option<usize>) -> Narration {

@@ -1,6 +1,7 @@
 //! How the lesson writes a set: all of it or just what is being followed, by name or as bits.
 //!
-//! Every operation in an equation works on each fact by itself, so an equation stays true when all its sets are cut down alike.
+//! Every operation in an equation works on each fact by itself, so an equation over gen and kill
+//! stays true when all its sets are cut down alike.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -65,8 +66,12 @@ impl<S: Subject> Naming<Set<S>> for DataFlow<S> {
         self.subject.link(id)
     }
 
+    fn unreached(&self) -> &'static str {
+        self.subject.unreached()
+    }
+
     fn view_since(&self, earlier: &Set<S>, set: &Set<S>, most: usize) -> SetView {
-        let Some(only) = self.lens.only.as_deref().filter(|_| !set.is_top()) else {
+        let Some(only) = self.lens.only.as_deref().filter(|_| !set.is_unreached()) else {
             return self.subject.view_since(earlier, set, most);
         };
         if self.lens.is_bits {

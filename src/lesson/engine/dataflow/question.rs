@@ -1,8 +1,8 @@
 //! What a class is asked before a step is shown: the sets that the step reads, and what they come to.
 
-use super::DataFlow;
 use super::subject::{Set, Subject};
-use crate::dataflow::{Direction, Effect, Summarised};
+use super::{DataFlow, Solved};
+use crate::dataflow::{Direction, Effect};
 use crate::ir::Point;
 use crate::lesson::engine::{Lesson, Moment, Narration};
 
@@ -30,7 +30,7 @@ impl<S: Subject> DataFlow<S> {
                         .local_names
                         .map(name)
                         .into_iter()
-                        .zip(self.locals(block).map(Clone::clone)),
+                        .zip(self.locals(block).into_iter().flatten().cloned()),
                 );
             }
         }
@@ -38,18 +38,24 @@ impl<S: Subject> DataFlow<S> {
     }
 
     /// The set that gets to the statement after `point`, and its gen and kill.
-    fn read_by_statement(&self, visit: u64, point: Point) -> [(String, Set<S>); 3] {
+    fn read_by_statement(
+        &self,
+        visit: u64,
+        point: Point,
+    ) -> impl Iterator<Item = (String, Set<S>)> {
         let (id, [gen_name, kill_name]) = (self.study.body.at(point), self.terms.local_names);
         let (from, side) = match self.direction() {
             Direction::Forward => (point, "before"),
             Direction::Backward => (point.next(), "after"),
         };
-        let Effect { generated, killed } = self.analysis().effect_of(&[id]);
+        let Effect { generated, killed } = self.subject.effect_of(&[id]);
         let arriving = format!("{side} {}", crate::lesson::prose::number(&self.study, id));
         [
             (arriving, self.during(visit, from)),
             (gen_name.into(), generated),
             (kill_name.into(), killed),
         ]
+        .into_iter()
+        .take(1 + self.local_names().len())
     }
 }

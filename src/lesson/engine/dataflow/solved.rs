@@ -4,25 +4,28 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{DataFlow, Set, Subject};
-use crate::dataflow::{Effect, Members, Schedule, Side, Summarised};
+use crate::dataflow::{Members, Schedule, Side};
 use crate::ir::BlockId;
-use crate::lesson::engine::{Lesson, Prose, SetView};
+use crate::lesson::engine::{Lesson, Naming, Prose};
 
 /// What reports need of an analysis.
 pub trait Solved: Lesson {
     /// What it finds, and every convention that the answer depends on.
     fn task(&self) -> Prose;
 
-    /// What gen and kill are called.
-    fn local_names(&self) -> [&'static str; 2];
+    /// What gen and kill are called, if it has them.
+    fn local_names(&self) -> &[&'static str];
 
     /// Which block each visit went to.
     fn schedule(&self) -> &Schedule;
 
+    /// Whether a visit narrows.
+    fn narrows(&self, visit: u64) -> bool;
+
     /// Those of `visits` that changed a set, in order.
     fn changing(&self, visits: Range<u64>) -> &[u64];
 
-    /// The members of a block's gen and of its kill.
+    /// The members of a block's gen and of its kill, which are none if it has no such sets.
     fn locals(&self, block: BlockId) -> [Vec<Rc<str>>; 2];
 
     /// The members of a set, after so many visits.
@@ -30,12 +33,18 @@ pub trait Solved: Lesson {
 
     /// How many those are.
     fn count_after(&self, visits: u64, block: BlockId, side: Side) -> usize;
+
+    /// What is known at exit, for an analysis that learns from the conditions on the way out.
+    fn at_exit(&self) -> Option<Vec<Rc<str>>>;
+
+    /// The members of a set in the meet over all paths, where that is worked out.
+    fn over_all_paths(&self, block: BlockId, side: Side) -> Option<Vec<Rc<str>>>;
 }
 
 impl<S: Subject> DataFlow<S> {
     fn names(&self, set: &Set<S>) -> Vec<Rc<str>> {
-        let top = set.is_top().then(|| SetView::TOP.into());
-        set.ids().map(|id| self.subject.text(set, id)).chain(top).collect()
+        let sign = set.is_unreached().then(|| self.unreached().into());
+        set.ids().map(|id| self.subject.text(set, id)).chain(sign).collect()
     }
 }
 
@@ -44,12 +53,16 @@ impl<S: Subject> Solved for DataFlow<S> {
         Prose::from(self.terms.purpose).and(self.subject.setting()).and(self.subject.local_rule())
     }
 
-    fn local_names(&self) -> [&'static str; 2] {
-        self.terms.local_names
+    fn local_names(&self) -> &[&'static str] {
+        if self.subject.summary().is_some() { &self.terms.local_names } else { &[] }
     }
 
     fn schedule(&self) -> &Schedule {
         &self.trace().schedule
+    }
+
+    fn narrows(&self, visit: u64) -> bool {
+        self.trace().narrows(visit)
     }
 
     fn changing(&self, visits: Range<u64>) -> &[u64] {
@@ -57,8 +70,7 @@ impl<S: Subject> Solved for DataFlow<S> {
     }
 
     fn locals(&self, block: BlockId) -> [Vec<Rc<str>>; 2] {
-        let Effect { generated, killed } = self.analysis().local(block);
-        [self.names(generated), self.names(killed)]
+        self.locals(block).map(|sets| sets.map(|set| self.names(set))).unwrap_or_default()
     }
 
     fn after(&self, visits: u64, block: BlockId, side: Side) -> Vec<Rc<str>> {
@@ -67,5 +79,13 @@ impl<S: Subject> Solved for DataFlow<S> {
 
     fn count_after(&self, visits: u64, block: BlockId, side: Side) -> usize {
         self.trace().after(visits, block, side).count()
+    }
+
+    fn at_exit(&self) -> Option<Vec<Rc<str>>> {
+        Some(self.names(&self.subject.lattice()?.at_exit()?))
+    }
+
+    fn over_all_paths(&self, block: BlockId, side: Side) -> Option<Vec<Rc<str>>> {
+        Some(self.names(&self.subject.lattice()?.all_paths()?[block][side]))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::dataflow::{Analysis, Direction, Effect, Members, Solution, Summarised};
+use super::Valued;
+use crate::dataflow::{Analysis, Direction, Effect, Meet, Members, Solution, Summarised};
 use crate::ir::{BlockId, Point, StmtId};
 use crate::lesson::engine::{Card, Mention, Naming, Narration, Notation, Noun, Prose, Topic, say};
 use crate::study::Study;
@@ -31,6 +32,8 @@ pub struct Terms {
     pub verbs: [&'static str; 2],
     /// What an equation calls the boundary.
     pub boundary: &'static str,
+    /// What goes before the number of a fact that is no definition, where facts are numbered.
+    pub letter: char,
 }
 
 impl Terms {
@@ -46,6 +49,7 @@ impl Terms {
             local_rule: "",
             verbs: ["generates", "kills"],
             boundary: if topic.flows == Some(Direction::Backward) { "exit" } else { "entry" },
+            letter: 'e',
         }
     }
 }
@@ -53,13 +57,33 @@ impl Terms {
 /// A solved analysis, and what to say about it. By default a statement's work is told with the
 /// verbs of its [`Terms`].
 pub trait Subject: Naming<Set<Self>> + 'static {
-    type Analysis: Summarised;
+    type Analysis: Analysis<Fact: Members>;
 
     fn study(&self) -> &Rc<Study>;
 
     fn solution(&self) -> &Solution<Self::Analysis>;
 
     fn terms(&self) -> Terms;
+
+    /// Its gen and kill. An analysis that has none is told by [`Self::about_transfer`] alone.
+    fn summary(&self) -> Option<&dyn Summarised<Set<Self>>> {
+        None
+    }
+
+    /// What more there is to show, if its facts are the values of variables.
+    fn lattice(&self) -> Option<&dyn Valued<Set<Self>>> {
+        None
+    }
+
+    /// The sign of its meet.
+    fn meet_sign(&self) -> &'static str {
+        if self.summary().is_some_and(|it| it.meeting() == Meet::Union) { "∪" } else { "∩" }
+    }
+
+    /// The gen and kill of a run of statements.
+    fn effect_of(&self, statements: &[StmtId]) -> Effect<Set<Self>> {
+        self.summary().map(|it| it.effect_of(statements)).unwrap_or_default()
+    }
 
     /// What can be asked about although `set` lacks it.
     fn lacking(&self, set: &Set<Self>) -> Set<Self>;
@@ -110,14 +134,14 @@ pub trait Subject: Naming<Set<Self>> + 'static {
 
     /// Why a block has the gen and kill that it has.
     fn about_locals(&self, block: BlockId) -> Prose {
-        self.deeds(block.noun(self.study()), self.solution().analysis.local(block))
+        self.deeds(block.noun(self.study()), &self.effect_of(self.study().body.code(block)))
             .and(self.local_rule())
     }
 
     /// What the statement after `point` adds to the gen and kill of those before it.
     fn about_statement(&self, point: Point) -> Prose {
         let id = self.study().body.at(point);
-        self.deeds(id.noun(self.study()), &self.solution().analysis.effect_of(&[id]))
+        self.deeds(id.noun(self.study()), &self.effect_of(&[id]))
     }
 
     /// What some statements, called `who`, do to the facts that arrive, given with those that leave.
@@ -127,10 +151,10 @@ pub trait Subject: Naming<Set<Self>> + 'static {
         statements: &[StmtId],
         [arriving, leaving]: [&Set<Self>; 2],
     ) -> Prose {
-        if leaving.is_top() {
+        if leaving.is_unreached() {
             return say!(self.study(), "No path has reached {} yet.", who);
         }
-        let Effect { generated, killed } = self.solution().analysis.effect_of(statements);
+        let Effect { generated, killed } = self.effect_of(statements);
         let done = Effect { generated, killed: arriving.without(leaving) };
         if killed.is_nothing() || !done.killed.is_nothing() {
             return self.deeds(who, &done);

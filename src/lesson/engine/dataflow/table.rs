@@ -1,46 +1,47 @@
 //! The tables. Their rows are in the order of the blocks, and in comes before out, at every step.
 
-use super::DataFlow;
 use super::subject::{Set, Subject};
-use crate::dataflow::{Meet, Members, Side, Summarised};
+use super::{DataFlow, Solved};
+use crate::dataflow::{Members, Side};
 use crate::ir::BlockId;
 use crate::lesson::engine::{
     Cell, Column, Item, Moment, Naming, Row, SetView, Table, TableKind, Window,
 };
 
-const SIDES: [Side; 2] = [Side::In, Side::Out];
 /// The matrix has columns for so many blocks, around the current one.
 const MOST_BLOCKS: usize = 24;
 
 impl<S: Subject> DataFlow<S> {
     pub(super) fn final_table(&self, window: &Window) -> Table {
         let mut columns = self.local_columns();
-        columns.extend(SIDES.map(|side| self.solved_column(side)));
+        columns.extend(Side::BOTH.map(|side| self.solved_column(side)));
         let row = |index| {
             let block = BlockId::new(index);
-            let solved = SIDES.map(|side| {
+            let solved = Side::BOTH.map(|side| {
                 self.view(self.trace().result(block, side), SetView::BRIEF)
                     .selecting(self.point(block, side))
             });
-            let locals = self.locals(block).map(|set| self.view(set, SetView::BRIEF));
-            Row::of_block(
-                &self.study,
-                block,
-                locals.into_iter().chain(solved).map(|set| Some(set).into()),
-            )
+            let locals =
+                self.locals(block).into_iter().flatten().map(|set| self.view(set, SetView::BRIEF));
+            Row::of_block(&self.study, block, locals.chain(solved).map(|set| Some(set).into()))
         };
         Table::new(self.terms.title, columns, self.study.cfg.blocks.len(), window, row)
     }
 
     /// The passes so far, as they would be on paper.
     pub(super) fn working_table(&self, moment: &Moment, window: &Window) -> Table {
-        let (passes, has_locals) = (self.passes(), window.kind == TableKind::Sets);
+        let (passes, has_locals) =
+            (self.passes(), window.kind == TableKind::Sets && self.subject.summary().is_some());
         let visits = passes.visits(&moment.news(&self.phases));
         let fixed = if has_locals { self.local_columns() } else { Vec::new() };
-        let (rounds, mut columns) =
-            passes.columns(&visits, window, fixed, &SIDES.map(|side| self.solved_column(side)));
+        let (rounds, mut columns) = passes.columns(
+            &visits,
+            window,
+            fixed,
+            &Side::BOTH.map(|side| self.solved_column(side)),
+        );
         // In the newest pair of columns, any member may come to carry a mark.
-        if self.analysis().meeting() == Meet::Union || self.folds() {
+        if self.only_grows() || self.subject.lattice().is_some() {
             let newest = columns.iter_mut().rev().take(2);
             newest.flat_map(|column| &mut column.longest).for_each(|width| *width += 1);
         }
@@ -50,7 +51,7 @@ impl<S: Subject> DataFlow<S> {
             let locals = self
                 .locals_at(moment, block, turn as u64)
                 .map_or([None, None], |sets| sets.map(Some));
-            let solved = rounds.clone().flat_map(|round| SIDES.map(|side| (round, side))).map(
+            let solved = rounds.clone().flat_map(|round| Side::BOTH.map(|side| (round, side))).map(
                 |(round, side)| {
                     let mut cell = passes.cell(&self.news(moment, side), round, turn, side);
                     if let Some(Item::Set(set)) = &mut cell.value {
@@ -101,35 +102,34 @@ impl<S: Subject> DataFlow<S> {
     }
 
     /// The two sets that a block shows, each with its name, once it has been found.
-    fn sets_at(&self, moment: &Moment, block: BlockId) -> [(&'static str, Option<Set<S>>); 2] {
+    pub(super) fn sets_at(
+        &self,
+        moment: &Moment,
+        block: BlockId,
+    ) -> [(&'static str, Option<Set<S>>); 2] {
         let done = moment.news(&self.phases).end;
-        if done > self.passes().first_step {
-            return SIDES.map(|side| {
+        let Some(locals) = self.locals(block).filter(|_| done <= self.passes().first_step) else {
+            return Side::BOTH.map(|side| {
                 (side.name(), Some(self.trace().after(self.news(moment, side).end, block, side)))
             });
-        }
+        };
         let is_found = (self.trace().schedule.turn_of(block) as u64) < done;
-        [0, 1].map(|which| {
-            (self.terms.local_names[which], is_found.then(|| self.locals(block)[which].clone()))
-        })
+        [0, 1].map(|which| (self.terms.local_names[which], is_found.then(|| locals[which].clone())))
     }
 
     /// `1` or `0` or, where a fact is a value, that.
     fn bit(&self, set: &Set<S>, fact: usize) -> String {
-        match (set.has(fact), self.folds()) {
-            _ if set.is_top() => SetView::TOP.into(),
-            (true, true) => self.text(set, fact).to_string(),
-            (false, true) => "–".into(),
-            (has, false) => u8::from(has).to_string(),
-        }
+        self.subject
+            .lattice()
+            .map_or_else(|| u8::from(set.has(fact)).to_string(), |it| it.value(set, fact))
     }
 
-    fn current(&self, moment: &Moment) -> Option<usize> {
+    pub(super) fn current(&self, moment: &Moment) -> Option<usize> {
         if let Moment::Step(step, _) = *moment { Some(self.block_of(step).index()) } else { None }
     }
 
     fn local_columns(&self) -> Vec<Column> {
-        let named = self.terms.local_names.into_iter().zip(self.longest());
+        let named = self.local_names().iter().zip(self.longest());
         named
             .map(|(name, longest)| Column { longest: longest.clone(), ..Column::titled(name) })
             .collect()

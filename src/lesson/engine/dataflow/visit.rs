@@ -2,7 +2,7 @@
 
 use super::DataFlow;
 use super::subject::{Set, Subject};
-use crate::dataflow::{Direction, Effect, Members, Side, Summarised};
+use crate::dataflow::{Direction, Effect, Members, Side};
 use crate::ir::{BlockId, Point, StmtId};
 use crate::lesson::engine::passes::Progress;
 use crate::lesson::engine::{
@@ -78,7 +78,7 @@ impl<S: Subject> DataFlow<S> {
         let members = |set: Set<S>| Noun::members(&self.subject, &set);
         let text = match passes.previous_visit(visit) {
             Some(_) if result.now == result.before => say!(study, "{} stays as it was.", own),
-            Some(_) if !result.before.is_top() => {
+            Some(_) if self.subject.summary().is_some() && !result.before.is_unreached() => {
                 say!(study, "{} gains {}.", own, members(result.now.without(&result.before))).and(
                     say!(study, "{} loses {}.", own, members(result.before.without(&result.now))),
                 )
@@ -87,7 +87,8 @@ impl<S: Subject> DataFlow<S> {
                 self.subject.about_transfer(block.noun(study), statements, [&arriving, &result.now])
             }
         };
-        let (filled_in, folding) = self.filled_in(statements, self.locals(block), &arriving);
+        let (filled_in, folding) =
+            self.filled_in(study.name(block), statements, self.locals(block), &arriving);
         let equation = vec![
             Equality::new(passes.set_name(block, side), [self.transfer_formula(study.name(block))]),
             filled_in,
@@ -110,12 +111,16 @@ impl<S: Subject> DataFlow<S> {
             during(visit, from),
             Progress { before: before.unwrap_or_default(), now: during(visit, to) },
         );
-        let Effect { generated, killed } = self.analysis().effect_of(&[id]);
+        let Effect { generated, killed } = self.subject.effect_of(&[id]);
         let ([gen_name, kill_name], line) =
             (self.terms.local_names, prose::number(&self.study, id));
         let folded = if self.folds() { " ∪ folded" } else { "" };
-        let formula = format!("{gen_name}{folded} ∪ ({from_name} {line} − {kill_name})");
-        let (filled_in, folding) = self.filled_in(&[id], [&generated, &killed], &arriving);
+        let locals = self.subject.summary().and(Some([&generated, &killed]));
+        let formula = match locals {
+            Some(_) => format!("{gen_name}{folded} ∪ ({from_name} {line} − {kill_name})"),
+            None => format!("transfer({line}, {from_name} {line})"),
+        };
+        let (filled_in, folding) = self.filled_in(&line, &[id], locals, &arriving);
         let equation = vec![
             Equality::new(format!("{to_name} {line}"), [formula.into()]),
             filled_in,
@@ -153,11 +158,18 @@ impl<S: Subject> DataFlow<S> {
     /// `= {i} ∪ ({i sum} − {i})` for some statements, and a sentence on anything that they fold.
     fn filled_in(
         &self,
+        name: &str,
         statements: &[StmtId],
-        [generated, killed]: [&Set<S>; 2],
+        locals: Option<[&Set<S>; 2]>,
         arriving: &Set<S>,
     ) -> (Equality, Prose) {
         let set = |set: &Set<S>| Item::from(self.view(set, SetView::BRIEF));
+        let Some([generated, killed]) = locals else {
+            return (
+                Equality::new("", [format!("transfer({name}, ").into(), set(arriving), ")".into()]),
+                Prose::default(),
+            );
+        };
         let (folded, remark) = self.subject.folded(statements, arriving).unzip();
         let mut items = vec![set(generated)];
         items.extend(folded.iter().flat_map(|folded| [" ∪ ".into(), set(folded)]));

@@ -1,16 +1,17 @@
-//! What the Data flow lesson says about definitions and expressions.
+//! What the Data flow lesson says about numbered facts, such as definitions and expressions.
 
 use std::rc::Rc;
 
 use super::why_fact;
 use crate::dataflow;
-use crate::dataflow::{Direction, FactId, FactSet, Facts, GenKill, Named, Pose, Solution};
+use crate::dataflow::{
+    Direction, FactId, FactSet, Facts, GenKill, Named, Pose, Solution, Summarised,
+};
 use crate::ir::{Point, StmtId, is_definition_name};
 use crate::lesson::engine::{
     About, Card, DataFlow, Group, Link, Naming, Notation, Solved, Subject, Syllabus, Terms, Topic,
 };
-use crate::limits::Exceeded;
-use crate::study::Study;
+use crate::study::{Refusal, Study};
 
 const ON_REACHING: About = About {
     group: Group::DataFlow,
@@ -44,9 +45,10 @@ pub const REACHING: Topic = Topic::analysis(
             verbs: ["makes", "overwrites"],
             ..Terms::of(&REACHING)
         };
-        open(study, syllabus, dataflow::reaching, terms)
+                open(study, syllabus, dataflow::reaching, terms)
     },
-);
+)
+.spelt_out("facts: definitions\ndirection: forward\nmeet: union\nboundary: given\ngen: made\nkill: changed\n");
 
 const ON_AVAILABLE: About = About {
     group: Group::DataFlow,
@@ -75,6 +77,7 @@ pub const AVAILABLE: Topic = Topic::analysis("available", "Available expressions
     };
     open(study, syllabus, dataflow::available, terms)
 })
+.spelt_out("facts: expressions\ndirection: forward\nmeet: intersection\ngen: made except changed\nkill: changed\n")
 .needing_values("This analysis");
 
 const ON_BUSY: About = About {
@@ -104,6 +107,7 @@ pub const BUSY: Topic = Topic::analysis("busy", "Very busy expressions", ON_BUSY
     };
     open(study, syllabus, dataflow::busy, terms)
 })
+.spelt_out("facts: expressions\ndirection: backward\nmeet: intersection\ngen: used\nkill: changed\n")
 .needing_values("This analysis");
 
 /// Where the notation is left to fit, definitions are numbered if their names take more than so many characters.
@@ -115,8 +119,17 @@ pub fn open(
     syllabus: &Syllabus,
     pose: impl Pose,
     terms: Terms,
-) -> Result<Box<dyn Solved>, Exceeded> {
-    let facts = study.facts(terms.title, pose)?;
+) -> Result<Box<dyn Solved>, Refusal> {
+    Ok(lesson(study, syllabus, study.facts(terms.title, pose)?, terms))
+}
+
+/// The same, once it is solved.
+pub fn lesson(
+    study: &Rc<Study>,
+    syllabus: &Syllabus,
+    facts: Rc<Facts>,
+    terms: Terms,
+) -> Box<dyn Solved> {
     let are_definitions = facts.names.iter().any(|named| named.var.is_some());
     let is_long =
         || facts.names.iter().map(|named| named.name.len() + 1).sum::<usize>() > LONGEST_NAMED;
@@ -128,8 +141,8 @@ pub fn open(
     };
     // A listing that has its own d1 and d2 keeps them.
     let is_numbered = is_wanted && !facts.names.iter().any(|named| is_definition_name(&named.name));
-    let letter = is_numbered.then_some(if are_definitions { 'd' } else { 'e' });
-    Ok(DataFlow::on(NumberedFacts { study: Rc::clone(study), facts, terms, letter }, syllabus))
+    let letter = is_numbered.then_some(if are_definitions { 'd' } else { terms.letter });
+    DataFlow::on(NumberedFacts { study: Rc::clone(study), facts, terms, letter }, syllabus)
 }
 
 struct NumberedFacts {
@@ -166,6 +179,10 @@ impl Subject for NumberedFacts {
 
     fn solution(&self) -> &Solution<GenKill<FactId>> {
         &self.facts.solution
+    }
+
+    fn summary(&self) -> Option<&dyn Summarised<FactSet>> {
+        Some(&self.facts.solution.analysis)
     }
 
     fn terms(&self) -> Terms {

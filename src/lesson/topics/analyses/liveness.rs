@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::why_live::{self, indirection};
-use crate::dataflow::{Analysis, Def, Direction, GenKill, Liveness};
+use crate::dataflow::{Analysis, Def, Direction, GenKill, Liveness, Summarised};
 use crate::ir::{BlockId, Point, StmtId, VarId, VarSet};
 use crate::lesson::engine::{
     About, Card, DataFlow, Group, Link, Mention, Naming, Narration, Noun, Prose, Stage, Subject,
@@ -22,7 +22,10 @@ pub const TOPIC: Topic =
             syllabus,
         ))
     })
+    .spelt_out(RULES)
     .practised_in(&[Stage::Locals, Stage::Passes, Stage::Final]);
+
+pub const RULES: &str = "facts: variables\ndirection: backward\nmeet: union\nboundary: given\ngen: used\nkill: changed\n";
 
 const ABOUT: About = About {
     group: Group::DataFlow,
@@ -115,6 +118,10 @@ impl Subject for LiveVariables {
 
     fn solution(&self) -> &Liveness {
         &self.live
+    }
+
+    fn summary(&self) -> Option<&dyn Summarised<VarSet>> {
+        Some(&self.live.analysis)
     }
 
     fn terms(&self) -> Terms {

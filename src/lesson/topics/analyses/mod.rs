@@ -1,8 +1,9 @@
 //! The words for each data-flow analysis. The steps are the same for all.
 
-pub mod constants;
 pub mod facts;
+pub mod faint;
 pub mod liveness;
-mod why_constant;
+pub mod own;
+pub mod values;
 mod why_fact;
 pub mod why_live;

@@ -1,4 +1,4 @@
-//! The card that says why a definition or an expression does or does not hold.
+//! The card that says why a numbered fact does or does not hold.
 
 use crate::dataflow::{
     Analysis, Decision, Direction, Effect, FactId, FactSet, Facts, Meet, Question, Summarised,
@@ -37,6 +37,11 @@ pub fn card(
         let decisions = question.decisions(&study.cfg, point);
         let places = places(study, boundary, &decisions);
         let text = match settles {
+            _ if facts.solution.at(point).contains(fact) == settles => say!(
+                study,
+                "No statement settles it for {}: it is left over from how the sets started.",
+                name()
+            ),
             true if is_backward => say!(
                 study,
                 "No path from here {} {} before it comes to {}.",
@@ -72,8 +77,11 @@ pub fn card(
     let finding = match (decision.statement, settles) {
         (None, true) => say!(
             study,
-            "the function's entry makes {}, and nothing on the way overwrites it",
-            name()
+            "the function's {} {} {}, and nothing on the way {} it",
+            boundary,
+            generates,
+            name(),
+            kills
         ),
         (None, false) => say!(
             study,
@@ -93,7 +101,7 @@ pub fn card(
             )
         }
         (Some(id), true) => {
-            say!(study, "{} makes {}, and nothing on the way overwrites it", id, name())
+            say!(study, "{} {} {}, and nothing on the way {} it", id, generates, name(), kills)
         }
         (Some(id), false) => say!(
             study,

@@ -1,6 +1,7 @@
 //! The Loops lesson: one topic for each thing that the shape of the graph can tell.
 
 mod card;
+pub mod control;
 pub mod dominators;
 pub mod frequencies;
 pub mod frontiers;

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use super::Graph;
 use super::card::LONGEST_TAG;
-use crate::cfg::{EdgeId, Irreducible, LoopId, Loops};
+use crate::cfg::{EdgeId, Irreducible, ListedLoop, Loops};
 use crate::ir::{BlockId, BlockSet};
 use crate::lesson::engine::prose::{self, called, count, or_none};
 use crate::lesson::engine::{
     About, Card, Column, Content, Group, Kind, Lesson, Link, Moment, Naming, Narration, Phases,
-    Prose, Region, Room, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window, say,
+    Prompt, Prose, Region, Room, Row, Selection, SetView, Spotlight, Table, Tone, Topic, Window,
+    say,
 };
-use crate::limits::Exceeded;
+use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
 
 pub const TOPIC: Topic = Topic::new(
@@ -27,7 +28,7 @@ const ABOUT: About = About {
     keywords: "back edges header nesting depth reducible irreducible cycles",
     examples: &["nested.tac", "two-ways-in.tac"],
     terms: &[
-        ("depth", "How many loops it is in, counting itself."),
+        ("depth", "How many loops it is in, counting itself. Loops with one header count as one."),
         ("exits", "The ways out of the loop."),
     ],
 };
@@ -44,7 +45,7 @@ struct NaturalLoops {
     phases: Phases,
     back_edges: Vec<EdgeId>,
     /// The loops, outermost first, each with the step that starts it.
-    loops: Vec<(LoopId, usize)>,
+    loops: Vec<(ListedLoop, usize)>,
     /// The step of the first irreducible cycle.
     cycles_start: usize,
     regions: Vec<Region>,
@@ -59,22 +60,24 @@ impl NaturalLoops {
         let mut back_edges: Vec<_> =
             found.natural.iter().flat_map(|each| &each.back_edges).copied().collect();
         back_edges.sort();
-        let mut order: Vec<_> = found.in_source_order().collect();
-        order.sort_by_key(|&id| found.natural[id].depth);
+        let mut order = found.listed(cfg, study.options.loop_per_edge, &mut Budget::default())?;
+        order.sort_by_key(|listed| found.natural[listed.id].depth);
 
         // A loop takes a step for each block, and one more to sum up.
         let (mut loops, mut regions, mut region_steps) = (Vec::new(), Vec::new(), Vec::new());
         let mut step = back_edges.len();
-        for id in order {
-            loops.push((id, step));
-            step += found.natural[id].size + 1;
-            if found.natural[id].depth <= DEEPEST_REGION {
-                regions.push(Region {
-                    blocks: found.blocks(cfg, id),
-                    depth: found.natural[id].depth - 1,
-                });
+
+        for listed in order {
+            let (start, whole) = (step, &found.natural[listed.id]);
+            step += listed.size + 1;
+            // Loops with one header share a region, which comes with the last of them.
+            if whole.depth <= DEEPEST_REGION && listed.back_edges.last() == whole.back_edges.last()
+            {
+                regions
+                    .push(Region { blocks: found.blocks(cfg, listed.id), depth: whole.depth - 1 });
                 region_steps.push(step - 1);
             }
+            loops.push((listed, start));
         }
         let phases = Phases::default()
             .then("Back edges", back_edges.len())
@@ -113,9 +116,9 @@ impl NaturalLoops {
     }
 
     /// The step that adds a loop's block number `index`, of which the header is number 0.
-    fn collect(&self, id: LoopId, index: usize) -> Narration {
-        let (study, this) = (&*self.graph.study, &self.found().natural[id]);
-        let collection = self.found().collection(&study.cfg, id);
+    fn collect(&self, listed: &ListedLoop, index: usize) -> Narration {
+        let (study, this) = (&*self.graph.study, &self.found().natural[listed.id]);
+        let collection = Loops::collection(&study.cfg, &listed.back_edges);
         let members = |count: usize| {
             collection
                 .iter()
@@ -124,7 +127,7 @@ impl NaturalLoops {
                 .chain([this.header])
                 .collect::<BlockSet>()
         };
-        let (now, header) = (members(index), called(study, this.header));
+        let (now, header) = (members(index), self.name(listed, |header| called(study, header)));
         let before = if index == 0 { BlockSet::new() } else { members(index - 1) };
 
         let (text, spotlight) = match index.checked_sub(1).map(|index| collection.get(index)) {
@@ -165,6 +168,14 @@ impl NaturalLoops {
         Narration::new(format!("The loop of {header}"), text)
             .with("loop", set)
             .lighting(Spotlight { shaded: now, ..spotlight })
+    }
+
+    /// What a loop is known by: its back edge if each has a loop of its own, or else its header.
+    fn name(&self, listed: &ListedLoop, of_header: impl Fn(BlockId) -> String) -> String {
+        match self.graph.study.options.loop_per_edge {
+            true => prose::edge(&self.graph.study, listed.back_edges[0]),
+            false => of_header(self.found().natural[listed.id].header),
+        }
     }
 
     fn exits(&self, blocks: &BlockSet) -> String {
@@ -240,9 +251,7 @@ impl NaturalLoops {
 
     /// How many rows of the table are complete once so many steps are done.
     fn rows_done(&self, steps: usize) -> usize {
-        let natural = self
-            .loops
-            .partition_point(|&(id, start)| start + self.found().natural[id].size < steps);
+        let natural = self.loops.partition_point(|(listed, start)| start + listed.size < steps);
         natural + steps.saturating_sub(self.cycles_start)
     }
 }
@@ -270,9 +279,9 @@ impl Lesson for NaturalLoops {
                 self.cycle(&self.found().irreducible[step - self.cycles_start])
             }
             Some(step) => {
-                let (id, start) =
-                    self.loops[self.loops.partition_point(|&(_, start)| start <= step) - 1];
-                self.collect(id, step - start)
+                let (listed, start) =
+                    &self.loops[self.loops.partition_point(|&(_, start)| start <= step) - 1];
+                self.collect(listed, step - start)
             }
         };
         narration.spotlight.regions =
@@ -284,15 +293,12 @@ impl Lesson for NaturalLoops {
         let (study, found) = (&*self.graph.study, self.found());
         let row = |index: usize| {
             let (name, blocks, depth, end) = match self.loops.get(index) {
-                Some(&(id, start)) => {
-                    let this = &found.natural[id];
-                    (
-                        study.name(this.header).into(),
-                        found.blocks(&study.cfg, id),
-                        this.depth.to_string(),
-                        start + this.size,
-                    )
-                }
+                Some((listed, start)) => (
+                    self.name(listed, |header| study.name(header).into()),
+                    Loops::closed_by(&study.cfg, &listed.back_edges),
+                    found.natural[listed.id].depth.to_string(),
+                    start + listed.size,
+                ),
                 None => {
                     let index = index - self.loops.len();
                     (
@@ -316,7 +322,7 @@ impl Lesson for NaturalLoops {
         let lines =
             found.natural.iter().map(|each| each.size.div_ceil(6)).fold(1, usize::max).min(3);
         Table::new("Loops", columns, self.rows_done(moment.done(&self.phases)), window, row)
-            .by("Header")
+            .by(if study.options.loop_per_edge { "Back edge" } else { "Header" })
             .lines_if_long(lines)
     }
 
@@ -355,6 +361,11 @@ impl Lesson for NaturalLoops {
             .then_some("header")
             .or(is_entry.then_some("entry"));
         Content { tag: tag.map(String::from), ..Content::default() }
+    }
+
+    /// The convention matters only where a header has several back edges.
+    fn prompt(&self) -> Option<Prompt> {
+        (self.back_edges.len() > self.found().natural.len()).then_some(Prompt::Loops)
     }
 
     fn regions(&self) -> &[Region] {

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::dataflow::{Direction, FactId, Motion, Problem};
-use crate::ir::{Action, Point, Rewriter};
 use crate::lesson::engine::{About, Group, Open, Solved, Syllabus, Terms, Topic};
 use crate::lesson::topics::analyses::facts;
+use crate::lesson::topics::phis::filled;
 use crate::limits::Exceeded;
 use crate::study::{Refusal, Study};
 use crate::syntax::Level;
@@ -136,7 +136,7 @@ const fn topic(
     title: &'static str,
     about: About,
     flows: Direction,
-    solve: Open<dyn Solved>,
+    solve: Open<dyn Solved, Refusal>,
 ) -> Topic {
     Topic {
         subject,
@@ -147,14 +147,7 @@ const fn topic(
 fn subject(study: &Rc<Study>) -> Result<Rc<Study>, Refusal> {
     study.require_values("This analysis")?;
     let study = super::without_phis(&study.at(Level::ThreeAddress)?)?;
-    // A block that had only phis is left with nothing, and a lesson needs a statement to step through.
-    let mut filler = Rewriter::new(&with_blocks_on_edges(&study.body)?);
-    for block in study.body.layout().filter(|&block| study.body.code(block).is_empty()) {
-        filler.step(())?.insert(Point::top(block), Action::Nothing);
-    }
-    let mut body = Rc::unwrap_or_clone(filler.finish()?.log.after);
-    body.renumber_blocks();
-    Ok(study.rewritten(&body.into()))
+    Ok(filled(&study, &with_blocks_on_edges(&study.body)?)?)
 }
 
 fn open(
@@ -162,7 +155,7 @@ fn open(
     syllabus: &Syllabus,
     pose: fn(&mut Motion) -> Result<Problem<FactId>, Exceeded>,
     terms: Terms,
-) -> Result<Box<dyn Solved>, Exceeded> {
+) -> Result<Box<dyn Solved>, Refusal> {
     let numbered = |_: &_, _: &_, _: &mut _| {
         let mut motion = Motion::of(&study.cfg, study.premises().traits.calls_may_stop);
         Ok((pose(&mut motion)?, motion.expressions.names()))

@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use super::why_constant::{Inquiry, obstacles};
+use super::{Lattice, named_by_lattice};
 use crate::dataflow::{
-    Analysis, Constants, Direction, Flat, Members, Solution, Summarised, Values,
+    Analysis, Constants, Direction, Effect, Fact, Flat, Meet, Members, Solution, Summarised, Values,
 };
-use crate::ir::{BlockId, Point, StmtId, VarId, VarSet};
+use crate::ir::{BlockId, Constant, PerBlock, Point, StmtId, VarId, VarSet};
 use crate::lesson::engine::{
     About, Card, DataFlow, Group, Link, Mention, Naming, Notation, Noun, Prose, Subject, Terms,
-    Topic, prose, say,
+    Topic, Valued, prose, say,
 };
+use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
 
 pub const TOPIC: Topic = Topic::analysis(
@@ -18,20 +20,15 @@ pub const TOPIC: Topic = Topic::analysis(
     "Constant propagation",
     ABOUT,
     Direction::Forward,
-    |study, syllabus| {
-        Ok(DataFlow::on(
-            KnownConstants { study: Rc::clone(study), solution: study.constants()? },
-            syllabus,
-        ))
-    },
+    |study, syllabus| Ok(DataFlow::on(KnownConstants::of(study)?, syllabus)),
 )
 .needing_values("This analysis");
 
 const ABOUT: About = About {
     group: Group::DataFlow,
     why: "What has the same value on every run can be worked out once, by the compiler.",
-    keywords: "constants folding lattice top bottom NAC Kildall",
-    examples: &["settings.tac"],
+    keywords: "constants folding lattice top bottom NAC Kildall MOP all paths",
+    examples: &["settings.tac", "either-order.tac"],
     terms: &[
         ("gen", "The constants that the block assigns, whatever holds before it."),
         ("kill", "x=* stands for every fact about x, which the block may write."),
@@ -44,25 +41,45 @@ const ABOUT: About = About {
 const MOST_TOLD: usize = 2;
 
 struct KnownConstants {
-    study: Rc<Study>,
-    solution: Rc<Solution<Constants>>,
+    lattice: Lattice<Flat>,
+    locals: PerBlock<Effect<Values<Flat>>>,
 }
 
 impl KnownConstants {
+    fn of(study: &Rc<Study>) -> Result<Self, Exceeded> {
+        let (solution, mut locals, mut budget) =
+            (study.constants()?, PerBlock::new(), Budget::default());
+        for block in &study.body.blocks {
+            let local = solution.analysis.effect_of(&block.statements);
+            budget.keep(local.generated.heap_bytes() + local.killed.heap_bytes())?;
+            locals.push(local);
+        }
+        let samples = [-1, 0, 1].map(|value| Flat::Is(Constant::Integer(value)));
+        Ok(Self { lattice: Lattice::new(study, solution, false, samples.into()), locals })
+    }
+
     /// Why the phis among some statements are in neither gen nor kill, if there are any.
     fn about_phis(&self, statements: &[StmtId]) -> Option<&'static str> {
-        let has_phi = statements.iter().any(|&id| self.study.body.statements[id].is_phi());
+        let has_phi = statements.iter().any(|&id| self.study().body.statements[id].is_phi());
         has_phi.then_some("A phi does its work earlier, on each edge into the block.")
     }
 }
 
 impl Naming<Values<Flat>> for KnownConstants {
-    fn text(&self, known: &Values<Flat>, var: usize) -> Rc<str> {
-        self.study.body.variables.text(known, var)
+    named_by_lattice!(Flat);
+}
+
+impl Summarised<Values<Flat>> for KnownConstants {
+    fn meeting(&self) -> Meet {
+        Meet::Intersection
     }
 
-    fn link(&self, var: usize) -> Link<'_> {
-        Link::Variable(&self.study.body.variables.names[var])
+    fn effect_of(&self, statements: &[StmtId]) -> Effect<Values<Flat>> {
+        self.solution().analysis.effect_of(statements)
+    }
+
+    fn local(&self, block: BlockId) -> &Effect<Values<Flat>> {
+        &self.locals[block]
     }
 }
 
@@ -70,11 +87,23 @@ impl Subject for KnownConstants {
     type Analysis = Constants;
 
     fn study(&self) -> &Rc<Study> {
-        &self.study
+        &self.lattice.study
     }
 
     fn solution(&self) -> &Solution<Constants> {
-        &self.solution
+        &self.lattice.solution
+    }
+
+    fn summary(&self) -> Option<&dyn Summarised<Values<Flat>>> {
+        Some(self)
+    }
+
+    fn lattice(&self) -> Option<&dyn Valued<Values<Flat>>> {
+        Some(&self.lattice)
+    }
+
+    fn setting(&self) -> Prose {
+        Prose::from("Facts flow forward and meet by intersection.").and(self.lattice.ends())
     }
 
     fn terms(&self) -> Terms {
@@ -82,9 +111,7 @@ impl Subject for KnownConstants {
             adjectives: ["known", "not constant"],
             purpose: "x=5 is known where every path gives x that value. A variable that is not \
                       listed is not constant.",
-            setting: "Facts flow forward and meet by intersection. Every set starts as ⊤, which \
-                      means not yet reached and leaves any set that it meets as it is. Any \
-                      variable may be an input, so none is known to start with.",
+
             local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, \
                          every fact about x, for each x that it may write. A visit adds folded: \
                          what it can work out from the facts that enter.",
@@ -98,23 +125,15 @@ impl Subject for KnownConstants {
     }
 
     fn lacking(&self, known: &Values<Flat>) -> Values<Flat> {
-        let counted =
-            self.study.body.variables.each().filter(|&var| !self.study.ignored.contains(var));
-        counted
-            .filter(|&var| !known.is_top() && known.get(var).is_none())
-            .map(|var| (var, Flat::Any))
-            .collect()
+        self.lattice.unknown_in(known)
     }
 
     fn why(&self, var: usize, point: Point) -> Card {
-        Inquiry { study: &self.study, solution: &self.solution, var: VarId::new(var) }.card(point)
+        Inquiry { study: self.study(), solution: self.solution(), var: VarId::new(var) }.card(point)
     }
 
     fn asked_as(&self, known: &Values<Flat>, var: usize) -> Rc<str> {
-        match known.get(VarId::new(var)) {
-            Some(Flat::Is(_)) => self.text(known, var),
-            _ => Rc::clone(&self.study.body.variables.names[var]),
-        }
+        self.lattice.asked_as(known, var)
     }
 
     fn folded(
@@ -122,9 +141,9 @@ impl Subject for KnownConstants {
         statements: &[StmtId],
         arriving: &Values<Flat>,
     ) -> Option<(Values<Flat>, Prose)> {
-        let (study, analysis) = (&*self.study, &self.solution.analysis);
+        let (study, analysis) = (&**self.study(), &self.solution().analysis);
         let (mut known, mut folds, mut failures) = (arriving.clone(), Vec::new(), Vec::new());
-        for &id in statements.iter().filter(|_| !arriving.is_top()) {
+        for &id in statements.iter().filter(|_| !arriving.is_unreached()) {
             let unknown = obstacles(&study.body, id, &known);
             if failures.len() < MOST_TOLD && !unknown.is_empty() {
                 failures.push(say!(
@@ -161,13 +180,13 @@ impl Subject for KnownConstants {
     }
 
     fn about_locals(&self, block: BlockId) -> Prose {
-        let deeds = self.deeds(block.noun(&self.study), self.solution.analysis.local(block));
-        deeds.and(self.local_rule()).and(self.about_phis(self.study.body.code(block)))
+        let deeds = self.deeds(block.noun(self.study()), &self.locals[block]);
+        deeds.and(self.local_rule()).and(self.about_phis(self.study().body.code(block)))
     }
 
     fn about_statement(&self, point: Point) -> Prose {
-        let id = self.study.body.at(point);
-        self.deeds(id.noun(&self.study), &self.solution.analysis.effect_of(&[id]))
+        let id = self.study().body.at(point);
+        self.deeds(id.noun(self.study()), &self.solution().analysis.effect_of(&[id]))
             .and(self.about_phis(&[id]))
     }
 }

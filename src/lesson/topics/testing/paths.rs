@@ -21,9 +21,9 @@ pub const TOPIC: Topic = Topic::new(
 );
 
 const ABOUT: About = About {
-    group: Group::ControlFlow,
+    group: Group::Testing,
     why: "Each way through a function is a case that a test could miss.",
-    keywords: "McCabe cyclomatic complexity testing coverage",
+    keywords: "simple acyclic all paths conditions",
     examples: &["largest.tac", "invoice.tac"],
     terms: &[(
         "ends",
@@ -105,21 +105,6 @@ impl Paths {
         self.skipped + self.found(step + 1).iter().sum::<usize>()
     }
 
-    fn conditions(&self, edges: &[EdgeId], end: PathEnd) -> String {
-        let study @ Study { cfg, .. } = &*self.study;
-        let last = edges.last().map_or(study.cfg.entry(), |&edge| cfg.edges[edge].to);
-        let exit = Some(&cfg.blocks[last].exits[..])
-            .filter(|exits| end == PathEnd::Exit && exits.len() == 1);
-        let departures =
-            edges.iter().map(|&edge| &cfg.edges[edge].departure).chain(exit.into_iter().flatten());
-        let holds: Vec<_> = departures.filter_map(|way| study.condition(way)).take(101).collect();
-        match holds.len() {
-            0 => "none".into(),
-            101.. => holds[..100].join(", then ") + ", …",
-            _ => holds.join(", then "),
-        }
-    }
-
     fn step(&self, step: usize) -> Narration {
         let (study, edges) = (&*self.study, self.edges(step));
         let blocks = study.cfg.blocks_along(study.cfg.entry(), &edges);
@@ -172,7 +157,7 @@ impl Paths {
                 };
                 return Narration::new(format!("Path {}: {kind}", self.number(step)), text)
                     .with("stack", prose::path(study, &blocks))
-                    .with("conditions", self.conditions(&edges, end))
+                    .with("conditions", super::conditions(study, &edges, end == PathEnd::Exit))
                     .lighting(spotlight);
             }
             Move::Backtrack(_) if step + 1 == self.moves.len() => {

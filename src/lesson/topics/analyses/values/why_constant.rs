@@ -1,11 +1,11 @@
 //! The card that says why a variable is or is not constant.
 
-use super::why_fact::{along_path, evidence, places};
 use crate::dataflow::{
     Analysis, Constants, Decision, Direction, Flat, Members, Question, Solution, Values,
 };
 use crate::ir::{Action, Body, Place, Point, StmtId, Term, VarId, VarSet};
 use crate::lesson::engine::{Card, Noun, Prose, say};
+use crate::lesson::topics::analyses::why_fact::{along_path, evidence, places};
 use crate::study::Study;
 
 /// The operands of an assignment that are not constant, if nothing else keeps it from folding.

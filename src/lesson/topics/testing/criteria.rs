@@ -1,0 +1,124 @@
+//! A topic for each criterion. They have one lesson.
+
+use std::rc::Rc;
+
+use super::coverage::Covering;
+use crate::coverage::Criterion;
+use crate::lesson::engine::{About, Group, Kind, Lesson, Open, Topic};
+use crate::lesson::topics::phis;
+use crate::study::{Refusal, Study};
+use crate::syntax::Level;
+
+pub const BASIS: Topic = topic(
+    "basisPaths",
+    "Basis paths",
+    (
+        "As many tests as the cyclomatic complexity can try each decision by itself.",
+        "McCabe independent baseline white box",
+    ),
+    &["largest.tac"],
+    |study, syllabus| Covering::open(study, syllabus, Criterion::Basis),
+);
+
+pub const EDGE_PAIRS: Topic = topic(
+    "edgePairs",
+    "Edge pairs",
+    ("A fault may show only when one branch follows another.", "coverage test requirements branch"),
+    &["largest.tac"],
+    |study, syllabus| Covering::open(study, syllabus, Criterion::EdgePairs),
+);
+
+pub const PRIME: Topic = topic(
+    "primePaths",
+    "Prime paths",
+    (
+        "A loop has endless paths, but few that are prime, and those skip it and repeat it.",
+        "coverage simple tour Ammann Offutt",
+    ),
+    &["largest.tac"],
+    |study, syllabus| Covering::open(study, syllabus, Criterion::Prime),
+);
+
+pub const DU_PAIRS: Topic = topic(
+    "defUsePairs",
+    "Def-use pairs",
+    (
+        "A wrong value shows only if a test goes on to use it.",
+        "coverage all-uses data flow testing du",
+    ),
+    &["largest.tac"],
+    |study, syllabus| Covering::open(study, syllabus, Criterion::DuPairs),
+);
+
+pub const DU_PATHS: Topic = topic(
+    "duPaths",
+    "Du-paths",
+    (
+        "A value can get to a use in several ways, and any of them may be wrong.",
+        "coverage all-du-paths def-clear data flow testing",
+    ),
+    &["largest.tac"],
+    |study, syllabus| Covering::open(study, syllabus, Criterion::Du),
+);
+
+const fn topic(
+    name: &'static str,
+    title: &'static str,
+    (why, keywords): (&'static str, &'static str),
+    examples: &'static [&'static str],
+    open: Open<dyn Lesson, Refusal>,
+) -> Topic {
+    let terms = &[("run", "The first of your runs that covers it.")];
+    Topic::new(
+        name,
+        title,
+        About { group: Group::Testing, why, keywords, examples, terms },
+        Kind::Survey(open),
+    )
+}
+
+/// What a criterion asks for, and what it calls one of those.
+pub fn words(criterion: Criterion) -> (&'static str, &'static str) {
+    match criterion {
+        Criterion::Basis => (
+            "A basis is a set of paths from the entry to an exit, of which none can be made by adding and \
+             subtracting the edges of the others, and every other path can. There are many, and this is one.",
+            "basis path",
+        ),
+        Criterion::EdgePairs => ("An edge pair is a path of two edges.", "edge pair"),
+        Criterion::Prime => (
+            "A path is simple if no block comes twice on it, except that it may end where it starts. It is \
+             prime if it is part of no longer simple path.",
+            "prime path",
+        ),
+        Criterion::DuPairs => (
+            "A def-use pair is a write to a variable, and a read that it can reach with no other write in \
+             between. Any such path covers it. A read further down the same block needs no path, and is \
+             not listed.",
+            "def-use pair",
+        ),
+        Criterion::Du => (
+            "A du-path is a simple path from a write to a variable to a read of it, with no other write in \
+             between. A read further down the same block needs no path, and is not listed.",
+            "du-path",
+        ),
+    }
+}
+
+/// The function on whose graph a criterion is worked, with `runs` or without.
+pub fn subject(
+    study: &Rc<Study>,
+    criterion: Criterion,
+    has_runs: bool,
+) -> Result<Rc<Study>, Refusal> {
+    let mut study = Rc::clone(study);
+    if has_runs {
+        study.require_values("Running")?;
+        study = study.at(Level::Plain)?;
+    }
+    if criterion.follows_values() {
+        study.require_values("This criterion")?;
+        study = phis::as_copies(&study)?;
+    }
+    Ok(study)
+}

@@ -1,0 +1,8 @@
+      if flip goto b
+      near = 1
+      far = 9
+      goto sum
+b:    near = 9
+      far = 1
+sum:  both = near + far
+      print both
