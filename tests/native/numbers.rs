@@ -324,6 +324,6 @@ fn the_command_says_what_is_known_at_exit_and_over_all_paths() {
             .unwrap();
     assert_eq!(
         (&report["allPaths"][3][1], &report["passes"][1]["out"][3]),
-        (&json!(["both=10"]), &json!([]))
+        (&json!(["span=10"]), &json!([]))
     );
 }

@@ -4,5 +4,5 @@
       goto sum
 b:    near = 9
       far = 1
-sum:  both = near + far
-      print both
+sum:  span = near + far
+      print span

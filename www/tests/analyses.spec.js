@@ -29,7 +29,7 @@ test("the meet over all paths stands beside the fixed point, and ⊤ can be eith
   await app.example("Either order");
   await app.topic("Constant propagation");
   await expect(app.story).toContainText(
-    "in out(B3) it has 10 for both, where the fixed point has ⊥",
+    "at out(B3) it has 10 for span, where the fixed point has ⊥",
   );
   await expect(page.getByRole("columnheader", { name: "All paths" })).toBeVisible();
   await app.click("Lattice");

@@ -101,9 +101,12 @@ impl<'a, F: Members> Passes<'a, F> {
         self.naming.view_since(&progress.before, &progress.now, SetView::BRIEF)
     }
 
-    /// The last line of an equation. What is new is marked, and what is gone is named after it.
+    /// The last line of an equation. What is new is marked, and what is gone with nothing in its place
+    /// is named after it.
     pub fn outcome(&self, progress: &Progress<F>) -> Vec<Item> {
-        let lost = Noun::members(self.naming, &progress.before.without(&progress.now)).words;
+        let Progress { before, now } = progress;
+        let lost = before.without(now).ids().filter(|&id| !now.has(id)).collect();
+        let lost = Noun::of_indices(lost, &|id| self.naming.text(before, id).to_string()).words;
         let remark = (!lost.is_empty()).then(|| format!(", losing {lost}").into());
         [self.view(progress).into()].into_iter().chain(remark).collect()
     }

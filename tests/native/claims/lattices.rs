@@ -15,13 +15,14 @@ use crate::support::{ENTRY, Touches};
 #[rustfmt::skip]
 pub const CHECKS: &[Check] = &[
     ("so {} is worked out again", |s| s.set(0) == (s.current(), Side::In)),
-    ("{} comes here only if {}, which cannot be, so it brings nothing.",
+    ("{} comes here only if {}. What it knows so far rules that out, so it brings nothing.",
         |s| s.guarded(0, 1).any(|edge| !s.sent(edge).contains(&UNREACHED) && s.tracked().leaving(edge, &s.sent(edge)).contains(&UNREACHED))),
     ("{} comes here only if {}, which gives {}.", |s| s.guarded(0, 1).any(|edge| s.names_all(2, &(&s.tracked().leaving(edge, &s.sent(edge)) - &s.sent(edge))))),
     ("For {}, {} combine to {}.", |s| s.list(1).len() > 1 && (s.words(1) == prose::list(s.arrivals(s.var(0))) || s.words(1).ends_with("the rest")) && s.says(2, &s.met())),
     ("{} was {} and is now {}, so widening jumps ahead to {}.",
         |s| !s.is_narrowing() && s.says(1, &s.kept(1)) && s.says(2, &s.met()) && s.says(3, &s.kept(0)) && s.words(2) != s.words(3) && s.words(1) != s.words(2)),
-    ("Widening never takes anything back, so {} stays {}.", |s| !s.is_narrowing() && s.says(1, &s.kept(1)) && s.says(1, &s.kept(0)) && !s.says(1, &s.met())),
+    ("Widening never takes anything back, so {} {stays as it was|stay as they were}.",
+        |s| !s.is_narrowing() && s.all(0, |var| s.value(var, &s.kept(1)) == s.value(var, &s.kept(0)) && s.value(var, &s.kept(0)) != s.value(var, &s.met()))),
     ("Narrowing takes {} back from {} to {}.", |s| s.is_narrowing() && s.says(1, &s.kept(1)) && s.says(2, &s.kept(0)) && s.tracked().meet(&[s.kept(0), s.kept(1)]) == s.kept(1)),
 
     ("With {}, {} gives {}.", |s| s.reads_known(0, 1) && s.named_in(2, &s.either_side(1)[1]).is_some() && s.all(2, |var| s.body.writes(s.id(1)).contains(var))),
@@ -42,7 +43,7 @@ pub const CHECKS: &[Check] = &[
     ("Edges lead to {}, but the analysis finds that no run gets there.", |s| s.ids(0) == s.blocks_where(|block| s.is_reached(block) && s.finally(block, Side::In).contains(&UNREACHED))),
     ("The graph has no loop, and the meet over all paths gives the same sets.",
         |s| s.blocks_where(|block| Side::BOTH.iter().any(|&side| s.tracked().all_paths(block, side) != s.finally(block, side))).is_empty()),
-    ("The meet over all paths knows more: in {} it has {} for {}, where the fixed point has {}.", |s| {
+    ("The meet over all paths knows more: at {} it has {} for {}, where the fixed point has {}.", |s| {
         let [exact, fixed] = [s.tracked().all_paths(s.set(0).0, s.set(0).1), s.finally(s.set(0).0, s.set(0).1)];
         s.says(1, &exact) && s.says(3, &fixed) && s.words(1) != s.words(3) && s.tracked().meet(&[exact, fixed.clone()]) == fixed
     }),

@@ -16,11 +16,19 @@ impl<S: Subject> DataFlow<S> {
     pub(super) fn operands(&self, visit: u64) -> impl Iterator<Item = (String, Set<S>)> {
         let (passes, cfg) = (self.passes(), &self.study.cfg);
         let (block, direction) = (passes.trace.schedule.block(visit), passes.direction);
-        let operand = move |(edge, source)| {
+        let operand = move |(edge, source): (EdgeId, BlockId)| {
             let (side, arrived) = (direction.transfer_side(), self.arriving(visit, edge, source));
             let is_as_sent = arrived == passes.read_by(visit, source, side);
-            let remark = if is_as_sent { "" } else { " with the edge's own effect" };
-            (passes.set_name(source, side) + remark, arrived)
+            let is_learnt =
+                self.subject.lattice().is_some() && cfg.body.phis(block).next().is_none();
+            let remark =
+                match is_learnt.then(|| self.study.condition(&cfg.edges[edge].departure)).flatten()
+                {
+                    _ if is_as_sent => String::new(),
+                    Some(holds) => format!(" given {holds}"),
+                    None => " with the edge's own effect".into(),
+                };
+            (passes.set_name(source, side) + &remark, arrived)
         };
         let (name, boundary) = (self.terms.boundary, self.analysis().boundary());
         let has_sources = direction.sources(cfg, block).next().is_some();
@@ -88,12 +96,12 @@ impl<S: Subject> DataFlow<S> {
         let own = (block, direction.meet_side());
         let moved = direction.sources(&study.cfg, block).filter_map(|(edge, source)| {
             let [before, now] = [previous, visit].map(|when| self.arriving(when, edge, source));
-            (before != now).then_some((edge, source, now))
+            (before != now).then_some((edge, source, before, now))
         });
         let (mut gained, mut lost) =
             (result.now.without(&result.before), result.before.without(&result.now));
         let (mut told, mut first) = (Vec::new(), None);
-        for (edge, source, now) in moved {
+        for (edge, source, before, now) in moved {
             if self.subject.lattice().is_some() {
                 return self.news_from(
                     previous,
@@ -103,7 +111,10 @@ impl<S: Subject> DataFlow<S> {
                 );
             }
             first.get_or_insert((edge, source));
-            let (brought, dropped) = (gained.shared_with(&now), lost.without(&now));
+            let (brought, dropped) = (
+                gained.shared_with(&now.without(&before)),
+                lost.shared_with(&before.without(&now)),
+            );
             (gained, lost) = (gained.without(&brought), lost.without(&dropped));
             let members = |set: &Set<S>| Noun::members(&self.subject, set);
             let effect = say!(study, "so {} now gains {} from {}", own, members(&brought), source)

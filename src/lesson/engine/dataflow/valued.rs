@@ -108,6 +108,12 @@ impl<S: Subject> DataFlow<S> {
         (text, equation)
     }
 
+    /// The value of one variable, as a set that can be pointed at.
+    fn alone(&self, var: usize, value: String, stands_out: bool) -> SetView {
+        let member = Member { text: value.into(), ..self.member(self.every(), var, stands_out) };
+        SetView { members: vec![member], ..SetView::default() }
+    }
+
     /// A row for each side of each block, and a column for each variable. In the answer the meet
     /// over all paths stands beside it, if that differs.
     pub(super) fn grid(
@@ -141,32 +147,24 @@ impl<S: Subject> DataFlow<S> {
             .collect();
         let row = |index: usize| {
             let (block, side) = (BlockId::new(index / 2), Side::BOTH[index % 2]);
-            let [(name, set), _] = {
-                let mut sets = self.sets_at(moment, block);
-                sets.rotate_left(index % 2);
-                sets
-            };
+            let (name, set) = self.sets_at(moment, block)[index % 2].clone();
             let earlier = self.trace().after(self.news(moment, side).start, block, side);
             let cell = |var: usize| {
                 let Some(set) = &set else { return Cell::default() };
                 let (text, is_solved) = (lattice.value(set, var), name == side.name());
-                let member = Member {
-                    fresh: is_solved && text != lattice.value(&earlier, var),
-                    text: text.into(),
-                    ..self.member(self.every(), var, false)
-                };
-                let view = SetView {
-                    members: vec![member],
-                    selects: is_solved.then(|| self.point(block, side).into()),
-                    ..SetView::default()
-                };
-                Cell { repeats: !set.has(var), ..Some(view).into() }
+                let is_fresh = is_solved && text != lattice.value(&earlier, var);
+                let selects = is_solved.then(|| self.point(block, side).into());
+                Cell {
+                    repeats: !set.has(var),
+                    ..Some(SetView { selects, ..self.alone(var, text, is_fresh) }).into()
+                }
             };
             let beside = all_paths.into_iter().flat_map(|all| {
                 variables.iter().map(move |&var| {
                     let [ours, theirs] = [self.trace().result(block, side), &all[block][side]]
                         .map(|set| lattice.value(set, var));
-                    Cell { repeats: ours == theirs, ..Some(theirs).into() }
+                    let differs = ours != theirs;
+                    Cell { repeats: !differs, ..Some(self.alone(var, theirs, differs)).into() }
                 })
             });
             let cells = variables.iter().map(|&var| cell(var)).chain(beside);

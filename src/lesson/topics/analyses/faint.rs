@@ -7,7 +7,7 @@ use super::why_fact::{along_path, evidence};
 use crate::dataflow::{Analysis, Decision, Direction, Faint, Question, Solution};
 use crate::ir::{BitSet, Point, StmtId, VarId, VarSet};
 use crate::lesson::engine::{
-    About, Card, DataFlow, Group, Link, Naming, Noun, Prose, Subject, Terms, Topic, say,
+    About, Card, DataFlow, Group, Link, Naming, Noun, Prose, Selection, Subject, Terms, Topic, say,
 };
 use crate::lesson::topics::phis;
 use crate::limits::Budget;
@@ -59,6 +59,12 @@ impl FaintVariables {
         self.mattering.get_or_init(find).contains(id)
     }
 
+    /// What a statement writes that is not faint after it.
+    fn wanted(&self, id: StmtId) -> VarSet {
+        let body = &self.study.body;
+        body.effects(id).writes.minus(&self.solution.at(body.before(id).next()))
+    }
+
     /// Why a variable is not faint at the start of a path.
     fn need(&self, var: VarId, decision: &Decision) -> Prose {
         let study = &*self.study;
@@ -69,10 +75,10 @@ impl FaintVariables {
                 var
             );
         };
-        let wanted =
-            study.body.effects(id).writes.minus(&self.solution.at(study.body.before(id).next()));
-        let reason = say!(study, "it writes {}, which {is|are} not faint after it", &wanted)
-            .or(|| "it does more than write a variable".into());
+
+        let reason =
+            say!(study, "it writes {}, which {is|are} not faint after it", &self.wanted(id))
+                .or(|| "it does more than write a variable".into());
         say!(study, "{} may read {} before any write, and matters since {}", id, var, reason)
     }
 }
@@ -135,7 +141,22 @@ impl Subject for FaintVariables {
             question.decisions(&study.cfg, point).into_iter().find(|decision| !decision.holds)
         };
         if let Some(decision) = reads(&|id| self.matters(id)) {
-            return evidence(along_path(study, &decision, self.need(var, &decision)), &[decision]);
+            let offer = |id, var: VarId| {
+                let asked =
+                    Selection { member: Some(var.index()), ..study.body.before(id).next().into() };
+                (format!("And {} after that?", &study.body.variables[var]), asked)
+            };
+            let offers = decision
+                .statement
+                .iter()
+                .flat_map(|&id| {
+                    self.wanted(id).iter().map(|var| offer(id, var)).collect::<Vec<_>>()
+                })
+                .collect();
+            return Card {
+                offers,
+                ..evidence(along_path(study, &decision, self.need(var, &decision)), &[decision])
+            };
         }
         let idle = Vec::from_iter(reads(&|_| true));
         let text = match idle.first().and_then(|decision| decision.statement) {

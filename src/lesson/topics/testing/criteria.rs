@@ -82,7 +82,7 @@ pub fn words(criterion: Criterion) -> (&'static str, &'static str) {
     match criterion {
         Criterion::Basis => (
             "A basis is a set of paths from the entry to an exit, of which none can be made by adding and \
-             subtracting the edges of the others, and every other path can. There are many, and this is one.",
+             subtracting the edges of the others, and every other path can. There may be many, and this is one.",
             "basis path",
         ),
         Criterion::EdgePairs => ("An edge pair is a path of two edges.", "edge pair"),

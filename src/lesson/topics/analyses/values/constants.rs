@@ -109,8 +109,8 @@ impl Subject for KnownConstants {
     fn terms(&self) -> Terms {
         Terms {
             adjectives: ["known", "not constant"],
-            purpose: "x=5 is known where every path gives x that value. A variable that is not \
-                      listed is not constant.",
+            purpose: "x=5 is known only where every path gives x that value. A variable that is not \
+                      listed counts as not constant.",
 
             local_rule: "gen holds the constants that a block assigns outright, and kill has x=*, \
                          every fact about x, for each x that it may write. A visit adds folded: \

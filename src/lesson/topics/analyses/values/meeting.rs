@@ -20,7 +20,7 @@ impl<D: Domain> Lattice<D> {
             (known != *sent).then(|| match known.is_unreached() {
                 true => say!(
                     study,
-                    "{} comes here only if {}, which cannot be, so it brings nothing.",
+                    "{} comes here only if {}. What it knows so far rules that out, so it brings nothing.",
                     *from,
                     &*holds
                 ),
@@ -77,18 +77,21 @@ impl<D: Domain> Lattice<D> {
         meeting @ Meeting { met, kept, narrows, .. }: &Meeting<Values<D>>,
     ) -> Vec<VarId> {
         let moved = if *narrows { kept.now.without(&kept.before) } else { met.without(&kept.now) };
-        moved
-            .ids()
-            .map(VarId::new)
-            .filter(|_| self.adjustment(meeting).is_some())
-            .take(MOST_TOLD)
-            .collect()
+        let mut adjusted: Vec<_> =
+            moved.ids().map(VarId::new).filter(|_| self.adjustment(meeting).is_some()).collect();
+        adjusted.sort_by_key(|&var| kept.before.get(var) == kept.now.get(var));
+        adjusted.truncate(MOST_TOLD);
+        adjusted
     }
 
     pub(super) fn adjustments(
         &self,
         meeting @ Meeting { met, kept, .. }: &Meeting<Values<D>>,
     ) -> Prose {
+        let (held, moved): (Vec<_>, Vec<_>) = self
+            .adjusted(meeting)
+            .into_iter()
+            .partition(|&var| kept.before.get(var) == kept.now.get(var));
         let adjustment = |var| {
             let [before, met, now] =
                 [&kept.before, met, &kept.now].map(|known| self.noun(known, var));
@@ -96,12 +99,6 @@ impl<D: Domain> Lattice<D> {
                 true => {
                     say!(self.study, "Narrowing takes {} back from {} to {}.", var, before, now)
                 }
-                false if before.words == now.words => say!(
-                    self.study,
-                    "Widening never takes anything back, so {} stays {}.",
-                    var,
-                    now
-                ),
                 false => say!(
                     self.study,
                     "{} was {} and is now {}, so widening jumps ahead to {}.",
@@ -112,6 +109,11 @@ impl<D: Domain> Lattice<D> {
                 ),
             }
         };
-        self.adjusted(meeting).into_iter().map(adjustment).collect()
+        let held = say!(
+            self.study,
+            "Widening never takes anything back, so {} {stays as it was|stay as they were}.",
+            held
+        );
+        moved.into_iter().map(adjustment).collect::<Prose>().and(held)
     }
 }

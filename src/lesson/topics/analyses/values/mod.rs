@@ -116,7 +116,7 @@ impl<D: Domain> Lattice<D> {
         let text = match exact.without(fixed).iter().next() {
             Some((var, _)) => say!(
                 study,
-                "The meet over all paths knows more: in {} it has {} for {}, where the fixed point has {}.",
+                "The meet over all paths knows more: at {} it has {} for {}, where the fixed point has {}.",
                 set,
                 self.noun(exact, var),
                 var,

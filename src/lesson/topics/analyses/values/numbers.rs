@@ -22,7 +22,7 @@ const ON_SIGNS: About = about(
 
 pub const SIGNS: Topic =
     Topic::analysis("signs", "Signs", ON_SIGNS, Direction::Forward, |study, syllabus| {
-        let purpose = "x=+ is known where x is above zero on every run, and likewise x=0 and x=-. \
+        let purpose = "x=+ is known only where x is above zero on every run, and likewise x=0 and x=-. \
                    Integers are taken to be unbounded.";
         open(
             study,
@@ -41,7 +41,7 @@ const ON_PARITY: About = about(
 );
 
 pub const PARITY: Topic = Topic::analysis("parity", "Parity", ON_PARITY, Direction::Forward, |study, syllabus| {
-    let purpose = "x=even is known where x is even on every run, and likewise x=odd. Integers are \
+    let purpose = "x=even is known only where x is even on every run, and likewise x=odd. Integers are \
                    taken to be unbounded.";
     open(study, syllabus, Terms { purpose, ..Terms::of(&PARITY) }, vec![Parity::Even, Parity::Odd])
 })
@@ -55,7 +55,7 @@ const ON_INTERVALS: About = about(
 );
 
 pub const INTERVALS: Topic = Topic::analysis("intervals", "Intervals", ON_INTERVALS, Direction::Forward, |study, syllabus| {
-    let purpose = "x=[0,9] is known where x lies from 0 to 9 on every run. Integers are taken to be \
+    let purpose = "x=[0,9] is known only where x lies from 0 to 9 on every run. Integers are taken to be \
                    unbounded.";
     let samples = [(0, 0), (1, 1), (2, 2), (0, 1), (1, 2), (0, 2)].map(|(low, high)| Interval::between(low, high));
     open(study, syllabus, Terms { purpose, ..Terms::of(&INTERVALS) }, samples.into())

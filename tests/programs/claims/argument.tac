@@ -1,0 +1,3 @@
+param a
+x = call f, 1
+print x
