@@ -41,7 +41,10 @@ impl Open {
                 let topic = syllabus.topic().filter(|_| syllabus.stage.is_none());
                 let taken = topic.and_then(|topic| (topic.subject)(&study).ok()).unwrap_or(study);
                 let lesson = syllabus.open(&taken);
-                (taken, version, lesson)
+                // A lesson that is given runs takes structured code further apart.
+                let drawn = lesson.as_ref().ok().map(|lesson| lesson.study());
+                let further = drawn.filter(|it| it.program.level > taken.program.level).cloned();
+                (further.unwrap_or(taken), version, lesson)
             }
             Err(refusal) => (Rc::clone(study), None, Err(refusal)),
         };

@@ -1,11 +1,11 @@
       if n <= 0 goto none
-      if up goto rise
-      from = -4
+      if hot goto rise
+      base = -4
       step = -1
       goto go
-rise: from = 2
+rise: base = 2
       step = 3
-go:   lean = from * step
+go:   gain = base * step
       area = n * n
-      print area / lean
+      print area / gain
 none: return

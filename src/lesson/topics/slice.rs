@@ -8,7 +8,7 @@ use crate::ir::{Action, BitSet, Flow, Point, StmtId};
 use crate::lesson::engine::prose::{self, count, opening, place};
 use crate::lesson::engine::{
     About, Card, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Phases, Prompt, Prose,
-    Row, Selection, Spotlight, Syllabus, Table, Topic, Window, say,
+    Row, Selection, Spotlight, Syllabus, Table, Tone, Topic, Window, say,
 };
 use crate::limits::{Budget, Exceeded};
 use crate::study::Study;
@@ -105,7 +105,7 @@ impl Slice {
             ..Spotlight::on(study.body.homes[id])
         };
         Narration::new(format!("{} joins the slice", opening(&place(study, id))), text)
-            .lighting(spotlight)
+            .lighting(spotlight.meaning(Tone::Evidence, "the slice so far"))
     }
 
     fn summary(&self) -> (Prose, Spotlight) {
@@ -124,7 +124,11 @@ impl Slice {
             "It leaves out {}.",
             &struck
         ));
-        (text, Spotlight { statements: members.iter().collect(), struck, ..Spotlight::default() })
+        (
+            text,
+            Spotlight { statements: members.iter().collect(), struck, ..Spotlight::default() }
+                .meaning(Tone::Current, "the slice"),
+        )
     }
 }
 

@@ -48,7 +48,7 @@ pub const CHECKS: &[Check] = &[
     ("The ends of {} are joined by other edges already, so drawing it encloses one more region.", |s| {
         let spotlight = &s.narration().spotlight;
         let Some(&(lit, ..)) = spotlight.edges.first() else { return (0..s.number(0)).any(|block| s.is_reached(block.into()) && s.cfg.blocks[block].can_exit()) };
-        let drawn = || s.cfg.edges.iter_enumerated().filter(|&(id, _)| id != lit && !spotlight.faint.contains(id)).map(|(_, edge)| edge);
+        let drawn = || s.cfg.edges.iter_enumerated().filter(|&(id, _)| id != lit && !spotlight.absent.edges.contains(id)).map(|(_, edge)| edge);
         let beside = |block| drawn().filter(move |edge| edge.from == block || edge.to == block).flat_map(|edge| [edge.from, edge.to]);
         closure([s.cfg.edges[lit].from], beside).contains(&s.cfg.edges[lit].to)
     }),

@@ -26,7 +26,7 @@ export function Legend({
     [blocks, lines, nodes, arrows].some((all) => all.some((each) => each.tone === tone));
   const own = new Map(meanings);
   const entries: [isInView: boolean, look: string, meaning: string][] = [
-    [has("current"), "current", "this step"],
+    [has("current"), "current", own.get("current") ?? "this step"],
     [has("source"), "drawn-on", own.get("source") ?? "what it refers to"],
     [has("evidence"), "evidence", own.get("evidence") ?? "what the card is about"],
     [!isAsking.value && members.some(({ fresh }) => fresh), "member fresh", "new in this step"],

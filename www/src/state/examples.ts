@@ -261,7 +261,7 @@ export const EXAMPLES: Example[] = [
     "signs.tac",
     "Signs",
     "A product is positive on each path, and not after the join.",
-    "n=6 up=0",
+    "n=6 hot=0",
   ),
   example("halving.tac", "Even and odd", "Adding even numbers keeps total odd.", "n=5"),
   example("climbing.tac", "A count to 50", "Narrowing wins back the bound of k, and not of total."),

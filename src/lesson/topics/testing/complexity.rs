@@ -6,7 +6,7 @@ use crate::cfg::{DepthFirst, EdgeClass, EdgeId};
 use crate::ir::BlockId;
 use crate::lesson::engine::prose::{self, called};
 use crate::lesson::engine::{
-    About, Cell, Column, Group, Kind, Lesson, Moment, Narration, Noun, Phases, Prose, Row,
+    About, Absent, Cell, Column, Group, Kind, Lesson, Moment, Narration, Noun, Phases, Prose, Row,
     Spotlight, Table, Tone, Topic, Window, say,
 };
 use crate::study::Study;
@@ -129,7 +129,7 @@ impl Complexity {
                     .iter()
                     .filter_map(|&(_, edge)| edge);
                 let spotlight = Spotlight {
-                    faint: later.collect(),
+                    absent: Absent { edges: later.collect(), ..Absent::default() },
                     ..Spotlight::on(block).with_edges(edge, Tone::Source)
                 };
                 Narration::new(
