@@ -10,6 +10,7 @@ mod globals;
 mod labels;
 mod language;
 mod marks;
+mod members;
 mod phis;
 #[cfg(feature = "python")]
 mod python;
@@ -23,6 +24,7 @@ mod translation;
 pub use diagnostic::{Diagnostic, Fix, Severity};
 pub use language::{Language, Manner};
 pub use marks::{Mark, code_in};
+pub use members::members;
 pub use source::{Position, Source};
 pub use structured::{Jumps, Level, Lowering, Rule, Step, Translated, Unit};
 pub use tac::{Labelling, fold_name, write};

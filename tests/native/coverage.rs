@@ -236,29 +236,36 @@ fn runs_tick_off_what_they_cover() {
     let study = study(
         "int f(int n, int d) { int s = 0; while (n > 0 && s < 9) { s += n / d; n--; } return s; }",
     );
-    let covered = |runs: &[&str]| {
-        CoverageReport::of(
-            &study,
-            Criterion::EdgePairs,
-            0,
-            &runs.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        )
-        .map(|it| json!(it.runs))
-        .map_err(|it| it.to_string())
-    };
-    assert_eq!(
-        covered(&["n=0 d=1", "0 1", " d = 1, n = 0;"]).map(|runs| runs[0] == runs[1]
+    let runs = ["n=0 d=1", "0 1", " d = 1, n = 0;", "n=1 d=0"].map(String::from);
+    let runs = json!(CoverageReport::of(&study, Criterion::EdgePairs, 0, &runs).unwrap().runs);
+    assert!(
+        runs[0] == runs[1]
             && runs[0] == runs[2]
-            && runs[0].as_array().unwrap().len() == 1),
-        Ok(true)
+            && runs[0]["covers"].as_array().unwrap().len() == 1
     );
-    assert_eq!(
-        covered(&["n=1 d=0"]),
-        Err("the run on n=1 d=0 does not come to its end: division by zero".into())
-    );
+    assert_eq!(runs[3], json!({ "covers": [], "error": "division by zero" }));
     let (_, printed, _) = tacflow(
         "paths --kind du --run n=0 --run n=2 -",
         "s = 0\nL: if n <= 0 goto M\ns = s + n\nn = n - 1\ngoto L\nM: print s",
     );
     insta::assert_snapshot!(printed);
+}
+
+#[test]
+fn a_branch_that_leaves_the_function_must_be_covered_too() {
+    for text in [
+        "void f(int n) { if (n > 0) print(n); }",
+        "def f(n):\n if n > 0:\n  print(n)",
+        "A -> B, EXIT\nB -> EXIT",
+    ] {
+        let study = study_with(text, &json!({ "function": text.contains("def").then_some("f") }));
+        for criterion in [Criterion::Prime, Criterion::EdgePairs] {
+            let tests = CoverageReport::of(&study, criterion, 0, &[]).unwrap().tests;
+            assert_eq!(
+                sorted(tests.into_iter().map(|test| test.blocks)),
+                [vec![0, 1, 2], vec![0, 2]],
+                "{text}"
+            );
+        }
+    }
 }

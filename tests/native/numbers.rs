@@ -301,6 +301,12 @@ fn worked_cases_end_with_the_right_values() {
             "a = 5\nb = -3\nc = a * b\nd = a + b\ne = 0 * n\nf = a / a",
             "a=+ b=- c=- e=0",
         ),
+        (
+            "intervals",
+            json!({}),
+            "static void f() { char c = 'z'; c += 10; System.out.println(c); }",
+            "c=[132,132]",
+        ),
         ("signs", json!({}), "a = 0\nb = 1 / a", "⊥"),
         ("signs", json!({ "top": "unreached" }), "a = 0\nb = 1 / a", "⊤"),
         ("parity", json!({}), "a = 2 * n\nb = a + 1\nc = b * b\nd = a / 2", "a=even b=odd c=odd"),

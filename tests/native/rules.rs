@@ -88,6 +88,8 @@ fn typed_sets_are_read_however_an_exercise_writes_them() {
     assert_eq!(expected[2][3], ["d2", "d10"].map(String::from).into());
     for rules in [
         "\u{feff}Direction = Forwards\r\nMEET: may # a comment\r\n\r\ngen(B1) = {d1, d2}, kill(B1) = {d10}\r\nGEN[b3] = { d10 };\r\nKILL[b3] = {d1}",
+        "direction: forward\nmeet: union\n| Block | Kill | Gen |\n|---|---|---|\n| B1 | d10 | d₁, d₂ |\n| B2 | – | – |\n| B3 | d1 | d10 |",
+        "direction: forward\nmeet: union\nBlock GEN KILL\nB1 {d1, d2} {d10}\nB2 ∅ ∅\nB3: use={d10} def={d1}",
         "direction: forward\rmeet: ∪\rfacts: definitions\rB1 gen {d1,d2} kill {d10}\rB2: gen = ∅, kill = {}\r\tB3:\tkill={d1}\u{a0}gen={d10} // last",
     ] {
         assert_eq!(solve(&study(LOOP), rules).as_ref(), Ok(&expected), "{rules}");
@@ -110,6 +112,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("gen: used", "gen: {zz}"),
         ("gen: used", "gen: {a"),
         ("given", "used"),
+        ("kill: changed", "out = gen ∪ (in - kill)"),
         ("kill: changed", "kill: changed\nkill: made"),
         ("kill: changed", "B0: kill={a}"),
         ("gen: used\nkill: changed", "B7: gen={a}"),

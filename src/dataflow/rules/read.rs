@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::typed::{Typed, TypedSet};
 use super::{BadRules, Kind, Operand, Rule, Rules, Source};
 use crate::dataflow::{Direction, Meet};
+use crate::syntax::members;
 
 /// Each line that rules can have, with what it most often says.
 pub const CHOICES: [(&str, &[&str]); 7] = [
@@ -112,8 +113,11 @@ fn read_line<'a>(
         Some(at) => said[at]
             .replace((number, value))
             .map_or(Ok(()), |(first, _)| Err(format!("line {first} has given {key} already"))),
-        None if line.to_lowercase().contains("gen") || line.to_lowercase().contains("kill") => {
-            read_sets(number, line, typed)
+                None if ["in", "out"].iter().any(|side| words(key).next().is_some_and(|it| it.eq_ignore_ascii_case(side))) => {
+            Err("the equations follow from direction and meet, and the set at the entry or exit is boundary".into())
+        }
+        None if !typed.columns.is_empty() || words(line).any(|word| is_gen(word).is_some()) => {
+            read_sets(number, &spelt_out(line, &mut typed.columns), typed)
         }
         None => {
             let keys = CHOICES.map(|(name, _)| name).join(", ");
@@ -124,16 +128,53 @@ fn read_line<'a>(
     }
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| c.is_whitespace() || ":=,;()[]|".contains(c))
+        .filter(|word| !word.is_empty())
+}
+
+/// Whether a word is one for gen, or else for kill, if it is either.
+fn is_gen(word: &str) -> Option<bool> {
+    let at = ["gen", "e_gen", "use", "kill", "e_kill", "def"]
+        .iter()
+        .position(|it| it.eq_ignore_ascii_case(word));
+    at.map(|at| at < 3)
+}
+
+/// A line of a table as `B1 gen {a} kill {b}`, given the `columns` that its headings named. Any other
+/// line stays as it is.
+fn spelt_out(line: &str, columns: &mut Vec<String>) -> String {
+    let headings: Vec<_> =
+        words(line).filter(|word| is_gen(word).is_some()).map(String::from).collect();
+    if headings.len() == 2 && !line.contains(['{', '∅', '=']) {
+        *columns = headings;
+        return String::new();
+    } else if !headings.is_empty() {
+        return line.into();
+    }
+    let cells: Vec<_> = match line.contains(['|', '\t']) {
+        true => line.trim_matches('|').split(['|', '\t']).collect(),
+        false => line.split(['{', '∅']).collect(),
+    };
+    let sets = columns
+        .iter()
+        .zip(cells.iter().skip(1).chain(&["", ""]))
+        .map(|(word, set)| format!(" {word} {{{}}}", set.replace(['{', '}'], "")));
+    // Markdown has a rule under its headings.
+    if cells[0].contains("--") {
+        String::new()
+    } else {
+        cells[0].to_string() + &sets.collect::<String>()
+    }
+}
+
 /// `B1: gen={a} kill={b}`, or `gen(B1) = {a}, kill(B1) = {b}`.
 fn read_sets(line: usize, text: &str, typed: &mut Typed) -> Result<(), String> {
     let (mut block, mut rest) = (None, text);
     while !rest.is_empty() {
         let (head, tail) = rest.split_at(rest.find(['{', '∅']).unwrap_or(rest.len()));
-        let words = head
-            .split(|c: char| c.is_whitespace() || ":=,;()[]".contains(c))
-            .filter(|word| !word.is_empty());
         let (kinds, blocks): (Vec<_>, Vec<_>) =
-            words.partition(|word| ["gen", "kill"].contains(&&*word.to_lowercase()));
+            words(head).partition(|word| is_gen(word).is_some());
         block = blocks.first().copied().or(block);
         let (&[kind], Some(block), ..=1, false) =
             (&kinds[..], block, blocks.len(), tail.is_empty())
@@ -142,43 +183,25 @@ fn read_sets(line: usize, text: &str, typed: &mut Typed) -> Result<(), String> {
                 "write a block's sets as B1: gen={a, b} kill={}, or as gen(B1) = {a, b}".into()
             );
         };
-        let (is_gen, members);
-        (is_gen, (members, rest)) = (kind.eq_ignore_ascii_case("gen"), set(tail)?);
+        let (is_gen, members) = (is_gen(kind) == Some(true), set(tail)?);
+        rest = members.1.trim();
         if let Some(first) =
             typed.sets.iter().find(|it| it.is_gen == is_gen && it.block.eq_ignore_ascii_case(block))
         {
             return Err(format!("line {} has given {kind}({block}) already", first.line));
         }
-        typed.sets.push(TypedSet { line, block: block.into(), is_gen, members });
+        typed.sets.push(TypedSet { line, block: block.into(), is_gen, members: members.0 });
     }
     Ok(())
 }
 
-/// The members of the set that `text` starts with, and what follows it. `a + b` and `(x, 3)` are one
-/// member each.
+/// The members of the set that `text` starts with, and what follows it.
 fn set(text: &str) -> Result<(Vec<String>, &str), String> {
     if let Some(rest) = text.strip_prefix('∅') {
         return Ok((Vec::new(), rest));
     }
     let (inside, rest) = text[1..].split_once('}').ok_or("this set has no closing }")?;
-    let (mut members, mut depth, mut has_gap) = (vec![String::new()], 0, false);
-    for c in inside.chars().filter(|&c| c != '∅') {
-        let has_ended =
-            |member: &String| member.ends_with(|c: char| c.is_alphanumeric() || ")]".contains(c));
-        let starts_next = has_gap
-            && (c.is_alphanumeric() || "(_".contains(c))
-            && members.last().is_some_and(has_ended);
-        if depth == 0 && (c == ',' || starts_next) {
-            members.push(String::new());
-        }
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        has_gap = c.is_whitespace();
-        members.last_mut().into_iter().for_each(|member| {
-            member.extend(Some(c).filter(|_| !has_gap && (c != ',' || depth > 0)))
-        });
-    }
-    members.retain(|member| !member.is_empty());
-    Ok((members, rest))
+    Ok((members(inside), rest))
 }
 
 /// The line that is so far down [`CHOICES`], which must be there.

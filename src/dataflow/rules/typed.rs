@@ -12,6 +12,8 @@ pub struct Typed {
     /// The facts, in order.
     pub facts: Vec<String>,
     pub sets: Vec<TypedSet>,
+    /// While a table is being read, its words for gen and kill, in order.
+    pub columns: Vec<String>,
 }
 
 /// The gen or the kill of one block.

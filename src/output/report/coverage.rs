@@ -25,8 +25,18 @@ pub struct CoverageReport {
     pub complexity: usize,
     /// A few paths from the entry to an exit that cover all of these that any can.
     pub tests: Vec<TestReport>,
-    /// What each run that was asked for covers.
-    pub runs: Vec<Vec<usize>>,
+    /// What came of each run that was asked for.
+    pub runs: Vec<TickReport>,
+}
+
+/// What one run ticks off.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct TickReport {
+    /// What it covers, which is nothing unless it comes to its end.
+    pub covers: Vec<usize>,
+    /// Why it does not.
+    pub error: Option<String>,
 }
 
 /// A path that tests must go through.
@@ -99,11 +109,9 @@ impl CoverageReport {
         };
         let lines: Vec<_> =
             runs.iter().map(|inputs| if inputs.trim().is_empty() { "-" } else { inputs }).collect();
-        let run = |(inputs, blocks): (&str, Result<Vec<_>, _>)| match blocks {
-            Ok(blocks) => Ok(needs(&found.covered_by(&blocks))),
-            Err(cause) => Err(Refusal::because(format!(
-                "the run on {inputs} does not come to its end: {cause}"
-            ))),
+        let run = |(_, blocks): (&str, Result<Vec<_>, _>)| TickReport {
+            covers: blocks.iter().flat_map(|blocks| needs(&found.covered_by(blocks))).collect(),
+            error: blocks.err(),
         };
         Ok(Self {
             names: study.body.blocks.iter().map(|block| Rc::clone(&block.name)).collect(),
@@ -114,7 +122,7 @@ impl CoverageReport {
             runs: coverage::runs(&study.program.with(&study.body), &study.body, &lines.join("\n"))
                 .into_iter()
                 .map(run)
-                .collect::<Result<_, _>>()?,
+                .collect(),
         })
     }
 
@@ -143,8 +151,11 @@ impl CoverageReport {
         for test in self.tests.iter().filter(|_| criterion != Criterion::Basis) {
             writeln!(out, "test: {} covers {{{}}}", path(&test.blocks), numbers(&test.covers))?;
         }
-        for (number, covers) in (1..).zip(&self.runs) {
-            writeln!(out, "run {number} covers {{{}}}", numbers(covers))?;
+        for (number, TickReport { covers, error }) in (1..).zip(&self.runs) {
+            match error {
+                Some(cause) => writeln!(out, "run {number} stops: {cause}")?,
+                None => writeln!(out, "run {number} covers {{{}}}", numbers(covers))?,
+            }
         }
         super::paths::write_totals(
             self.paths.len(),

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::coverage::Covering;
 use crate::coverage::Criterion;
+use crate::ir::{Flow, Point, Rewriter, Target};
 use crate::lesson::engine::{About, Group, Kind, Lesson, Open, Topic};
 use crate::lesson::topics::phis;
+use crate::limits::Exceeded;
 use crate::study::{Refusal, Study};
 use crate::syntax::Level;
 
@@ -94,12 +96,13 @@ pub fn words(criterion: Criterion) -> (&'static str, &'static str) {
         Criterion::DuPairs => (
             "A def-use pair is a write to a variable, and a read that it can reach with no other write in \
              between. Any such path covers it. A read further down the same block needs no path, and is \
-             not listed.",
+             not listed. Of the inputs, only parameters and globals count as defined.",
             "def-use pair",
         ),
         Criterion::Du => (
             "A du-path is a simple path from a write to a variable to a read of it, with no other write in \
-             between. A read further down the same block needs no path, and is not listed.",
+             between. A read further down the same block needs no path, and is not listed. Of the inputs, \
+             only parameters and globals count as defined.",
             "du-path",
         ),
     }
@@ -116,9 +119,33 @@ pub fn subject(
         study.require_values("Running")?;
         study = study.at(Level::Plain)?;
     }
-    if criterion.follows_values() {
+    if matches!(criterion, Criterion::EdgePairs | Criterion::Prime) {
+        study = with_last_block(&study)?;
+    } else if criterion.follows_values() {
         study.require_values("This criterion")?;
         study = phis::as_copies(&study)?;
     }
     Ok(study)
+}
+
+/// A branch that leaves the function is no edge, and so no path would have to take it. If there is one,
+/// a last block is added for it to go to, and for whatever else runs off the end.
+fn with_last_block(study: &Rc<Study>) -> Result<Rc<Study>, Exceeded> {
+    let Study { cfg, body, .. } = &**study;
+    let ways = cfg.blocks.iter().flat_map(|block| &block.exits).map(|exit| exit.way);
+    let ways: Vec<_> = ways
+        .filter(|way| !matches!(body.flow(way.from), Flow::Return(_) | Flow::Halt(_)))
+        .collect();
+    if !ways.iter().any(|way| {
+        cfg.blocks[way.from].reachable
+            && body.flow(way.from).targets().next().is_some()
+            && cfg.blocks[way.from].ways_out() > 1
+    }) {
+        return Ok(Rc::clone(study));
+    }
+    let mut rewriter = Rewriter::new(body);
+    let last = rewriter.step(())?.add_block(body.layout().last(), Target::Exit);
+    rewriter.insert(Point::top(last), Flow::Return(None));
+    ways.into_iter().for_each(|way| rewriter.lead(way, Target::At(last)));
+    Ok(study.rewritten(&rewriter.finish()?.log.after))
 }

@@ -321,6 +321,7 @@ fn printf(pieces: Vec<Node>, ending: &str, is_java: bool, span: Span) -> Node {
         format += match piece.ty {
             Type::Truth if is_java => "%b",
             Type::Integer(1, _) => "%c",
+            Type::Integer(2, false) if is_java => "%c",
             Type::Integer(..) | Type::Truth => "%d",
             Type::Float(_) if !is_java => "%g",
             _ if matches!(piece.ty.pointee(), Some(Type::Integer(1, _))) => "%s",

@@ -184,6 +184,7 @@ impl<'a> Parser<'a> {
             .find(|word| words.contains(word))
             .or(words.first().copied());
         found.ty = match named.or_else(|| basic(main?)).unwrap_or_default() {
+            _ if self.style.is_java && main == Some("char") => Type::JAVA_CHAR,
             Type::Integer(bytes, is_signed) => {
                 Type::Integer(bytes, is_signed && !words.contains(&"unsigned"))
             }

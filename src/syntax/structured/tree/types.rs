@@ -71,6 +71,7 @@ impl Size {
 impl Type {
     pub const INT: Self = Self::Integer(4, true);
     pub const CHAR: Self = Self::Integer(1, true);
+    pub const JAVA_CHAR: Self = Self::Integer(2, false);
     pub const LONG: Self = Self::Integer(8, true);
     pub const SIZE: Self = Self::Integer(8, false);
     pub const DOUBLE: Self = Self::Float(8);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::{Lattice, named_by_lattice};
 use crate::dataflow::{
-    Analysis, Direction, Interval, Members, Number, Parity, Propagation, Sign, Solution, Top,
-    Values,
+    Abstraction, Analysis, Direction, Interval, Members, Number, Parity, Propagation, Sign,
+    Solution, Top, Values, Widening,
 };
 use crate::ir::{Point, StmtId, VarSet};
 use crate::lesson::engine::{
@@ -159,7 +159,21 @@ impl<N: Number> Subject for KnownNumbers<N> {
             true => "Facts flow forward, and both ways of every branch count as possible.",
             false => "Facts flow forward, and each edge of a branch adds what its condition says.",
         };
-        Prose::from(conditions).and(self.lattice.ends())
+        let Abstraction { widening, to_constants, no_narrowing, .. } = self.study().options.values;
+        let place = match widening {
+            Widening::LoopHeads => "Sets are widened at loop heads.",
+            Widening::Everywhere => "Sets are widened at every block.",
+            Widening::Late => "A set at a loop head is widened once it has changed 100 times.",
+        };
+        let bound = match to_constants {
+            true => {
+                "A bound that moves goes to the next of the function's constants, or else to infinity."
+            }
+            false => "A bound that moves goes to infinity.",
+        };
+        let after = if no_narrowing { "There is no narrowing." } else { "Narrowing follows." };
+        let widening = <N as Number>::CLIMBS.then(|| Prose::from(place).and(bound).and(after));
+        Prose::from(conditions).and(self.lattice.ends()).and(widening)
     }
 
     fn notations(&self) -> &'static [Notation] {
