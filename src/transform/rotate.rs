@@ -22,6 +22,8 @@ pub struct Rotation {
     pub test: Vec<BlockId>,
     /// The block in which its body starts.
     pub body: BlockId,
+    /// The blocks that lead back to its header.
+    pub latches: Vec<BlockId>,
 }
 
 /// Why a loop is left as it is.
@@ -90,7 +92,7 @@ pub fn plan(cfg: &Cfg, loops: &Loops, id: LoopId) -> Result<Rotation, Obstacle> 
         } else if let [body] = onward[..]
             && leaves(block)
         {
-            found = Ok(Rotation { test: test.clone(), body });
+            found = Ok(Rotation { test: test.clone(), body, latches: latches.iter().collect() });
         }
     }
     found

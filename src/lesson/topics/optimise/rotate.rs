@@ -41,13 +41,14 @@ impl Optimisation for Rewrite<Rotation> {
     }
 
     fn tell(&self, now: &Study, entry: usize) -> Narration {
-        let Rotation { test, body } = &self.reasons[entry];
+        let Rotation { test, body, latches } = &self.reasons[entry];
         let text = say!(
             now,
-            "{} {decides|decide} whether to leave the loop or go on to {}. Each way back now goes to a \
-             copy of that test, so the loop starts at {1}.",
+            "{} {decides|decide} whether to leave the loop or go on to {}. The way back from {} now goes \
+             to a copy of that test, so the loop starts at {1}.",
             test.clone(),
-            *body
+            *body,
+            latches.clone()
         );
         let spotlight = Spotlight::default().with_blocks(test.iter().copied(), Tone::Evidence);
         let spotlight =

@@ -50,7 +50,8 @@ pub const DU_PAIRS: Topic = topic(
     ),
     &["largest.tac"],
     |study, syllabus| Covering::open(study, syllabus, Criterion::DuPairs),
-);
+)
+.needing_values("This criterion");
 
 pub const DU_PATHS: Topic = topic(
     "duPaths",
@@ -61,7 +62,8 @@ pub const DU_PATHS: Topic = topic(
     ),
     &["largest.tac"],
     |study, syllabus| Covering::open(study, syllabus, Criterion::Du),
-);
+)
+.needing_values("This criterion");
 
 const fn topic(
     name: &'static str,
@@ -70,7 +72,7 @@ const fn topic(
     examples: &'static [&'static str],
     open: Open<dyn Lesson, Refusal>,
 ) -> Topic {
-    let terms = &[("run", "The first of your runs that covers it.")];
+    let terms = &[("path", "The blocks that it goes through, in order.")];
     Topic::new(
         name,
         title,

@@ -25,11 +25,12 @@ pub const CHECKS: &[Check] = &[
     ("{} leads to no other block.", |s| s.cfg.successors(s.block(0)).count() == 0),
     ("{} ends in a choice of ways, so no block can become part of it.", |s| !matches!(s.body.flow(s.block(0)), Flow::Next | Flow::Goto(_) | Flow::Return(_) | Flow::Halt(_))),
 
-    ("{} {decides|decide} whether to leave the loop or go on to {}. Each way back now goes to a copy of that test, so the loop starts at {1}.", |s| {
-        let (inside, after) = (s.loop_at(s.block(0)), &s.now().after);
+    ("{} {decides|decide} whether to leave the loop or go on to {}. The way back from {} now goes to a copy of that test, so the loop starts at {1}.", |s| {
+        let (latches, after) = (s.list(2).iter().map(|&block| block.into()).collect::<Vec<_>>(), &s.now().after);
+        let inside = s.loop_through(s.block(0), &latches);
         let onward: Vec<_> = s.list(0).iter().flat_map(|&block| s.cfg.successors(block.into())).filter(|to| inside.contains(to)).collect();
         s.all(0, |block| s.body.flow(block).is_test()) && onward.iter().all(|to| *to == s.block(1) || s.list(0).contains(&to.index()))
-            && after.loops().headed_by(s.block(1)).is_some() && after.loops().headed_by(s.block(0)).is_none()
+            && after.loops().headed_by(s.block(1)).is_some() && s.all(2, |latch| s.edges(latch, s.block(0)).count() > 0 && after.cfg.successors(latch).all(|to| to != s.block(0)))
     }),
     ("{} is in no natural loop.", |s| s.body.layout().all(|header| !s.loop_at(header).contains(&s.body.homes[s.id(0)]))),
     ("The loop at {} is tested at its bottom: {} can go round or leave it.", |s| s.edges(s.block(1), s.block(0)).count() > 0 && s.leaves(s.block(0), s.block(1))),

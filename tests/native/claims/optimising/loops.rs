@@ -93,6 +93,11 @@ impl Said<'_> {
     pub fn loop_at(&self, header: BlockId) -> BTreeSet<BlockId> {
         let latches: Vec<_> =
             self.cfg.predecessors(header).filter(|&from| self.dominates(header, from)).collect();
+        self.loop_through(header, &latches)
+    }
+
+    /// The natural loop of some of the back edges to a header.
+    pub fn loop_through(&self, header: BlockId, latches: &[BlockId]) -> BTreeSet<BlockId> {
         let above = |block| {
             self.cfg
                 .predecessors(block)
