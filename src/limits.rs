@@ -12,7 +12,8 @@ use tsify::Tsify;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Edition {
-    /// Three-address code, blocks and liveness.
+    /// Three-address code in ASCII, blocks and liveness. It skips the fields that only a larger build has a
+    /// use for, so as to have no code for them.
     Core,
     /// With the cargo feature `full`: Bril and every lesson.
     Full,
@@ -60,6 +61,9 @@ pub const COMPARED_INPUTS: usize = 200;
 /// Statements that a comparison runs in all, on the page and anywhere else.
 pub const COMPARED_STEPS: [u64; 2] = [2_000_000, 40_000_000];
 
+/// The same, where a program is the answer to a question.
+pub const JUDGED_STEPS: u64 = 400_000;
+
 /// Passes in one pipeline on the page.
 pub const PIPELINE_PASSES: usize = 40;
 
@@ -73,6 +77,8 @@ pub const RUN_VALUES: usize = 10_000_000;
 /// Blocks, statements and variables of a function whose answers are marked. A diagnosis searches
 /// the whole function, for each wrong set.
 pub const MARKED: [usize; 3] = [200, 2000, 500];
+/// Students in one class.
+pub const STUDENTS: usize = 5000;
 /// Sets in one answer file.
 pub const ANSWERS: usize = 5000;
 /// Rows of an exported table, other than the pass table of an analysis.

@@ -7,10 +7,11 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tacflow::coverage::Criterion;
 use tacflow::lesson::{Topic, registry};
 use tacflow::limits;
+use tacflow::practice::{Difficulty, Part};
 use tacflow::registers::Method;
 use tacflow::transform::ssa::SsaForm;
 
-use crate::program::{Allocation, Analysis, Program};
+use crate::program::{Allocation, Analysis, Course, Program};
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -70,17 +71,44 @@ pub enum Command {
         #[command(flatten)]
         how: Analysis,
     },
-    /// Mark answer files, written as liveness prints; exit with 1 if any set is wrong
-    Check {
-        /// How to write the marks
-        #[arg(long, value_enum, default_value_t)]
-        format: MarksFormat,
+    /// Print a program to practise a topic on
+    Exercise {
+        /// The topic, or several separated by commas
+        #[arg(long, alias = "topics", value_name = "NAME", value_delimiter = ',', value_parser = one_of(registry::practised()))]
+        #[arg(default_value = registry::LIVENESS.name)]
+        topic: Vec<&'static Topic>,
+        #[command(flatten)]
+        kind: Exercises,
+    },
+    /// Print a right answer file
+    Key {
+        /// The topic
+        #[arg(long, value_name = "NAME", value_parser = one_of(registry::practised()))]
+        #[arg(default_value = registry::LIVENESS.name, conflicts_with = "rules")]
+        topic: &'static Topic,
         #[command(flatten)]
         program: Program,
-        /// The answer files
+        #[command(flatten)]
+        how: Analysis,
+    },
+    /// Mark answer files for a program, or for the folder that assign wrote; exit with 1 if any answer is wrong
+    Check {
+        /// The topic, for a program
+        #[arg(long, value_name = "NAME", value_parser = one_of(registry::practised()))]
+        #[arg(default_value = registry::LIVENESS.name, conflicts_with = "rules")]
+        topic: &'static Topic,
+        #[command(flatten)]
+        marking: Marking,
+        #[command(flatten)]
+        program: Program,
+        /// The answer files, or folders of them
         #[arg(required = true)]
         answers: Vec<PathBuf>,
+        #[command(flatten)]
+        how: Analysis,
     },
+    /// Write an exercise, a link, a sheet and a key for each student of a roster
+    Assign(Assign),
     /// Print dominators, frontiers, loops, kinds of edge, control dependence and frequencies
     Structure {
         /// How to write them
@@ -209,6 +237,58 @@ pub enum Command {
     },
 }
 
+/// What exercises are like.
+#[derive(Debug, Args)]
+pub struct Exercises {
+    /// The same seed always gives the same exercise
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u32,
+    /// How much there is to it
+    #[arg(long, value_enum, default_value_t)]
+    pub difficulty: Difficulty,
+    /// Write structured code, and not a listing
+    #[arg(long)]
+    pub structured: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Marking {
+    /// Give no credit for a mistake that is carried forward, as for a program's output
+    #[arg(long)]
+    pub strict: bool,
+    /// How to write the marks
+    #[arg(long, value_enum, default_value_t)]
+    pub format: MarksFormat,
+    /// For a class, also write a file of feedback for each student into this folder
+    #[arg(long, value_name = "DIR")]
+    pub feedback: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Assign {
+    /// A table with a column for an id, a name or an email address; or one student on each line
+    pub roster: PathBuf,
+    /// The topics, separated by commas
+    #[arg(long, alias = "topic", required = true, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(registry::practised()))]
+    pub topics: Vec<&'static Topic>,
+    /// The folder to write, which must not hold another class
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// The address of the page, which the links start with
+    #[arg(long, value_name = "URL", default_value = "")]
+    pub site: String,
+    /// The kinds of question that count, separated by commas [default: all]
+    #[arg(long, value_enum, value_delimiter = ',')]
+    pub parts: Vec<Part>,
+    /// Let the links check answers and give hints
+    #[arg(long)]
+    pub with_hints: bool,
+    #[command(flatten)]
+    pub kind: Exercises,
+    #[command(flatten)]
+    pub course: Course,
+}
+
 /// Takes the name of one of some topics.
 fn one_of(
     topics: impl Iterator<Item = (&'static str, &'static Topic)>,
@@ -235,7 +315,9 @@ impl Command {
     /// The program that it is about, if any.
     pub fn program(&self) -> Option<&Program> {
         match self {
+            Self::Check { program, .. } if program.file.is_dir() => None,
             Self::Analyze { program }
+            | Self::Key { program, .. }
             | Self::Liveness { program, .. }
             | Self::Dataflow { program, .. }
             | Self::Worksheet { program, .. }
@@ -251,7 +333,7 @@ impl Command {
             | Self::Dag { program, .. }
             | Self::Compare { program, .. }
             | Self::Paths { program, .. } => Some(program),
-            Self::Topics { .. } => None,
+            Self::Topics { .. } | Self::Exercise { .. } | Self::Assign(_) => None,
         }
     }
 }
@@ -306,6 +388,8 @@ pub enum MarksFormat {
     #[default]
     Text,
     Csv,
+    Junit,
+    Gradescope,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]

@@ -1,7 +1,8 @@
 //! What each command prints.
 
+use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use tacflow::dataflow::rules::Rules;
@@ -12,16 +13,15 @@ use tacflow::output::report::{
     RunReport, Sets, StructureReport, text,
 };
 use tacflow::output::table::TableFormat;
-use tacflow::output::{self, Gradebook, PictureFormat, program};
+use tacflow::output::{self, PictureFormat, program};
 use tacflow::run::Inputs;
 use tacflow::study::Preset;
 use tacflow::syntax::Level;
 use tacflow::view::{Request, Session};
 use tacflow::{Refusal, Study};
 
-use crate::arguments::{
-    Command, Format, GraphFormat, GraphOutput, MarksFormat, SetsFormat, SetsOutput,
-};
+use crate::arguments::{Command, Format, GraphFormat, GraphOutput, SetsFormat, SetsOutput};
+use crate::classroom;
 use crate::input::{self, Input};
 use crate::program::{Analysis, language_of};
 
@@ -49,6 +49,13 @@ impl From<Exceeded> for Failure {
 pub fn run_alone(command: &Command, out: &mut dyn Write) -> Result<(), Failure> {
     match command {
         Command::Topics { format: Format::Json } => json(&registry::entries(), out)?,
+        Command::Exercise { topic, kind } => {
+            out.write_all(classroom::recipe(topic, kind).program(kind.seed).as_bytes())?
+        }
+        Command::Assign(assign) => classroom::assign(assign, out)?,
+        Command::Check { marking, program, answers, .. } => {
+            classroom::check_class(&program.file, answers, marking, out)?
+        }
         _ => registry::TOPICS.iter().try_for_each(|topic| writeln!(out, "{}", topic.name))?,
     }
     Ok(())
@@ -61,11 +68,13 @@ pub fn run(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let &Preset { words, entry_and_exit, .. } = preset;
-    if !matches!(command, Command::Allocate { .. }) {
+    if !matches!(command, Command::Allocate { .. } | Command::Key { .. } | Command::Check { .. }) {
         study.require_code()?;
     }
     match *command {
-        Command::Topics { .. } => run_alone(command, out)?,
+        Command::Topics { .. } | Command::Exercise { .. } | Command::Assign(_) => {
+            run_alone(command, out)?
+        }
         Command::Analyze { .. } => json(&Report::of(study)?, out)?,
         Command::Liveness { ref output, .. } => sets(
             &Sets::of(study, &registry::LIVENESS, &Syllabus { words, ..Syllabus::default() })?,
@@ -140,21 +149,16 @@ pub fn run(
                 output::worksheet(study, &syllabus, entry_exit || entry_and_exit, key)?.as_bytes(),
             )?
         }
-        Command::Check { ref answers, format, .. } => {
-            let file = |path: &PathBuf| {
-                (
-                    path.display().to_string(),
-                    input::read_text(path).map_err(|error| error.to_string()),
-                )
-            };
-            let book = Gradebook::of(study, words, answers.iter().map(file))?;
-            out.write_all(
-                if format == MarksFormat::Csv { book.csv() } else { book.text() }.as_bytes(),
-            )?;
-            if !book.is_all_right() {
-                return Err(Failure::Reported);
-            }
-        }
+        Command::Key { topic, ref how, .. } => out.write_all(
+            output::key(study, &Syllabus { words, ..syllabus(topic, how)? })?.as_bytes(),
+        )?,
+        Command::Check { topic, ref how, ref answers, ref marking, .. } => classroom::check(
+            study,
+            &Syllabus { words, ..syllabus(topic, how)? },
+            answers,
+            marking,
+            out,
+        )?,
     }
     Ok(())
 }
@@ -171,7 +175,7 @@ fn syllabus(topic: &Topic, how: &Analysis) -> Result<Syllabus, Failure> {
     Ok(Syllabus { rules: Some(text), ..Syllabus::of(&registry::OWN) })
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Failure {
+pub fn unreadable(path: &Path, error: &dyn Display) -> Failure {
     eprintln!("error: cannot read {}: {error}", path.display());
     Failure::Reported
 }

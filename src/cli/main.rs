@@ -1,6 +1,7 @@
 //! The `tacflow` command.
 
 mod arguments;
+mod classroom;
 mod commands;
 mod input;
 mod program;
@@ -25,9 +26,10 @@ fn main() -> ExitCode {
     let mut options = program.options();
     match &command {
         Command::Allocate { rules, .. } => options.allocation = rules.rules(),
-        Command::Dataflow { how, .. } | Command::Worksheet { how, .. } => {
-            options.values = how.abstraction()
-        }
+        Command::Dataflow { how, .. }
+        | Command::Worksheet { how, .. }
+        | Command::Key { how, .. }
+        | Command::Check { how, .. } => options.values = how.abstraction(),
         _ => {}
     }
     if let Err(error) = options.check() {
@@ -43,7 +45,7 @@ fn main() -> ExitCode {
 
     let outcome = Study::of(&input.reading, &options).map_err(Failure::from).and_then(|study| {
         input.print(&study.notes());
-        commands::run(&command, program.preset(), &study, &mut out)
+        commands::run(&command, program.course.preset(), &study, &mut out)
     });
     finish(outcome, out, Some(&input))
 }

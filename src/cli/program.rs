@@ -24,6 +24,13 @@ pub struct Program {
     #[arg(long)]
     language: Option<Language>,
     #[command(flatten)]
+    pub course: Course,
+}
+
+/// The conventions, whatever the program.
+#[derive(Debug, Args)]
+pub struct Course {
+    #[command(flatten)]
     conventions: Conventions,
     #[command(flatten)]
     shape: Shape,
@@ -172,6 +179,13 @@ impl Allocation {
 }
 
 impl Program {
+    pub fn options(&self) -> Options {
+        let language = self.language.or(language_of(&self.file));
+        Options { function: self.function.clone(), language, ..self.course.options() }
+    }
+}
+
+impl Course {
     pub fn preset(&self) -> &'static Preset {
         self.conventions.preset
     }
@@ -188,8 +202,8 @@ impl Program {
             stop: given.stop.unwrap_or(preset.stop),
             live_out: given.live_out.clone(),
             ignore: given.ignore.iter().flat_map(|list| names(list)).collect(),
-            function: self.function.clone(),
-            language: self.language.or(language_of(&self.file)),
+            function: None,
+            language: None,
             small_integers: given.small_integers,
             lowered: self.shape.lowered,
             allocation: Rules::default(),

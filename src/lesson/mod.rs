@@ -14,4 +14,5 @@ pub(crate) use self::topics::analyses::why_live;
 pub(crate) use self::topics::leaders::{leader_rule, why_leader, why_not_leader};
 pub(crate) use self::topics::optimise::verdict;
 pub use self::topics::registers::Allocating;
-pub use topics::testing::criteria::subject as coverage_subject;
+pub(crate) use self::topics::stages;
+pub use self::topics::testing::criteria::subject as coverage_subject;

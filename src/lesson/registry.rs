@@ -115,6 +115,11 @@ pub fn analyses() -> impl Iterator<Item = (&'static str, &'static Topic)> + Clon
     TOPICS.iter().filter(|topic| topic.is_analysis()).map(|topic| (topic.name, topic))
 }
 
+/// The topics that have questions, with their names.
+pub fn practised() -> impl Iterator<Item = (&'static str, &'static Topic)> + Clone {
+    TOPICS.iter().filter(|topic| !topic.stages.is_empty()).map(|topic| (topic.name, topic))
+}
+
 /// The passes, with the names that they have as passes.
 pub fn passes() -> impl Iterator<Item = (&'static str, &'static Topic)> + Clone {
     TOPICS.iter().filter_map(|topic| Some((topic.pass()?.name, topic)))

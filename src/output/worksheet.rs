@@ -22,6 +22,13 @@ table { width: 100%; border-collapse: collapse; table-layout: fixed; margin-top:
 tr { break-inside: avoid }
 td, th { border: 1px solid #888; padding: 0.6em; text-align: left }
 th:first-child { width: 4em }
+h2 { break-after: avoid }
+h2.apart ~ h2.apart { break-before: page }
+dl { display: grid; grid-template-columns: 1fr 1fr; gap: 1.2em 2em }
+dl div { display: flex; gap: 0.5em; font: 10pt monospace; break-inside: avoid }
+dd { flex: 1; margin: 0; border-bottom: 1px solid #888 }
+.tall { grid-column: span 2; height: 30em }
+.tall dd { border: 1px solid #888 }
 ";
 
 /// The tallest piece of a graph, in its own pixels, that fits on a page under the title.
@@ -36,18 +43,10 @@ pub fn worksheet(
     entry_and_exit: bool,
     with_key: bool,
 ) -> Result<String, Refusal> {
-    let mut request = Request { syllabus: Syllabus::of(&registry::BLOCKS), ..Request::default() };
-    request.drawing.entry_and_exit = entry_and_exit;
-    // A definition is named after its line.
-    request.drawing.line_numbers = true;
     let topic = syllabus.topic().filter(|topic| topic.is_analysis()).unwrap_or(&registry::LIVENESS);
     let sets = Sets::of(study, topic, syllabus)?;
     // The analysis may be of another graph than the user's, such as one without phis.
-    let mut session = Session::on(sets.solved.study());
-    let snapshot = session
-        .snapshot(&request)
-        .ok_or_else(|| Refusal::because("this function has no statements"))?;
-    let picture = pieces(&Picture::of(&snapshot)?);
+    let picture = graph(sets.solved.study(), entry_and_exit)?;
     let mut rows = sets.table(false)?;
     if !with_key {
         rows.iter_mut().skip(1).flat_map(|row| &mut row[1..]).for_each(String::clear);
@@ -66,13 +65,33 @@ pub fn worksheet(
         true => (format!("{subject}: key"), ""),
         false => (subject.into(), "<p>Name: ______________________________</p>"),
     };
-    Ok(format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
-         <h1>{title}</h1>\n{byline}\n<p>{}</p>\n<div class=\"flow\">\n<pre>{}</pre>\n{rules}{picture}</div>\n{}\n</html>\n",
-        svg::escape(&task),
-        svg::escape(&listing(study)),
-        table::html(&rows),
+    let (task, listing, table) =
+        (svg::escape(&task), svg::escape(&listing(study)), table::html(&rows));
+    Ok(page(
+        &title,
+        &format!(
+            "{byline}\n<p>{task}</p>\n<div class=\"flow\">\n<pre>{listing}</pre>\n{rules}{picture}</div>\n{table}\n"
+        ),
     ))
+}
+
+/// A page to print. Its `title` must be none of the user's text.
+pub(super) fn page(title: &str, body: &str) -> String {
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n\
+         <h1>{title}</h1>\n{body}</html>\n"
+    )
+}
+
+/// The graph of `study` with nothing on it but its lines' numbers, by which a definition is named.
+pub(super) fn graph(study: &Rc<Study>, entry_and_exit: bool) -> Result<String, Refusal> {
+    let mut request = Request { syllabus: Syllabus::of(&registry::BLOCKS), ..Request::default() };
+    (request.drawing.entry_and_exit, request.drawing.line_numbers) = (entry_and_exit, true);
+    let mut session = Session::on(study);
+    let snapshot = session
+        .snapshot(&request)
+        .ok_or_else(|| Refusal::because("this function has no statements"))?;
+    Ok(pieces(&Picture::of(&snapshot)?))
 }
 
 /// The graph at a size that can be read, cut between blocks into pieces that each fit a page.
@@ -96,7 +115,7 @@ fn pieces(picture: &Picture) -> String {
 }
 
 /// The text with its lines numbered, unless its statements have numbers of their own.
-fn listing(study: &Study) -> String {
+pub(super) fn listing(study: &Study) -> String {
     let source = &study.program.reading.source;
     if study.program.level == Some(Level::ThreeAddress) {
         return program::with(study, &study.body);

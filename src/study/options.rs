@@ -12,7 +12,8 @@ use crate::syntax::{Language, Level, Translation};
 
 /// How to read and analyse a program. Every field may be left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
+#[cfg_attr(feature = "full", serde(deny_unknown_fields))]
 pub struct Options {
     /// Which statements start a block.
     pub leaders: Leaders,
@@ -40,12 +41,15 @@ pub struct Options {
     /// Whether structured code is analysed as three-address code, and not as it is written.
     pub lowered: bool,
     /// The shape of that three-address code.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub translation: Translation,
     /// Whether passes may take every input to be an integer, too small for anything to overflow.
     pub small_integers: bool,
     /// How registers are allocated.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub allocation: Rules,
     /// How values are analysed.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub values: Abstraction,
     /// Whether each back edge has a natural loop of its own, and not each header.
     pub loop_per_edge: bool,

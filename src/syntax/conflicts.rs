@@ -263,9 +263,12 @@ fn heading<'a, 'b>(line: &'b [Token<'a>]) -> Option<(Section, &'b [Token<'a>])> 
     {
         return Some((Section::Edges, rest));
     }
-    let (section, _) = HEADINGS.iter().find(|(_, words)| words.contains(&&*word.to_lowercase()))?;
+    let (section, _) =
+        HEADINGS.iter().find(|(_, words)| words.contains(&&*word.to_ascii_lowercase()))?;
     let rest = match rest {
-        [Token::Name(second, _), after @ ..] if SECOND_WORDS.contains(&&*second.to_lowercase()) => {
+        [Token::Name(second, _), after @ ..]
+            if SECOND_WORDS.contains(&&*second.to_ascii_lowercase()) =>
+        {
             after
         }
         _ if word.eq_ignore_ascii_case("spill") => return None,

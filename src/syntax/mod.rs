@@ -116,8 +116,8 @@ pub fn read(text: &str, language: Option<Language>) -> Reading {
     if parsed.has_errors() {
         parsed.functions.clear();
     }
-    let is_beyond_core = !Edition::Full.is_here() && parsed.has_decimals();
-    let edition = if is_beyond_core { Edition::Full } else { reader.edition() };
+    let is_beyond_core = !Edition::Full.is_here() && (parsed.has_decimals() || !text.is_ascii());
+    let edition = reader.edition().max(if is_beyond_core { Edition::Full } else { Edition::Core });
     let Parsed { functions, unit, mut diagnostics, mut marks, .. } = parsed;
     diagnostics.sort_by_cached_key(|diagnostic| diagnostic.span.start());
     marks.sort_by_key(Mark::start);

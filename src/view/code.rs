@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use serde::Serialize;
 use tsify::Tsify;
-use unicode_width::UnicodeWidthChar;
 
 use crate::ir::print::Role;
 use crate::ir::{Listed, StmtId};
@@ -126,7 +125,7 @@ fn cut_off(mut pieces: Vec<Piece>) -> Vec<Piece> {
     let mut width = 0;
     let too_wide = pieces.iter().enumerate().find_map(|(index, piece)| {
         let overflows = |c: char| {
-            width += c.width().unwrap_or(1);
+            width += columns(c.encode_utf8(&mut [0; 4]));
             width > LONGEST
         };
         Some((index, piece.text.find(overflows)?))

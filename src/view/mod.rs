@@ -21,6 +21,7 @@ mod practice;
 mod session;
 mod sizes;
 mod snapshot;
+mod staged;
 mod status;
 
 use std::ops::Range;
@@ -37,6 +38,7 @@ use crate::lesson::{
     Strip, Syllabus, Table, TableKind, Tone,
 };
 use crate::limits::Edition;
+use crate::practice::Paper;
 
 pub use self::catalogue::Catalogue;
 pub(crate) use self::code::labels;
@@ -46,7 +48,7 @@ pub use self::figure::FigureView;
 pub(crate) use self::graph::BlockView;
 pub use self::graph::{Band, GraphView};
 pub(crate) use self::metrics::Metrics;
-pub use self::practice::{Attempt, PracticeView};
+pub use self::practice::{Attempt, PracticeView, attempt_id, hand_in};
 pub use self::session::Session;
 pub use self::snapshot::Snapshot;
 pub use self::status::Status;
@@ -73,7 +75,11 @@ pub struct Request {
     /// Whether to say what each visiting order costs.
     pub comparing: bool,
     /// In practice, what has been done about each question, by its name.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub attempts: Vec<(String, Attempt)>,
+    /// In practice, what has been set.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
+    pub paper: Paper,
     /// The part of the graph that is in view.
     pub viewport: Rect,
     /// The blocks to list, if the graph is being read as a list.
@@ -133,14 +139,17 @@ pub struct LessonView {
     /// The way that facts travel, in an analysis.
     pub flows: Option<Direction>,
     /// The questions, in practice.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub practice: Option<PracticeView>,
     /// A second graph.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub figure: Option<FigureView>,
     /// Whether the lesson makes a new program, which can be copied or put in the editor.
     pub has_result: bool,
     /// Whether a line of the graph can be picked, to ask about it.
     pub picks_lines: bool,
     /// The passes, if it is a pipeline.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub strip: Option<Strip>,
     /// If the graph is of a version that the pipeline makes, the last pass that went into that.
     pub version: Option<&'static str>,
@@ -158,5 +167,6 @@ pub struct LessonView {
     /// Why the lesson has little to show for this function, or else nothing.
     pub idle: String,
     /// What the lesson needs the user to say.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub prompt: Option<Prompt>,
 }

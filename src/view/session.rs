@@ -6,8 +6,9 @@ use super::diagram::Diagram;
 use super::follow::Follower;
 use super::placements::{Placements, Unplaced};
 use super::{Drawing, EditorView, Request, Response, Screen, Snapshot, Status};
-use crate::lesson::{Lesson, Player, Syllabus};
+use crate::lesson::{Lesson, Player, Stage, Syllabus, registry, stages};
 use crate::limits::Edition;
+use crate::practice::Quiz;
 use crate::study::{Options, Refusal, Study};
 use crate::syntax::{self, Reading};
 
@@ -28,6 +29,8 @@ struct Open {
     /// The function as the lesson takes it.
     study: Rc<Study>,
     lesson: Result<Box<dyn Lesson>, Refusal>,
+    /// The questions, if the topic is being practised.
+    quiz: Option<Quiz>,
     /// The last pass that went into that function, if it is a version that the pipeline makes.
     version: Option<&'static str>,
     /// The graph, as it was last drawn and for which chapter.
@@ -36,6 +39,9 @@ struct Open {
 
 impl Open {
     fn on(study: &Rc<Study>, syllabus: &Syllabus) -> Self {
+        if Edition::Full.is_here() && syllabus.stage == Some(Stage::Questions) {
+            return Self::asking(study, syllabus);
+        }
         let (study, version, lesson) = match syllabus.version_of(study) {
             Ok((study, version)) => {
                 let topic = syllabus.topic().filter(|_| syllabus.stage.is_none());
@@ -48,7 +54,26 @@ impl Open {
             }
             Err(refusal) => (Rc::clone(study), None, Err(refusal)),
         };
-        Self { syllabus: syllabus.clone(), study, lesson, version, diagram: None }
+        Self { syllabus: syllabus.clone(), study, lesson, quiz: None, version, diagram: None }
+    }
+
+    fn asking(study: &Rc<Study>, syllabus: &Syllabus) -> Self {
+        let topic = syllabus.topic().unwrap_or(&registry::LIVENESS);
+        let (quiz, lesson) =
+            match stages::admit(study).and_then(|()| Quiz::of(study, topic, syllabus)) {
+                Ok(quiz) => {
+                    let lesson = stages::bare(
+                        &quiz.study,
+                        topic.title.into(),
+                        quiz.task.clone(),
+                        quiz.hides_graph,
+                    );
+                    (Some(quiz), Ok(lesson))
+                }
+                Err(refusal) => (None, Err(refusal)),
+            };
+        let study = Rc::clone(quiz.as_ref().map_or(study, |quiz| &quiz.study));
+        Self { syllabus: syllabus.clone(), study, lesson, quiz, version: None, diagram: None }
     }
 }
 
@@ -148,6 +173,7 @@ impl Session {
             whole,
             diagram,
             player,
+            quiz: open.quiz.as_ref(),
             version: open.version,
         })
     }
@@ -178,7 +204,9 @@ impl Session {
         let chapter = whole.chapter(&Player::at(whole, request.grain, request.position).1);
         let (number, lesson) = chapter.map_or((None, whole), |(number, it, _)| (Some(number), it));
         let drawing = Drawing {
-            line_numbers: request.drawing.line_numbers || open.version.is_some(),
+            line_numbers: request.drawing.line_numbers
+                || open.version.is_some()
+                || open.quiz.is_some(),
             ..request.drawing
         };
         open.diagram.take_if(|(drawn, _)| *drawn != (drawing, number));

@@ -6,10 +6,11 @@ use super::diagram::Diagram;
 use super::follow::Follower;
 use super::painter::{MOST_DRAWN, Painter};
 use super::placements::{Placements, Unplaced};
+use super::practice::typed;
 use super::{EditorView, FigureView, GraphView, LessonView, Lights, PracticeView, Request};
 use crate::lesson::{self, Lesson, Moment, Narration, Player, Spotlight, Table, Window};
 use crate::limits::Edition;
-use crate::practice::Key;
+use crate::practice::{Key, Quiz};
 use crate::study::Study;
 use crate::syntax::Level;
 
@@ -24,6 +25,8 @@ pub struct Snapshot<'a> {
     pub(crate) whole: (&'a dyn Lesson, Moment),
     pub(crate) diagram: &'a Diagram,
     pub(crate) player: Player,
+    /// The questions, if a topic is being practised.
+    pub(super) quiz: Option<&'a Quiz>,
     /// See [`LessonView::version`].
     pub(super) version: Option<&'static str>,
 }
@@ -45,13 +48,25 @@ impl Snapshot<'_> {
         follower: &mut Follower,
     ) -> Result<(LessonView, Option<EditorView>), Unplaced> {
         let Self { listed, lesson, ref moment, whole: (whole, ref overall), version, .. } = self;
-        let figure = match lesson.figure(moment, request.selection) {
+        let practice = self.practice(request);
+        let figure = self
+            .quiz
+            .filter(|_| Edition::Full.is_here())
+            .and_then(|quiz| Some(quiz.figure.as_ref()?(&typed(quiz, request))));
+        let figure = match figure.or_else(|| lesson.figure(moment, request.selection)) {
             Some(figure) if Edition::Full.is_here() => FigureView::of(figure, placements)?,
             _ => None,
         };
         let asked = self.player.forward.filter(|_| request.asking);
         let asked = asked.map(|next| Player::at(whole, request.grain, Some(next)).1);
-        let narration = self.narration(asked.as_ref());
+
+        let mut narration = self.narration(asked.as_ref());
+        if let Some(PracticeView { tags, .. }) =
+            practice.as_ref().filter(|_| Edition::Full.is_here())
+        {
+            narration.spotlight.shaded = tags.iter().map(|&(block, _)| block).collect();
+            narration.spotlight.tags.clone_from(tags);
+        }
         let card = request.selection.and_then(|selection| lesson.inspect(moment, selection));
         let lights = Lights::of(&narration, card.as_ref());
 
@@ -71,7 +86,7 @@ impl Snapshot<'_> {
             Some(blocks) => painter.list(blocks),
             None => painter.picture(follower.graph(request.viewport, painter.focus())),
         };
-        let stage = request.syllabus.stage.filter(|_| Edition::Full.is_here());
+
         let view = LessonView {
             table: self.table(request, asked.as_ref(), follower),
             timeline: lesson::timeline(whole, overall, request.presenting),
@@ -82,13 +97,7 @@ impl Snapshot<'_> {
             is_lowered: self.listed.program.level.map(|level| level == Level::ThreeAddress),
             flows: lesson.flows(),
             orders: if request.comparing { lesson.compare_orders() } else { Vec::new() },
-            practice: stage.and_then(|stage| {
-                Some(PracticeView::of(
-                    &Key::of(listed, request.syllabus.words).ok()?,
-                    stage,
-                    request,
-                ))
-            }),
+            practice,
             next_page: lesson.next_page(),
             meanings: lights.meanings.clone(),
 
@@ -103,6 +112,18 @@ impl Snapshot<'_> {
             figure,
         };
         Ok((view, editor))
+    }
+
+    fn practice(&self, request: &Request) -> Option<PracticeView> {
+        let stage = request.syllabus.stage.filter(|_| Edition::Full.is_here())?;
+        Some(match self.quiz {
+            Some(quiz) => PracticeView::of_quiz(quiz, request),
+            None => PracticeView::of(
+                &Key::of(self.listed, request.syllabus.words).ok()?,
+                stage,
+                request,
+            ),
+        })
     }
 
     fn painter<'a>(&'a self, lights: &'a Lights) -> Painter<'a> {

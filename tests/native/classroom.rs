@@ -17,7 +17,7 @@ const AWKWARD: &str = "t_1 = %t0 + $x\nif t_1 == \"<b>&amp; \\\\ \\\"}{ | ~\" go
 
 fn marks(program: &str, answers: &str) -> String {
     let files = [("file".into(), Ok(answers.into()))];
-    Gradebook::of(&study(program), Default::default(), files.into_iter()).unwrap().text()
+    Gradebook::of(&study(program), &Default::default(), false, files.into_iter()).unwrap().text()
 }
 
 proptest! {

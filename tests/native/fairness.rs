@@ -32,7 +32,7 @@ impl Class {
 
     fn score(&self, sheet: &str) -> usize {
         let files = [("file".into(), Ok(sheet.into()))].into_iter();
-        let marks = Gradebook::of(&self.study, Default::default(), files).unwrap().text();
+        let marks = Gradebook::of(&self.study, &Default::default(), false, files).unwrap().text();
         let score = marks.split([' ', '/']).nth(1).unwrap();
         score.parse().unwrap_or_else(|_| panic!("{marks}\n{sheet}"))
     }

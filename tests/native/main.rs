@@ -27,6 +27,7 @@ mod notations;
 mod numbers;
 mod optimising;
 mod outside;
+mod practising;
 mod printing;
 mod python;
 mod reading;

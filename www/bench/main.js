@@ -1,6 +1,6 @@
 /** Prints the table in docs/performance.md. `cargo xtask bench` builds what this needs. */
 
-import { analyses, commands, dominators, operations, python, rewriting } from "./native.js";
+import { analyses, classes, commands, dominators, operations, python, rewriting } from "./native.js";
 import { inBrowser } from "./page.js";
 import { layout, solving } from "./wasm.js";
 
@@ -13,7 +13,8 @@ for (const benchmark of [
   analyses,
   rewriting,
   operations,
-  python,
+    classes,
+python,
   inBrowser,
 ])
   await benchmark();

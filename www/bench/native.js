@@ -1,7 +1,7 @@
 /** The command and the native library. */
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { figure, median, path, report, reportSpeedUp } from "./measure.js";
 import { structuredWorkload, workload } from "./workload.js";
 
@@ -97,6 +97,23 @@ export function analyses() {
       taken <= 10 * live,
     );
   }
+}
+
+export function classes() {
+  const [few, many] = [50, 500].map((students) => {
+    const [roster, folder] = [".txt", ""].map((end) => path(`target/bench/class-${students}${end}`));
+    writeFileSync(roster, Array.from({ length: students }, (_, nth) => `s${nth}\n`).join(""));
+    rmSync(folder, { recursive: true, force: true });
+    const topics = "liveness,dominators,cse";
+    return [time("assign", roster, "--topics", topics, "--out", folder), time("check", folder, `${folder}/keys`)];
+  });
+  for (const [nth, name] of ["`assign`", "`check`"].entries())
+    report(
+      `${name} with three topics, 500 students against 50`,
+      growth(few[nth], many[nth], "ms"),
+      "at most 12×",
+      many[nth] <= 12 * few[nth],
+    );
 }
 
 export function rewriting() {

@@ -52,7 +52,7 @@ test("practice hides the answers, diagnoses, hints, and makes a file", async ({ 
   await question.getByRole("button", { name: "k", exact: true }).click();
   await app.box("use(B4)").press("Enter");
   await expect(question.locator("strong")).toHaveText("Right");
-  expect(String(await app.download("Download my answers"))).toContain("B4: use={k}");
+  expect(String(await app.download("My answers", "Download my answers"))).toContain("B4: use={k}");
 
   await page.reload();
   await expect(app.box("use(B4)")).toHaveValue("k");
@@ -86,7 +86,7 @@ test("right answers with empty sets left blank get full marks", async ({ app, pa
   for (const [name, set] of Object.entries(sets)) await app.box(name).fill(set);
   await app.box("in(B2)").press("Enter");
   await expect(page.getByText("1 of 6 right")).toBeVisible();
-  await app.drop({ "answers.txt": String(await app.download("Download my answers")) });
+  await app.drop({ "answers.txt": String(await app.download("My answers", "Download my answers")) });
   await expect(page.getByRole("dialog", { name: "Marks" })).toContainText("answers.txt: 12/12");
 });
 

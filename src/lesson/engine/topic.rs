@@ -145,7 +145,7 @@ impl Topic {
             name,
             title,
             about,
-            stages: &[],
+            stages: &[Stage::Questions],
             flows: None,
             needs_values: None,
             rules: None,
@@ -186,7 +186,7 @@ impl Topic {
         Self { rules: Some(rules), ..self }
     }
 
-    /// The same, with questions to practise on.
+    /// The same, which is practised in other stages than the usual one, or in none.
     pub const fn practised_in(self, stages: &'static [Stage]) -> Self {
         Self { stages, ..self }
     }
@@ -257,11 +257,13 @@ pub struct Syllabus {
     pub block: Option<usize>,
     /// Whether next uses start from "temporaries dead, all others live", and not from the out set.
     pub temporaries_dead: bool,
-    /// In practice, what is being asked. The topic then does not matter.
+    /// In practice, what is being asked.
     pub stage: Option<Stage>,
     /// The inputs of a run: each name, and what was typed for it.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub inputs: Vec<(String, String)>,
     /// The passes of the pipeline, if they are not the usual ones.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub passes: Option<Vec<String>>,
     /// Whether it is repeated until nothing changes.
     pub repeats: bool,
@@ -270,6 +272,7 @@ pub struct Syllabus {
     /// The program to compare with.
     pub rival: String,
     /// The student's own choices in colouring.
+    #[cfg_attr(not(feature = "full"), serde(skip))]
     pub picks: Vec<Pick>,
     /// The user's own analysis, unless it is still the one to start from.
     pub rules: Option<String>,
@@ -298,6 +301,8 @@ pub enum Notation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Stage {
+    /// All the questions of the topic. Any other stage has a topic of its own.
+    Questions,
     /// The leaders.
     Leaders,
     /// use and def.

@@ -2,7 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-/// How many columns `text` takes.
+use crate::limits::Edition;
+
+/// How many columns `text` takes. The smallest build meets only ASCII and our own signs, which take one.
 pub fn columns(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.width() }
+    if Edition::Full.is_here() && !text.is_ascii() { text.width() } else { text.chars().count() }
 }

@@ -21,6 +21,7 @@ use crate::study::Study;
 
 pub const TOPIC: Topic = Topic::new("run", "Run", ABOUT, Kind::Lesson(Run::open))
     .needing_values("Running")
+    .practised_in(&[])
     .on_plain_code();
 
 const ABOUT: About = About {

@@ -51,7 +51,7 @@ fn departure(study: &Study, Departure { kind, guard, .. }: &Departure) -> String
 }
 
 /// Rows under their headings, with the columns lined up.
-pub(super) fn columns(
+pub(crate) fn columns(
     headings: &[&str],
     rows: impl Iterator<Item = Vec<String>>,
     out: &mut dyn Write,

@@ -3,6 +3,7 @@
 //! A sentence is made from a claim: a wording, and the things that fill it in. Each wording has a
 //! check here, which works from the statements, the trace and the slow definitions.
 
+mod asking;
 mod back_end;
 mod blocks;
 mod cards;
@@ -69,6 +70,7 @@ static CHECKS: LazyLock<HashMap<&str, Holds>> = LazyLock::new(|| {
         ssa::CHECKS,
         dead_stores::CHECKS,
         marking::CHECKS,
+        asking::CHECKS,
         optimising::paths::CHECKS,
         optimising::graph::CHECKS,
         optimising::loops::CHECKS,
@@ -121,6 +123,13 @@ fn every_sentence_about_a_program_with_much_to_optimise_is_true(text in crate::o
 }
 
 #[test]
+    fn every_sentence_about_a_wrong_answer_is_true(text in prop_oneof![3 => programs::listings(), 1 => programs::structured()], options in conventions(), turn in 0..12_usize) {
+        // Judging a program takes runs, so the passes take turns.
+        let is_quick = |topic: &Topic| topic.is_analysis() || topic.about.group != Group::Optimise;
+        tour::check_questions(&text, &options, |topic| topic.name.len() % 3 == turn % 3 && (is_quick(topic) || turn < 3));
+    }
+
+#[test]
     fn every_sentence_about_structured_code_is_true(text in programs::structured(), mut options in conventions(), translation in translations(), separate: bool) {
         (options["translation"], options["separateConditions"]) = (translation, separate.into());
         tour::check_everything(&text, &options);
@@ -154,6 +163,10 @@ fn every_wording_has_a_check_that_is_put_to_use() {
     }
     for (text, options, k) in registers::odd_cases() {
         used.extend(tour::check_allocations(&text, &options, k, &[]).into_iter().map(String::from));
+    }
+    for text in asking::ODD_PROGRAMS {
+        let wanted = |topic: &Topic| topic.about.group != Group::Optimise;
+        used.extend(tour::check_questions(text, &json!({}), wanted).into_iter().map(String::from));
     }
     let mut written = BTreeSet::new();
     find_wordings(&root().join("src"), &mut written);

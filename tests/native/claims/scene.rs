@@ -12,6 +12,7 @@ use tacflow::ir::{BitSet, BlockId, Body, Point, Statement, StmtId, VarId, VarSet
 use tacflow::lesson::{Claim, Narration, Prose, Selection, Topic};
 use tacflow::practice::{Answers, Key, Slot};
 
+use super::asking::Asked;
 use super::tour::Answer;
 use crate::support::Touches;
 
@@ -54,6 +55,7 @@ pub struct Scene<'a> {
     pub told: &'a [Narration],
     pub picked: Selection,
     pub marking: Option<(&'a Key, Slot, &'a Answers)>,
+    pub asking: Option<Asked<'a>>,
 }
 
 /// One claim, with the others of its paragraph.

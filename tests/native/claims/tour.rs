@@ -18,17 +18,17 @@ use tacflow::lesson::{
     Grain, Group, Kind, Lesson, Moment, Player, Position, Prose, Selection, Syllabus, Topic,
 };
 use tacflow::limits::{Budget, COMPARED_STEPS, Exceeded};
-use tacflow::practice::{Answers, Key, Names, Slot};
+use tacflow::practice::{Answers, Key, Names, Quiz, Slot};
 use tacflow::registers::Pick;
 use tacflow::run::{Comparison, Machine};
 use tacflow::syntax::Level;
 use tacflow::transform::ssa::SsaForm;
 
-use super::CHECKS;
 use super::optimising::{self, Now};
 use super::registers::{self, Turn};
 use super::scene::{Said, Scene};
 use super::values::{Tracked, tracked};
+use super::{CHECKS, asking};
 use crate::running::inputs;
 use crate::support::*;
 
@@ -209,7 +209,9 @@ pub fn check_allocations(text: &str, json: &Value, k: usize, picks: &[Pick]) -> 
 fn check(scene: &Scene, prose: &Prose, (text, json): (&str, &Value), used: &mut Wordings) {
     let lacks_capital = |start| prose.to_string().contains(start);
     assert!(![". lines ", ". statements "].into_iter().any(lacks_capital), "{prose}");
-    for claim in prose.claims() {
+    // What a diagnosis takes from a lesson is checked with that.
+    let is_own = |wording| asking::CHECKS.iter().any(|(own, _)| *own == wording);
+    for claim in prose.claims().iter().filter(|it| scene.asking.is_none() || is_own(it.wording)) {
         let holds = CHECKS.get(claim.wording).expect(claim.wording);
         assert!(
             holds(&Said { scene, claim, prose }),
@@ -219,7 +221,10 @@ fn check(scene: &Scene, prose: &Prose, (text, json): (&str, &Value), used: &mut 
             scene.done,
             scene.part,
             scene.picked,
-            scene.marking.map(|(_, slot, answers)| (slot, answers)),
+            scene
+                .marking
+                .map(|(_, slot, answers)| format!("{slot:?} {answers:?}"))
+                .or(scene.asking.map(|it| it.to_string())),
         );
         used.insert(claim.wording);
     }
@@ -258,6 +263,7 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
                     + "\n-";
         }
         let Ok(lesson) = syllabus.open(&study) else { continue };
+
         let (study, answer) = &match topic.kind {
             Kind::Survey(_) if topic.about.group != Group::Testing => {
                 compared(&(topic.subject)(&study).unwrap(), &*lesson, rival)
@@ -276,6 +282,7 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
             told: &[],
             picked: Selection::default(),
             marking: None,
+            asking: None,
         };
         let mut check = |scene: &Scene, prose: &Prose| check(scene, prose, (text, json), &mut used);
         check(&scene, &tacflow::lesson::little_to_see(&*lesson));
@@ -297,9 +304,43 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
                 cards(&*lesson, scene, &mut check);
             }
         }
+
         if topic.name == "liveness" {
             practice(scene, &mut check);
         }
+    }
+    used
+}
+
+/// Checks what the topics which are `wanted` say of wrong answers.
+pub fn check_questions(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -> Wordings {
+    let (listed, mut used) = (&study_with(text, json), Wordings::new());
+    for (_, topic) in registry::practised().filter(|(_, topic)| wanted(topic)) {
+        let syllabus = &Syllabus { rules: topic.rules.map(String::from), ..Syllabus::of(topic) };
+        let Ok(quiz) = Quiz::of(listed, topic, syllabus) else { continue };
+        let study = &quiz.study;
+        let answer = &match topic.is_analysis() {
+            true => work_out(listed, topic, syllabus, &[]).1,
+            false => Answer::Plain,
+        };
+        let lesson = topic.open(listed, syllabus).unwrap();
+        let scene = Scene {
+            study,
+            cfg: &study.cfg,
+            body: &study.body,
+            live: &study.liveness().unwrap(),
+            topic,
+            answer,
+            done: lesson.phases().steps(),
+            part: None,
+            told: &[],
+            picked: Selection::default(),
+            marking: None,
+            asking: None,
+        };
+        asking::tour(listed, &quiz, &*lesson, scene, &mut |scene, prose| {
+            check(scene, prose, (text, json), &mut used)
+        });
     }
     used
 }

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 
 import { MenuItem } from "../controls/Menu";
-import { filesToMark } from "../state/panes";
+import { assigning, filesToMark } from "../state/panes";
 import { syllabus, topic } from "../state/store";
 import { topicOf } from "../state/topics";
 import { Downloads, type Format } from "./Export";
@@ -13,8 +13,8 @@ const BLANK: Format = ["Blank", "worksheet.html", { worksheet: false }];
 const WITH_KEY: Format = ["With its key", "worksheet-key.html", { worksheet: true }];
 
 export function Teach({ close }: { close(): void }): VNode {
-  const liveness = topicOf("liveness");
-  const { title } = topic.value.isAnalysis ? topic.value : liveness;
+  
+  const { title } = topic.value.isAnalysis ? topic.value : topicOf("liveness");
   return (
     <>
       <NewExercise close={close} />
@@ -25,7 +25,15 @@ export function Teach({ close }: { close(): void }): VNode {
         close={close}
       />
       <fieldset>
-        <legend>Marks: {liveness.title}</legend>
+                <legend>A class</legend>
+        <MenuItem
+          label="Set a class…"
+          detail="An exercise, a link, a sheet and a key for each student"
+          onClick={() => {
+            close();
+            assigning.value = {};
+          }}
+        />
         <MenuItem
           label="Mark answers…"
           onClick={() => {

@@ -7,7 +7,7 @@ import { ExplanationPane } from "../explain/ExplanationPane";
 import { GraphPane } from "../graph/GraphPane";
 import { PlayerBar } from "../player/PlayerBar";
 import { SourcePane } from "../source/SourcePane";
-import { filesToMark, folded, isHelpOpen, isRunOpen, type Pane } from "../state/panes";
+import { assigning, filesToMark, folded, isHelpOpen, isRunOpen, type Pane } from "../state/panes";
 import { explanationWidth, sourceWidth, theme } from "../state/preferences";
 import { isAsking, isEmbedded, isPresenting, syllabus, topic } from "../state/store";
 import { Rail } from "./Fold";
@@ -16,6 +16,7 @@ import { Notices } from "./Notices";
 import { Splitter } from "./Splitter";
 
 const Help = lazy(async () => (await import("../help/Help")).Help, null);
+const Assign = lazy(async () => (await import("../classroom")).Assign, null);
 const Marks = lazy(async () => (await import("../classroom")).Marks, null);
 const RunDrawer = lazy(async () => (await import("../classroom")).RunDrawer, null);
 
@@ -34,9 +35,10 @@ export function App(): VNode {
   // The questions of practice are always in view.
   const tabs = Object.entries(TABS).filter(([value]) => !(stage && value === "details"));
   const shown = tabs.some(([value]) => value === tab.value) ? tab.value : "graph";
+    const asksLeaders = topic.value.name === "blocks";
   useEffect(() => {
-    if (stage) tab.value = stage === "leaders" ? "source" : "graph";
-  }, [stage]);
+    if (stage) tab.value = asksLeaders ? "source" : "graph";
+  }, [stage, asksLeaders]);
   const isOpen = (pane: Pane): boolean => !folded.value.includes(pane);
   return (
     <>
@@ -51,7 +53,7 @@ export function App(): VNode {
       >
         <div class="notices">
           <Notices />
-          {topic.value.isPipeline && <Strip />}
+          {topic.value.isPipeline && !stage && <Strip />}
         </div>
         <nav class="tabs pane-tabs" aria-label="Panes">
           {tabs.map(([value, label]) => (
@@ -93,7 +95,8 @@ export function App(): VNode {
       </main>
       {!stage && <PlayerBar />}
       {filesToMark.value && <Marks files={filesToMark.value} />}
-      {isHelpOpen.value && <Help />}
+            {assigning.value && <Assign file={assigning.value.roster} />}
+{isHelpOpen.value && <Help />}
     </>
   );
 }

@@ -8,7 +8,7 @@ import { learn, practise } from "../state/navigation";
 import { isHelpOpen, isRunOpen } from "../state/panes";
 import { asksFirst } from "../state/preferences";
 import { startPresenting } from "../state/presenting";
-import { isEmbedded, isPresenting, syllabus, topic } from "../state/store";
+import { handsIn, isEmbedded, isPresenting, paper, syllabus, topic } from "../state/store";
 import { Share } from "./Share";
 import { Textbook } from "./Textbook";
 import { Topics } from "./Topics";
@@ -26,7 +26,18 @@ export function Header(): VNode {
       </header>
     );
   }
-  return (
+    if (handsIn.value) {
+    return (
+      <header>
+        <h1>tacflow</h1>
+        <p class="whose">To be handed in by {paper.value?.student}</p>
+        <button type="button" class="quiet" onClick={openHelp}>
+          Help
+        </button>
+      </header>
+    );
+  }
+return (
     <header>
       <h1>tacflow</h1>
       <Topics />
@@ -34,6 +45,10 @@ export function Header(): VNode {
       <Tools />
     </header>
   );
+}
+
+function openHelp(): void {
+  isHelpOpen.value = true;
 }
 
 function Modes(): VNode {
@@ -80,9 +95,7 @@ function Tools(): VNode {
           <button
             type="button"
             class="quiet"
-            onClick={closing(() => {
-              isHelpOpen.value = true;
-            })}
+            onClick={closing(openHelp)}
           >
             Help
           </button>

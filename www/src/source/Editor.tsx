@@ -9,7 +9,7 @@ import {
   selectDocEnd,
   selectDocStart,
 } from "@codemirror/commands";
-import { type ChangeSpec, Compartment, EditorState } from "@codemirror/state";
+import { type ChangeSpec, Compartment, EditorState , type StateEffect } from "@codemirror/state";
 import {
   EditorView,
   type KeyBinding,
@@ -25,7 +25,7 @@ import type { Edit, Problem } from "#wasm/tacflow.js";
 import { keepVersion, overwrite, undoBeginning } from "../state/documents";
 import { pointAt } from "../state/pointing";
 import { lookAtLines } from "../state/scrolling";
-import { answer, arrivals, edit, isEmbedded, text } from "../state/store";
+import { answer, arrivals, edit,  handsIn, isEmbedded, text } from "../state/store";
 import { annotate, annotations } from "./decorations";
 
 const host = createRef<HTMLDivElement>();
@@ -112,6 +112,11 @@ function deleteSelection(editor: EditorView): boolean {
   return true;
 }
 
+/** The program of a course page, or of work to be handed in, is its author's. */
+const locking = new Compartment();
+const lock = (): StateEffect<unknown> =>
+  locking.reconfigure(EditorState.readOnly.of(isEmbedded || handsIn.value));
+
 function create(parent: HTMLElement): EditorView {
   const leave = (editor: EditorView): boolean => {
     editor.contentDOM.blur();
@@ -124,7 +129,7 @@ function create(parent: HTMLElement): EditorView {
       lineNumbers(),
       annotations,
       undoing.of(history()),
-      EditorState.readOnly.of(isEmbedded),
+            locking.of([]),
       keymap.of([
         { key: "Escape", run: leave },
         ...KEYS,
@@ -150,7 +155,8 @@ function follow(editor: EditorView): () => void {
       for (const content of [[], history()])
         editor.dispatch({ effects: undoing.reconfigure(content) });
     }
-    if (answer.value?.program.text !== shown) return;
+        if (editor.state.readOnly !== (isEmbedded || handsIn.value)) editor.dispatch({ effects: lock() });
+if (answer.value?.program.text !== shown) return;
     const { status, screen } = answer.value;
     const line = screen.editor.focus ?? undefined;
     const scroll =

@@ -11,7 +11,7 @@ export interface Graph {
   firstBlock?: number;
 }
 
-/** An attempt at a question such as `in(B2)`, with as much as is known of its graph. */
+/** An attempt at a question such as `in(B2)` or `frontiers: DF(B2)`, with as much as is known of its graph. */
 export interface Answer extends Required<Attempt>, Partial<Graph> {
   question: string;
 }
@@ -37,9 +37,14 @@ export function areSame(a: Answer[], b: Answer[]): boolean {
   return JSON.stringify(v.parse(ANSWERS, a)) === JSON.stringify(v.parse(ANSWERS, b));
 }
 
-/** With another number of blocks, a name means another block. Leaders are lines, and stay. */
+/**
+ * With another number of blocks, a name means another block. Leaders are lines, and stay. An answer
+ * to a question that names its topic may be any text, so it cannot be renumbered.
+ */
 function isAbout(answer: Answer, graph: Graph): boolean {
-  const hasSameBlocks = (answer.blocks ?? graph.blocks) === graph.blocks;
+    const hasSameBlocks =
+    (answer.blocks ?? graph.blocks) === graph.blocks &&
+    (answer.firstBlock === graph.firstBlock || !answer.question.includes(": "));
   return (
     (answer.function ?? graph.function) === graph.function &&
     (hasSameBlocks || answer.question === "leaders")
@@ -66,7 +71,7 @@ export function answersAbout(answers: Answer[], graph: Graph): Map<string, Answe
   return new Map(own.map((each) => renumbered(each, graph)).map((each) => [each.question, each]));
 }
 
-/** Whether some answers for the same function are about a graph with another number of blocks. */
+/** Whether some answers for the same function are about a graph with other blocks. */
 export function hasOthers(answers: Answer[], graph: Graph): boolean {
   return answers.some(
     (each) => each.function === graph.function && each.text && !isAbout(each, graph),

@@ -2,12 +2,17 @@
 
 import { batch } from "@preact/signals";
 
-import type { TopicEntry } from "#wasm/tacflow.js";
+import type { Stage, TopicEntry } from "#wasm/tacflow.js";
 import { begin, current } from "./documents";
 import { bestFor } from "./examples";
 import { stopPresenting } from "./presenting";
-import { changeSyllabus, notice, syllabus, text, topic } from "./store";
+import { changeSyllabus, notice, paper, syllabus, text, topic } from "./store";
 import { OWN } from "./topics";
+
+/** Where the practice of a topic starts. A paper has all of its questions at once. */
+function firstStage({ name, stages }: TopicEntry): Stage | undefined {
+  return paper.value?.topics.includes(name) ? "questions" : stages[0];
+}
 
 /** A program of the user's own stays. One topic's own example gives way to the next one's. */
 export function openTopic(next: TopicEntry): void {
@@ -20,7 +25,7 @@ export function openTopic(next: TopicEntry): void {
       begin(example.text, { name: example.name }, example.trimmings);
     changeSyllabus({
       topic: next.name,
-      stage: syllabus.value.stage && next.stages[0],
+      stage: syllabus.value.stage && firstStage(next),
       follow: undefined,
     });
   });
@@ -46,5 +51,5 @@ export function learn(): void {
 export function practise(): void {
   stopPresenting();
   // Its questions are about the program as it is written.
-  if (!syllabus.value.stage) changeSyllabus({ stage: topic.value.stages[0], version: 0 });
+  if (!syllabus.value.stage) changeSyllabus({ stage: firstStage(topic.value), version: 0 });
 }

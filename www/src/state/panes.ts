@@ -9,8 +9,12 @@ export type Pane = (typeof foldedAtDesk.value)[number];
 
 export const isHelpOpen = signal(false);
 export const isRunOpen = signal(false);
+/** A file that has been picked or dropped, or a folder. */
+export type Dropped = File | FileSystemDirectoryEntry;
 /** While marks are on show, the answer files that they are for. */
-export const filesToMark = signal<File[] | undefined>(undefined);
+export const filesToMark = signal<Dropped[] | undefined>(undefined);
+/** While a class is being set, the roster if it came as a file. */
+export const assigning = signal<{ roster?: File } | undefined>(undefined);
 
 const foldedOnShow = signal<Pane[] | undefined>(undefined);
 const isOnShow = computed(() => isPresenting.value || isEmbedded);

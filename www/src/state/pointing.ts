@@ -9,7 +9,7 @@
 import { computed } from "@preact/signals";
 import { answer } from "./store";
 
-const sheet = new CSSStyleSheet();
+const [sheet, picks] = [new CSSStyleSheet(), new CSSStyleSheet()];
 let lit = "";
 
 export function pointAt(links: string): void {
@@ -24,8 +24,15 @@ export function pointAt(links: string): void {
   sheet.replaceSync(words.map(rule).join("\n"));
 }
 
+/** Outlines what an answer has picked. */
+export function showPicked(links: string[]): void {
+  const rule = (link: string): string =>
+    `:is(.graph, .source) [data-is~="${CSS.escape(link)}"] { outline: 2px solid var(--accent); outline-offset: -1px; --wire: var(--accent) }`;
+  picks.replaceSync(links.map(rule).join("\n"));
+}
+
 export function startPointing(): void {
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet, picks];
   const follow = ({ target }: Event): void => {
     const element = target instanceof Element ? target.closest("[data-is], [data-points]") : null;
     pointAt(element?.getAttribute("data-points") ?? element?.getAttribute("data-is") ?? "");

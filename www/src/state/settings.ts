@@ -7,7 +7,7 @@
 
 import * as v from "valibot";
 import catalogue from "#catalogue";
-import type { Choice, Grain, Options, Position, Syllabus, TableKind } from "#wasm/tacflow.js";
+import type { Choice, Grain, Options, Paper, Position, Syllabus, TableKind } from "#wasm/tacflow.js";
 import type { Answer } from "./answers";
 
 export interface Settings {
@@ -22,7 +22,9 @@ export interface Settings {
   entryAndExit: boolean;
   table: TableKind;
   /** With none, the graph is drawn as this browser last drew one. */
-  view?: GraphView;
+    view?: GraphView;
+  /** The topics that have been set on this program, if any have. */
+  paper?: Paper & { topics: string[] };
 }
 
 export const GRAPH_VIEW = v.picklist(["column", "side", "outline", "list"]);
@@ -50,6 +52,7 @@ function anyOf<T extends string>(listed: Choice<T>[]) {
 const { choices, topics } = catalogue;
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const names = v.array(v.string());
+const topicName = v.picklist(topics.map(({ name }) => name));
 
 const place = v.pipe(count, v.maxValue(1e9));
 const pick = v.object({
@@ -113,7 +116,7 @@ const schema = v.object({
   ),
   syllabus: v.optional(
     v.object({
-      topic: v.optional(v.picklist(topics.map(({ name }) => name)), "liveness"),
+      topic: v.optional(topicName, "liveness"),
       skip: v.optional(place, 0),
       registers: v.optional(v.pipe(count, v.minValue(1), v.maxValue(999)), 3),
       inputs: v.optional(v.array(v.tuple([v.string(), v.string()])), []),
@@ -130,7 +133,7 @@ const schema = v.object({
       rules: v.optional(v.string()),
       statement: v.optional(place),
       runs: v.optional(v.string(), ""),
-      stage: v.optional(v.picklist(["leaders", "locals", "passes", "final", "dominators"])),
+      stage: v.optional(v.picklist(["questions", "leaders", "locals", "passes", "final", "dominators"])),
     }),
     {},
   ),
@@ -139,6 +142,14 @@ const schema = v.object({
   entryAndExit: v.optional(v.boolean(), false),
   table: oneOf("sets", "passes", "matrix"),
   view: v.optional(GRAPH_VIEW),
+  paper: v.optional(
+    v.object({
+      topics: v.array(topicName),
+      parts: v.optional(v.array(v.picklist(["locals", "sets", "values", "solutions", "programs"])), []),
+      student: v.optional(v.string()),
+      handsIn: v.optional(v.boolean(), false),
+    }),
+  ),
 });
 
 /** Checks stored settings, and fills in what they leave out. Throws if they are damaged. */
@@ -177,5 +188,6 @@ export function forAnotherProgram({ options, syllabus, ...rest }: Settings): Set
     },
     position: undefined,
     view: undefined,
+    paper: undefined,
   };
 }

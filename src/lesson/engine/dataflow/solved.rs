@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{DataFlow, Set, Subject};
-use crate::dataflow::{Members, Schedule, Side};
-use crate::ir::BlockId;
-use crate::lesson::engine::{Lesson, Naming, Prose};
+use crate::dataflow::{Effect, Members, Schedule, Side};
+use crate::ir::{BlockId, Point, StmtId};
+use crate::lesson::engine::{Lesson, Naming, Noun, Prose, say};
 
 /// What reports need of an analysis.
 pub trait Solved: Lesson {
@@ -34,6 +34,16 @@ pub trait Solved: Lesson {
     /// How many those are.
     fn count_after(&self, visits: u64, block: BlockId, side: Side) -> usize;
 
+    /// The members that a set can have. Of values there are too many, and it gives none.
+    fn candidates(&self) -> Vec<Rc<str>>;
+
+    /// Why the final set at `point` has or lacks a member, if that can be one. Of `x=4` it says why `x`
+    /// has the value that it has.
+    fn why(&self, point: Point, member: &str) -> Option<Prose>;
+
+    /// What the statements of `block` do about a member, if that can be one.
+    fn why_local(&self, block: BlockId, member: &str) -> Option<Prose>;
+
     /// What is known at exit, for an analysis that learns from the conditions on the way out.
     fn at_exit(&self) -> Option<Vec<Rc<str>>>;
 
@@ -42,6 +52,14 @@ pub trait Solved: Lesson {
 }
 
 impl<S: Subject> DataFlow<S> {
+    fn member_named(&self, name: &str) -> Option<usize> {
+        let name = name
+            .split_once('=')
+            .filter(|_| self.subject.lattice().is_some())
+            .map_or(name, |(var, _)| var);
+        self.every().ids().find(|&id| *self.subject.asked_as(self.every(), id) == *name)
+    }
+
     fn names(&self, set: &Set<S>) -> Vec<Rc<str>> {
         let sign = set.is_unreached().then(|| self.unreached().into());
         set.ids().map(|id| self.subject.text(set, id)).chain(sign).collect()
@@ -79,6 +97,47 @@ impl<S: Subject> Solved for DataFlow<S> {
 
     fn count_after(&self, visits: u64, block: BlockId, side: Side) -> usize {
         self.trace().after(visits, block, side).count()
+    }
+
+    fn candidates(&self) -> Vec<Rc<str>> {
+        if self.subject.lattice().is_some() { Vec::new() } else { self.names(self.every()) }
+    }
+
+    fn why(&self, point: Point, member: &str) -> Option<Prose> {
+        let sign = self.unreached();
+        match self.subject.solution().at(point).is_unreached() {
+            true => Some(say!(
+                self.study,
+                "The analysis finds no way to here, and {} is the set for that.",
+                sign
+            )),
+            false if member == sign => Some(say!(
+                self.study,
+                "{} is only for a point that the analysis finds no way to.",
+                sign
+            )),
+            false => Some(self.subject.why(self.member_named(member)?, point).text),
+        }
+    }
+
+    fn why_local(&self, block: BlockId, member: &str) -> Option<Prose> {
+        let (study, id) = (&*self.study, self.member_named(member)?);
+        let deed = |statement: StmtId| {
+            let Effect { generated, killed } = self.subject.effect_of(&[statement]);
+            let verb = self
+                .terms
+                .verbs
+                .into_iter()
+                .zip([generated, killed])
+                .find(|(_, set)| set.has(id))?
+                .0;
+            Some(say!(study, "{} {} it", statement, verb))
+        };
+        let deeds: Vec<_> = study.body.each(block).filter_map(deed).collect();
+        let name = || Noun::of_indices(vec![id], &|_| member.into());
+        let text = say!(study, "As for {}, {}.", name(), deeds)
+            .or(|| say!(study, "No statement of {} does anything about {}.", block, name()));
+        Some(text.and(self.subject.local_rule()))
     }
 
     fn at_exit(&self) -> Option<Vec<Rc<str>>> {

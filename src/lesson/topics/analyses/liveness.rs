@@ -23,7 +23,7 @@ pub const TOPIC: Topic =
         ))
     })
     .spelt_out(RULES)
-    .practised_in(&[Stage::Locals, Stage::Passes, Stage::Final]);
+    .practised_in(&[Stage::Locals, Stage::Passes, Stage::Final, Stage::Questions]);
 
 pub const RULES: &str = "facts: variables\ndirection: backward\nmeet: union\nboundary: given\ngen: used\nkill: changed\n";
 

@@ -26,7 +26,7 @@ pub const TOPIC: Topic = Topic {
         Kind::Lesson(|study, _| Ok(Box::new(DominatorSets::of(study)?))),
     )
 }
-.practised_in(&[Stage::Dominators]);
+.practised_in(&[Stage::Dominators, Stage::Questions]);
 
 const ABOUT: About = About {
     group: Group::ControlFlow,

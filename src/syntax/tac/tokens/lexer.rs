@@ -4,9 +4,7 @@
 
 use std::ops::Range;
 
-use unicode_ident::{is_xid_continue, is_xid_start};
-
-use super::spelling::{fold, is_invisible, symbol};
+use super::spelling::{fold, is_invisible, is_xid_continue, is_xid_start, symbol};
 use super::token::{Kind, Token};
 use super::{operators, words};
 use crate::ir::Span;

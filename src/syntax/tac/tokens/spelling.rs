@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::limits::Edition;
+
 /// Symbols of more than one character, each before any that it starts with.
 const LONG_SYMBOLS: [&str; 24] = [
     "...", ". . .", ":=", ": =", "==", "= =", "!=", "! =", "<>", "<=", "< =", "=<", ">=", "> =",
@@ -106,4 +108,16 @@ fn usual(symbol: &'static str) -> &'static str {
         "> =" => ">=",
         _ => symbol,
     }
+}
+
+/// Whether a name can start with `c`. The smallest build reads only ASCII, and so needs no tables.
+pub fn is_xid_start(c: char) -> bool {
+    c.is_ascii_alphabetic() || Edition::Full.is_here() && unicode_ident::is_xid_start(c)
+}
+
+/// Whether a name can go on with `c`.
+pub fn is_xid_continue(c: char) -> bool {
+    c.is_ascii_alphanumeric()
+        || c == '_'
+        || Edition::Full.is_here() && unicode_ident::is_xid_continue(c)
 }

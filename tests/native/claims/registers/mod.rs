@@ -74,6 +74,7 @@ pub fn tour(
                 told: &[],
                 picked,
                 marking: None,
+                asking: None,
             },
             prose,
         );

@@ -59,7 +59,7 @@ impl Key {
                 blocks.flat_map(|block| [Slot::Use(block), Slot::Def(block)]).collect()
             }
             (Stage::Dominators, _) => blocks.map(Slot::Dominators).collect(),
-            (Stage::Final, _) | (Stage::Passes, None) => blocks
+            (Stage::Final | Stage::Questions, _) | (Stage::Passes, None) => blocks
                 .flat_map(|block| [Side::In, Side::Out].map(|side| Slot::Live(None, block, side)))
                 .collect(),
             (Stage::Passes, Some(passes)) => {

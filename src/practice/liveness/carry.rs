@@ -100,6 +100,11 @@ impl Key {
         slips
     }
 
+    /// The sets that `slot` is computed from.
+    pub(in crate::practice) fn inputs(&self, slot: Slot) -> Vec<Slot> {
+        self.derived(slot, &Answers::new()).0
+    }
+
     /// The student's set, or else the right one.
     fn own(&self, slot: Slot, answers: &Answers) -> Names {
         answers.get(&slot).cloned().unwrap_or_else(|| self.set(slot))

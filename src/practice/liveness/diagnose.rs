@@ -69,24 +69,37 @@ impl Key {
         let Some(name) = given.difference(&right).chain(right.difference(given)).next() else {
             return Prose::default();
         };
-        let is_missing = right.contains(name);
+        let is_variable =
+            study.body.variables.named(name).is_some_and(|var| !study.ignored.contains(var));
+        let whole = match slot {
+            Slot::Leaders => convention(),
+            Slot::Use(_) | Slot::Def(_) if is_variable => convention(),
+            Slot::Live(..) if is_variable => self.about_whole_set(slot, answers).and(convention()),
+            _ => Prose::default(),
+        };
+        whole.or(|| self.about_member(slot, name, right.contains(name)))
+    }
+
+    /// Why one member is missing from a set, or does not belong in it.
+    pub(in crate::practice) fn about_member(
+        &self,
+        slot: Slot,
+        name: &str,
+        is_missing: bool,
+    ) -> Prose {
+        let study = &*self.study;
         match (slot, study.body.variables.named(name)) {
-            (Slot::Leaders, _) => convention().or(|| self.about_leader(name, is_missing)),
+            (Slot::Leaders, _) => self.about_leader(name, is_missing),
             (Slot::Dominators(block), _) => self.about_dominator(block, name, is_missing),
-            (_, None) => say!(study, "{} is not a variable of this function.", name.as_str()),
+            (_, None) => say!(study, "{} is not a variable of this function.", name),
             (_, Some(var)) if study.ignored.contains(var) => {
                 say!(study, "{} is left out of the sets here.", var)
             }
-            (Slot::Use(block), Some(var)) => {
-                convention().or(|| self.about_use(block, var, is_missing))
+            (Slot::Use(block), Some(var)) => self.about_use(block, var, is_missing),
+            (Slot::Def(block), Some(var)) => self.about_def(block, var, is_missing),
+            (Slot::Live(_, block, side), Some(var)) => {
+                self.about_live(block, side, var, is_missing)
             }
-            (Slot::Def(block), Some(var)) => {
-                convention().or(|| self.about_def(block, var, is_missing))
-            }
-            (Slot::Live(_, block, side), Some(var)) => self
-                .about_whole_set(slot, answers)
-                .and(convention())
-                .or(|| self.about_live(block, side, var, is_missing)),
         }
     }
 

@@ -1,22 +1,6 @@
-//! Small programs to practise on. A seed and a difficulty always give the same one.
-//!
-//! Each is made as structured code, so it is sensible: its loops end, every variable is an input or
-//! is written before it is read, and the results are printed.
+//! The listings for leaders, live variables and dominators.
 
-use serde::Deserialize;
-use tsify::Tsify;
-
-/// How much there is to an exercise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum Difficulty {
-    /// One branch.
-    Easy,
-    /// A loop with a branch in it.
-    Medium,
-    /// Nested loops, a branch and an array.
-    Hard,
-}
+use super::Difficulty;
 
 const RESULTS: [&str; 3] = ["x", "y", "z"];
 
