@@ -1,6 +1,14 @@
 /** Prints the table in docs/performance.md. `cargo xtask bench` builds what this needs. */
 
-import { analyses, classes, commands, dominators, operations, python, rewriting } from "./native.js";
+import {
+  analyses,
+  classes,
+  commands,
+  dominators,
+  operations,
+  python,
+  rewriting,
+} from "./native.js";
 import { inBrowser } from "./page.js";
 import { layout, solving } from "./wasm.js";
 
@@ -13,8 +21,8 @@ for (const benchmark of [
   analyses,
   rewriting,
   operations,
-    classes,
-python,
+  classes,
+  python,
   inBrowser,
 ])
   await benchmark();

@@ -101,11 +101,16 @@ export function analyses() {
 
 export function classes() {
   const [few, many] = [50, 500].map((students) => {
-    const [roster, folder] = [".txt", ""].map((end) => path(`target/bench/class-${students}${end}`));
+    const [roster, folder] = [".txt", ""].map((end) =>
+      path(`target/bench/class-${students}${end}`),
+    );
     writeFileSync(roster, Array.from({ length: students }, (_, nth) => `s${nth}\n`).join(""));
     rmSync(folder, { recursive: true, force: true });
     const topics = "liveness,dominators,cse";
-    return [time("assign", roster, "--topics", topics, "--out", folder), time("check", folder, `${folder}/keys`)];
+    return [
+      time("assign", roster, "--topics", topics, "--out", folder),
+      time("check", folder, `${folder}/keys`),
+    ];
   });
   for (const [nth, name] of ["`assign`", "`check`"].entries())
     report(

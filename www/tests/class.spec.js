@@ -45,11 +45,15 @@ test("a class goes from a roster, through a student's link and download, to the 
 
   await page.reload();
   await app.click("Teach", "Mark answers…");
-  await page.getByLabel("Answer files").setInputFiles({ name: "class.zip", mimeType: "", buffer: zip });
+  await page
+    .getByLabel("Answer files")
+    .setInputFiles({ name: "class.zip", mimeType: "", buffer: zip });
   const marks = page.getByRole("dialog", { name: "Marks: a class" });
   await expect(marks).toBeVisible();
   await app.drop({ "a.txt": answers, "b.txt": files["keys/s2.txt"], "c.txt": "\0" });
-  await expect(marks.getByRole("list", { name: "Problems" })).toContainText(/c.txt cannot be read.*s3 has no file/);
+  await expect(marks.getByRole("list", { name: "Problems" })).toContainText(
+    /c.txt cannot be read.*s3 has no file/,
+  );
   await expect(marks).toContainText("1 of 2 got dom(B2) wrong");
   await app.expectAccessible();
   const rows = String(await app.download("Download the gradebook")).split(/\r?\n/);

@@ -86,7 +86,9 @@ test("right answers with empty sets left blank get full marks", async ({ app, pa
   for (const [name, set] of Object.entries(sets)) await app.box(name).fill(set);
   await app.box("in(B2)").press("Enter");
   await expect(page.getByText("1 of 6 right")).toBeVisible();
-  await app.drop({ "answers.txt": String(await app.download("My answers", "Download my answers")) });
+  await app.drop({
+    "answers.txt": String(await app.download("My answers", "Download my answers")),
+  });
   await expect(page.getByRole("dialog", { name: "Marks" })).toContainText("answers.txt: 12/12");
 });
 

@@ -2,7 +2,10 @@ import { expect, TOPICS, test } from "./app.js";
 
 const LOOP = "s = 0\nL: if n <= 0 goto E\ns = s + n\nn = n - 1\ngoto L\nE: print s";
 
-test("every topic but Run has an exercise with questions, and an answer to show", async ({ app, page }) => {
+test("every topic but Run has an exercise with questions, and an answer to show", async ({
+  app,
+  page,
+}) => {
   test.slow();
   await app.click("Practise");
   for (const { title } of TOPICS.filter(({ name }) => name !== "run")) {
@@ -11,7 +14,10 @@ test("every topic but Run has an exercise with questions, and an answer to show"
     await expect(page.getByText(/^Exercise \d+, easy\. Share/)).toBeVisible();
     await app.click("Dismiss");
     await app.settle();
-    await expect(page.getByRole("list", { name: "Questions" }).getByRole("textbox").first(), title).toBeVisible();
+    await expect(
+      page.getByRole("list", { name: "Questions" }).getByRole("textbox").first(),
+      title,
+    ).toBeVisible();
     await expect(page.getByText(/^0 of \d+ right$/), title).toBeVisible();
   }
 });
@@ -20,7 +26,12 @@ test("leaders and edges are picked by clicks", async ({ app, page }) => {
   await app.paste(LOOP);
   await app.practise("Basic blocks");
   await expect(app.box("leaders")).toBeVisible();
-  for (const [line, now] of [[0, "1"], [1, "1 2"], [3, "1 2 4"], [3, "1 2"]]) {
+  for (const [line, now] of [
+    [0, "1"],
+    [1, "1 2"],
+    [3, "1 2 4"],
+    [3, "1 2"],
+  ]) {
     await page.locator(".cm-line").nth(line).click();
     await expect(app.box("leaders")).toHaveValue(now);
     await app.settle();
@@ -59,7 +70,10 @@ test("a program is right under any names, and a wrong one gets an input", async 
   await expect(page.getByText("1 of 1 right")).toBeVisible();
   await app.click("My answers");
   await page.getByLabel("Your name or id").fill("s 1");
-  const [file] = await Promise.all([page.waitForEvent("download"), app.click("Download my answers")]);
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    app.click("Download my answers"),
+  ]);
   expect(file.suggestedFilename()).toBe("answers-s-1.txt");
 });
 

@@ -164,10 +164,12 @@ impl Asker<'_> {
                 )
                 .collect();
             let (member, is_missing) = members.first()?;
-            let remark =
-                format!("{member} {}.", if *is_missing { "is missing" } else { "does not belong" });
             let cause = why(member, *is_missing)
                 .unwrap_or(if *is_missing { "" } else { NOT_A_MEMBER }.into());
+            let lead =
+                format!("{member} {}", if *is_missing { "is missing" } else { "does not belong" });
+            let remark =
+                if cause.to_string().starts_with(&lead) { String::new() } else { lead + "." };
             Some(Fault { points: worth.saturating_sub(members.len()), members, remark, cause })
         };
         let choices = kind.choices(&self.quiz.study).into();

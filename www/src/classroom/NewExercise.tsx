@@ -22,7 +22,10 @@ export function anySeed(): number {
 const isStructured = signal(false);
 
 /** Opens an exercise. One for several topics is a paper. */
-export function startExercise(recipe: Recipe & { topics: string[] }, seed: number = anySeed()): void {
+export function startExercise(
+  recipe: Recipe & { topics: string[] },
+  seed: number = anySeed(),
+): void {
   const { topics, difficulty = "medium" } = recipe;
   reportingFailure(async () => {
     const text = await make({ exercise: [seed, { ...recipe, structured: isStructured.value }] });

@@ -13,7 +13,6 @@ const BLANK: Format = ["Blank", "worksheet.html", { worksheet: false }];
 const WITH_KEY: Format = ["With its key", "worksheet-key.html", { worksheet: true }];
 
 export function Teach({ close }: { close(): void }): VNode {
-  
   const { title } = topic.value.isAnalysis ? topic.value : topicOf("liveness");
   return (
     <>
@@ -25,7 +24,7 @@ export function Teach({ close }: { close(): void }): VNode {
         close={close}
       />
       <fieldset>
-                <legend>A class</legend>
+        <legend>A class</legend>
         <MenuItem
           label="Set a class…"
           detail="An exercise, a link, a sheet and a key for each student"

@@ -3,8 +3,8 @@
 export { Allocation } from "./Allocation";
 export { Rules, Runs, Values } from "./Analyses";
 export { Assign } from "./class/Assign";
-export { Export } from "./Export";
 export { Marks } from "./class/Marks";
+export { Export } from "./Export";
 export { Practice } from "./practice/Practice";
 export { RunDrawer } from "./RunDrawer";
 export { Strip } from "./Strip";

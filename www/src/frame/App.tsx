@@ -35,7 +35,7 @@ export function App(): VNode {
   // The questions of practice are always in view.
   const tabs = Object.entries(TABS).filter(([value]) => !(stage && value === "details"));
   const shown = tabs.some(([value]) => value === tab.value) ? tab.value : "graph";
-    const asksLeaders = topic.value.name === "blocks";
+  const asksLeaders = topic.value.name === "blocks";
   useEffect(() => {
     if (stage) tab.value = asksLeaders ? "source" : "graph";
   }, [stage, asksLeaders]);
@@ -95,8 +95,8 @@ export function App(): VNode {
       </main>
       {!stage && <PlayerBar />}
       {filesToMark.value && <Marks files={filesToMark.value} />}
-            {assigning.value && <Assign file={assigning.value.roster} />}
-{isHelpOpen.value && <Help />}
+      {assigning.value && <Assign file={assigning.value.roster} />}
+      {isHelpOpen.value && <Help />}
     </>
   );
 }

@@ -26,7 +26,7 @@ export function Header(): VNode {
       </header>
     );
   }
-    if (handsIn.value) {
+  if (handsIn.value) {
     return (
       <header>
         <h1>tacflow</h1>
@@ -37,7 +37,7 @@ export function Header(): VNode {
       </header>
     );
   }
-return (
+  return (
     <header>
       <h1>tacflow</h1>
       <Topics />
@@ -92,11 +92,7 @@ function Tools(): VNode {
             }}
           />
         ) : (
-          <button
-            type="button"
-            class="quiet"
-            onClick={closing(openHelp)}
-          >
+          <button type="button" class="quiet" onClick={closing(openHelp)}>
             Help
           </button>
         )}

@@ -9,7 +9,7 @@ function accept(event: DragEvent): void {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   event.stopPropagation();
-    if (event.type !== "drop") return;
+  if (event.type !== "drop") return;
   const files = [...event.dataTransfer.items].flatMap(dropped);
   const [first] = files;
   const isOneFile = first instanceof File && files.length === 1;

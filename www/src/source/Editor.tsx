@@ -9,7 +9,7 @@ import {
   selectDocEnd,
   selectDocStart,
 } from "@codemirror/commands";
-import { type ChangeSpec, Compartment, EditorState , type StateEffect } from "@codemirror/state";
+import { type ChangeSpec, Compartment, EditorState, type StateEffect } from "@codemirror/state";
 import {
   EditorView,
   type KeyBinding,
@@ -25,7 +25,7 @@ import type { Edit, Problem } from "#wasm/tacflow.js";
 import { keepVersion, overwrite, undoBeginning } from "../state/documents";
 import { pointAt } from "../state/pointing";
 import { lookAtLines } from "../state/scrolling";
-import { answer, arrivals, edit,  handsIn, isEmbedded, text } from "../state/store";
+import { answer, arrivals, edit, handsIn, isEmbedded, text } from "../state/store";
 import { annotate, annotations } from "./decorations";
 
 const host = createRef<HTMLDivElement>();
@@ -129,7 +129,7 @@ function create(parent: HTMLElement): EditorView {
       lineNumbers(),
       annotations,
       undoing.of(history()),
-            locking.of([]),
+      locking.of([]),
       keymap.of([
         { key: "Escape", run: leave },
         ...KEYS,
@@ -155,8 +155,9 @@ function follow(editor: EditorView): () => void {
       for (const content of [[], history()])
         editor.dispatch({ effects: undoing.reconfigure(content) });
     }
-        if (editor.state.readOnly !== (isEmbedded || handsIn.value)) editor.dispatch({ effects: lock() });
-if (answer.value?.program.text !== shown) return;
+    if (editor.state.readOnly !== (isEmbedded || handsIn.value))
+      editor.dispatch({ effects: lock() });
+    if (answer.value?.program.text !== shown) return;
     const { status, screen } = answer.value;
     const line = screen.editor.focus ?? undefined;
     const scroll =

@@ -42,7 +42,7 @@ export function areSame(a: Answer[], b: Answer[]): boolean {
  * to a question that names its topic may be any text, so it cannot be renumbered.
  */
 function isAbout(answer: Answer, graph: Graph): boolean {
-    const hasSameBlocks =
+  const hasSameBlocks =
     (answer.blocks ?? graph.blocks) === graph.blocks &&
     (answer.firstBlock === graph.firstBlock || !answer.question.includes(": "));
   return (

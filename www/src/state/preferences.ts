@@ -5,7 +5,11 @@ import * as v from "valibot";
 import { GRAPH_VIEW } from "./settings";
 import { recall, remember } from "./storage";
 
-export function preference<T>(key: string, schema: v.GenericSchema<T>, initial: NoInfer<T>): Signal<T> {
+export function preference<T>(
+  key: string,
+  schema: v.GenericSchema<T>,
+  initial: NoInfer<T>,
+): Signal<T> {
   const value = signal(recall(key, (stored) => v.parse(schema, JSON.parse(stored))) ?? initial);
   effect(() => void remember(key, JSON.stringify(value.value)));
   return value;

@@ -7,7 +7,15 @@
 
 import * as v from "valibot";
 import catalogue from "#catalogue";
-import type { Choice, Grain, Options, Paper, Position, Syllabus, TableKind } from "#wasm/tacflow.js";
+import type {
+  Choice,
+  Grain,
+  Options,
+  Paper,
+  Position,
+  Syllabus,
+  TableKind,
+} from "#wasm/tacflow.js";
 import type { Answer } from "./answers";
 
 export interface Settings {
@@ -22,7 +30,7 @@ export interface Settings {
   entryAndExit: boolean;
   table: TableKind;
   /** With none, the graph is drawn as this browser last drew one. */
-    view?: GraphView;
+  view?: GraphView;
   /** The topics that have been set on this program, if any have. */
   paper?: Paper & { topics: string[] };
 }
@@ -133,7 +141,9 @@ const schema = v.object({
       rules: v.optional(v.string()),
       statement: v.optional(place),
       runs: v.optional(v.string(), ""),
-      stage: v.optional(v.picklist(["questions", "leaders", "locals", "passes", "final", "dominators"])),
+      stage: v.optional(
+        v.picklist(["questions", "leaders", "locals", "passes", "final", "dominators"]),
+      ),
     }),
     {},
   ),
@@ -145,7 +155,10 @@ const schema = v.object({
   paper: v.optional(
     v.object({
       topics: v.array(topicName),
-      parts: v.optional(v.array(v.picklist(["locals", "sets", "values", "solutions", "programs"])), []),
+      parts: v.optional(
+        v.array(v.picklist(["locals", "sets", "values", "solutions", "programs"])),
+        [],
+      ),
       student: v.optional(v.string()),
       handsIn: v.optional(v.boolean(), false),
     }),

@@ -75,7 +75,7 @@ export const syllabus: ReadonlySignal<Settings["syllabus"]> = computed(
 );
 export const topic: ReadonlySignal<TopicEntry> = computed(() => {
   const { stage, topic } = syllabus.value;
-    return stage && stage !== "questions" ? topicAsking(stage) : topicOf(topic);
+  return stage && stage !== "questions" ? topicAsking(stage) : topicOf(topic);
 });
 export const paper: ReadonlySignal<Settings["paper"]> = computed(() => settings.value.paper);
 /** Whether the page holds work that is to be handed in, and so offers nothing else. */
@@ -162,8 +162,8 @@ export const request: ReadonlySignal<Request> = computed(() => ({
   asking: isAsking.value,
   comparing: isComparing.value && !isPresenting.value,
   attempts: syllabus.value.stage ? [...attempts.value] : [],
-    paper: paper.value ?? {},
-presenting: isPresenting.value,
+  paper: paper.value ?? {},
+  presenting: isPresenting.value,
   listed: listed.value,
   table: settings.value.table,
   tableWidth: tableWidth.value,

@@ -36,7 +36,11 @@ const roster = signal("");
 async function assign(plan: Plan, tell: (tally: Tally) => void): Promise<number> {
   const [students, shared] = await ask<[number, Written]>({ assign: [plan, roster.value] });
   const file = new Map(shared).get(CLASS_FILE) ?? "";
-  const own = await inBatches(students, (range) => ask<Written>({ studentFiles: [file, range] }), tell);
+  const own = await inBatches(
+    students,
+    (range) => ask<Written>({ studentFiles: [file, range] }),
+    tell,
+  );
   download("class.zip", zipped([...shared, ...own]));
   classFile.value = file;
   return students;
@@ -75,7 +79,9 @@ export function Assign({ file }: { file: File | undefined }): VNode {
   };
   const submit = (): void => {
     const { options, syllabus } = forAnotherProgram(settings.value);
-    const picked = catalogue.topics.map(({ name }) => name).filter((name) => topics.value.includes(name));
+    const picked = catalogue.topics
+      .map(({ name }) => name)
+      .filter((name) => topics.value.includes(name));
     const whole = { ...plan.value, options, words: syllabus.words, parts: parts.value };
     start((tell) => assign({ ...whole, recipe: { ...recipe, topics: picked } }, tell));
   };
@@ -160,7 +166,11 @@ export function Assign({ file }: { file: File | undefined }): VNode {
           value={!!recipe?.structured}
           onChange={(structured) => alter({ recipe: { ...recipe, structured } })}
         />
-        <Switch name="Hide checks and hints" value={!!handsIn} onChange={(handsIn) => alter({ handsIn })} />
+        <Switch
+          name="Hide checks and hints"
+          value={!!handsIn}
+          onChange={(handsIn) => alter({ handsIn })}
+        />
         <label class="field wide">
           Links start with
           <input

@@ -46,7 +46,9 @@ export function Gradebook({ report }: { report: ClassReport }): VNode {
           </tbody>
         </table>
       </section>
-      {rows.length < all.length && <p>The gradebook has the other {all.length - rows.length} students.</p>}
+      {rows.length < all.length && (
+        <p>The gradebook has the other {all.length - rows.length} students.</p>
+      )}
       <Lines title="Commonest mistakes" lines={mistakes} />
     </>
   );

@@ -43,7 +43,9 @@ async function mark(dropped: Dropped[], tell: (tally: Tally) => void): Promise<R
   if (own) {
     const folder = own.path.slice(0, -CLASS_FILE.length);
     classFile.value = await own.text();
-    files = files.filter((it) => it !== own && !SET.some((name) => it.path.startsWith(folder + name)));
+    files = files.filter(
+      (it) => it !== own && !SET.some((name) => it.path.startsWith(folder + name)),
+    );
   }
   const file = classFile.value;
   if (files.length === 0) return undefined;

@@ -16,7 +16,9 @@ export interface Found {
 }
 
 export function zipped(files: [path: string, text: string][]): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(zipSync(Object.fromEntries(files.map(([path, text]) => [path, strToU8(text)]))));
+  return new Uint8Array(
+    zipSync(Object.fromEntries(files.map(([path, text]) => [path, strToU8(text)]))),
+  );
 }
 
 /** Every file in what was dropped, but for hidden ones. */
@@ -45,7 +47,10 @@ async function ofFile(file: File, path: string): Promise<Found[]> {
       },
     });
     for (const [name, bytes] of Object.entries(inside))
-      found.push({ path: `${path}/${name}`, text: () => readText(new File([new Uint8Array(bytes)], name)) });
+      found.push({
+        path: `${path}/${name}`,
+        text: () => readText(new File([new Uint8Array(bytes)], name)),
+      });
     return found;
   } catch {
     return [unreadable(path, "it cannot be unpacked")];
@@ -59,11 +64,18 @@ async function ofEntry(entry: FileSystemEntry): Promise<Found[]> {
       const own = entry as FileSystemFileEntry;
       return await ofFile(await new Promise((resolve, reject) => own.file(resolve, reject)), path);
     }
-    const [reader, all] = [(entry as FileSystemDirectoryEntry).createReader(), [] as FileSystemEntry[]];
+    const [reader, all] = [
+      (entry as FileSystemDirectoryEntry).createReader(),
+      [] as FileSystemEntry[],
+    ];
     // A reader gives its entries a hundred or so at a time.
     for (let before = -1; before < all.length; ) {
       before = all.length;
-      all.push(...(await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))));
+      all.push(
+        ...(await new Promise<FileSystemEntry[]>((resolve, reject) =>
+          reader.readEntries(resolve, reject),
+        )),
+      );
     }
     return (await Promise.all(all.map(ofEntry))).flat();
   } catch {

@@ -9,7 +9,7 @@ import type { PracticeView, Stage } from "#wasm/tacflow.js";
 import { type Alternative, Choice, Menu } from "../../controls/Menu";
 import { hasOthers } from "../../state/answers";
 import {
-    answers,
+  answers,
   changeSyllabus,
   graph,
   handsIn,
@@ -78,7 +78,7 @@ export function Practice({ stage }: { stage: Stage }): VNode {
           </>
         )}
       </div>
-      
+
       {narration && practice && (
         <>
           <div class="story">
@@ -152,7 +152,11 @@ function Questions({ practice: { questions, exhibit }, next }: QuestionsProps): 
           </>
         ) : (
           <>
-            <button type="button" class="primary" onClick={() => amend(questions, { checked: true })}>
+            <button
+              type="button"
+              class="primary"
+              onClick={() => amend(questions, { checked: true })}
+            >
               Check
             </button>
             <span role="status">

@@ -21,7 +21,9 @@ export function Progress({ close }: { close(): void }): VNode {
       />
       <fieldset>
         <legend>Right at the first check</legend>
-        {tried.length === 0 && <p class="meaning">Check an exercise, and this browser keeps count.</p>}
+        {tried.length === 0 && (
+          <p class="meaning">Check an exercise, and this browser keeps count.</p>
+        )}
         {tried.map((topic) => (
           <MenuItem
             key={topic.name}

@@ -24,7 +24,8 @@ export function record(topic: string, questions: QuestionView[]): void {
   const exercise = `${current.peek().id} ${syllabus.peek().stage}`;
   const earlier = results.peek()[topic] ?? [];
   const isChecked = questions.every(({ isRight }) => typeof isRight === "boolean");
-  if (questions.length === 0 || !isChecked || earlier.some((it) => it.exercise === exercise)) return;
+  if (questions.length === 0 || !isChecked || earlier.some((it) => it.exercise === exercise))
+    return;
   const isOwn = ({ id, isRight, hints }: QuestionView): boolean =>
     !!isRight && (attempts.peek().get(id)?.hints ?? 0) < hints;
   const result = { exercise, share: questions.filter(isOwn).length / questions.length };
@@ -46,7 +47,10 @@ export function mixedTopics(): string[] {
   // The largest of such keys are a sample by weight (Efraimidis and Spirakis).
   const keys = names.map((name, place) => {
     const share = standing(name);
-    return { name, key: share === undefined ? -place : Math.random() ** (1 / (LEAST_WEIGHT + 1 - share)) };
+    return {
+      name,
+      key: share === undefined ? -place : Math.random() ** (1 / (LEAST_WEIGHT + 1 - share)),
+    };
   });
   const drawn = keys.toSorted((a, b) => b.key - a.key).slice(0, TOPICS_IN_A_PAPER);
   return names.filter((name) => drawn.some((each) => each.name === name));
