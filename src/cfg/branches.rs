@@ -33,7 +33,8 @@ pub enum Heuristic {
 }
 
 impl Heuristic {
-    const ALL: [Self; 7] = [
+    /// Every one.
+    pub const ALL: [Self; 7] = [
         Self::LoopBranch,
         Self::LoopExit,
         Self::LoopHeader,

@@ -57,7 +57,9 @@ pub fn assign(
             "note: without --site, each link is only the part that goes after the page's address"
         );
     }
-    Ok(writeln!(out, "{} students, in {}", assignment.students.len(), folder.display())?)
+    let students = assignment.students.len();
+    let ending = if students == 1 { "" } else { "s" };
+    Ok(writeln!(out, "{students} student{ending}, in {}", folder.display())?)
 }
 
 pub fn check(

@@ -12,6 +12,7 @@ pub use self::engine::*;
 pub use self::pipeline::{Applied, Pipeline};
 pub(crate) use self::topics::analyses::why_live;
 pub(crate) use self::topics::leaders::{leader_rule, why_leader, why_not_leader};
+pub(crate) use self::topics::loops::frequencies::heuristic_rule;
 pub(crate) use self::topics::optimise::verdict;
 pub use self::topics::registers::Allocating;
 pub(crate) use self::topics::stages;

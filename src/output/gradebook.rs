@@ -21,13 +21,11 @@ pub struct Gradebook {
 /// The quiz of the topic of a `syllabus`, unless it has no questions.
 pub fn quiz(study: &Rc<Study>, syllabus: &Syllabus) -> Result<Quiz, Refusal> {
     let quiz = Quiz::of(study, syllabus.topic().unwrap_or(&registry::LIVENESS), syllabus)?;
-    match quiz.questions.is_empty() {
-        true => Err(Refusal::because(format!(
-            "{} has nothing to ask about this function",
-            quiz.topic.title
-        ))),
-        false => Ok(quiz),
+    if quiz.questions.is_empty() {
+        let nothing = format!("{} has nothing to ask about this function", quiz.topic.title);
+        return Err(Refusal::because(quiz.unasked.unwrap_or(nothing)));
     }
+    Ok(quiz)
 }
 
 /// A right answer file for that.

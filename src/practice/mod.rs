@@ -7,6 +7,7 @@ mod liveness;
 mod marking;
 mod quiz;
 mod reading;
+mod rewritten;
 mod submission;
 
 pub use exercise::{Difficulty, Recipe, exercise};

@@ -40,12 +40,14 @@ pub struct Quiz {
     pub study: Rc<Study>,
     /// What is to be done, with the conventions that the answers depend on.
     pub task: Prose,
-    /// A second program that they are about.
+    /// What else they are about: a second program, some rules or a table.
     pub exhibit: Option<String>,
     /// Whether the graph would give an answer away.
     pub hides_graph: bool,
     /// The questions. There are none if the function has nothing to find.
     pub questions: Vec<Question>,
+    /// Why no program is asked for, if that is since none could be checked.
+    pub unasked: Option<String>,
     /// Draws the answers so far, if they make a picture.
     pub figure: Option<Drawn>,
     /// For live variables, what marks them.

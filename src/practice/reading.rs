@@ -29,6 +29,10 @@ impl Members {
     pub fn read(&self, study: &Study, text: &str) -> Vec<String> {
         let block =
             |name: &str| block(study, name).map_or(name, |block| study.name(block)).to_string();
+        let is_end = |name: &str| {
+            ["entry", "exit"].iter().any(|end| end.eq_ignore_ascii_case(name))
+                && self::block(study, name).is_none()
+        };
         let line = |name: String| name.trim_matches(['(', ')', '.']).to_string();
         let mut found: Vec<String> = match self {
             Self::Facts(_) => members(text).into_iter().map(with_infinity).collect(),
@@ -38,10 +42,13 @@ impl Members {
                 .into_iter()
                 .map(line)
                 .filter(|word| !["line", "lines", "and"].contains(&&**word))
+                .flat_map(|word| span(study, &word).unwrap_or(vec![word]))
                 .collect(),
             Self::Paths => paths(text)
                 .iter()
-                .map(|path| path.iter().map(|name| block(name)).collect::<Vec<_>>().join("->"))
+                .map(|path| path.iter().filter(|name| !is_end(name)).map(|name| block(name)))
+                .map(|path| path.collect::<Vec<_>>().join("->"))
+                .filter(|path| !path.is_empty())
                 .collect(),
         };
         let means_empty = |name: &str| {
@@ -78,6 +85,16 @@ impl Members {
         choices.dedup_by(|a, b| a.0 == b.0);
         choices
     }
+}
+
+/// The lines with statements that `2-6` stands for.
+fn span(study: &Study, word: &str) -> Option<Vec<String>> {
+    let (first, last) = word.split_once(['-', '–']).or(word.split_once(".."))?;
+    let range = first.parse::<u64>().ok()?..=last.parse::<u64>().ok()?;
+    let listed = study.body.all().filter(|&id| !study.body.statements[id].is_blank());
+    let numbers = listed.map(|id| prose::number(study, id));
+    Some(numbers.filter(|it| it.parse::<u64>().is_ok_and(|it| range.contains(&it))).collect())
+        .filter(|_| !range.is_empty())
 }
 
 /// `x=[0,inf]` is `x=[0,∞]`.

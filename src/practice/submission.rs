@@ -28,6 +28,8 @@ pub struct Heading {
 pub struct Submission {
     /// Its heading.
     pub heading: Heading,
+    /// Any names in brackets, on lines of their own, that are of no topic.
+    pub strays: Vec<String>,
     /// The text under each topic's name. That above the first is under the empty name.
     sections: BTreeMap<String, String>,
 }
@@ -132,7 +134,9 @@ impl Submission {
             );
             let kept = match (
                 topic.and_then(|name| {
-                    registry::TOPICS.iter().find(|it| it.name.eq_ignore_ascii_case(name.trim()))
+                    registry::TOPICS.iter().find(|it| {
+                        [it.name, it.title].iter().any(|own| own.eq_ignore_ascii_case(name.trim()))
+                    })
                 }),
                 field,
             ) {
@@ -145,7 +149,12 @@ impl Submission {
                     *field = Some(value.to_string()).filter(|value| !value.is_empty());
                     ""
                 }
-                _ => line,
+                _ => {
+                    let is_name =
+                        |name: &&str| name.chars().all(|c| c.is_alphabetic() || " -".contains(c));
+                    file.strays.extend(topic.filter(is_name).map(String::from));
+                    line
+                }
             };
             *file.sections.entry(section.clone()).or_default() += &format!("{kept}\n");
         }

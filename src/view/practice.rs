@@ -32,9 +32,11 @@ pub struct Attempt {
 #[derive(Debug, Serialize, Tsify)]
 pub struct PracticeView {
     questions: Vec<QuestionView>,
-    /// A second program that they are about.
+    /// What else they are about.
     exhibit: Option<String>,
 
+    /// Why no program is asked for, if one would have been.
+    unasked: Option<String>,
     /// What each block says of the answers about it that are wrong.
     #[serde(skip)]
     pub(super) tags: Vec<(BlockId, String)>,
@@ -176,7 +178,7 @@ impl PracticeView {
             .into_iter()
             .map(|(block, own)| (block, shortened(&own.join(", "), stages::LONGEST_TAG - 1)))
             .collect();
-        Self { questions, exhibit: quiz.exhibit.clone(), tags }
+        Self { questions, exhibit: quiz.exhibit.clone(), unasked: quiz.unasked.clone(), tags }
     }
 
     /// The questions of a stage that has a topic of its own.
@@ -212,6 +214,7 @@ impl PracticeView {
         Self {
             questions: asked.into_iter().map(question).collect(),
             exhibit: None,
+            unasked: None,
 
             tags: Vec::new(),
         }

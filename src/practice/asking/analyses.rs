@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Asker;
 use crate::dataflow::Side;
 use crate::ir::BlockId;
-use crate::lesson::{Prose, Solved};
+use crate::lesson::{Prose, Solved, registry};
 use crate::practice::reading::Members;
 use crate::practice::{Key, Part, Question, Slot};
 use crate::study::Refusal;
@@ -58,6 +58,9 @@ pub fn sets(asker: &mut Asker) -> Result<(), Refusal> {
                 });
             (question.block, question.depends) = (Some(block), depends);
         }
+    }
+    if asker.quiz.topic.name == registry::OWN.name {
+        asker.quiz.exhibit = asker.syllabus.rules.clone().or(registry::OWN.rules.map(String::from));
     }
     asker.quiz.task = solved.task().and("Give each block's sets once nothing changes.");
     Ok(())

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::Asker;
-use crate::cfg::{self, DepthFirst, Edge, EdgeClass, EdgeId};
+use crate::cfg::{self, DepthFirst, Edge, EdgeClass, EdgeId, Heuristic};
 use crate::ir::{BlockId, BlockSet};
-use crate::lesson::{Moment, Narration, Noun, Prose, prose, say};
+use crate::lesson::{Moment, Narration, Noun, Prose, heuristic_rule, prose, say};
 use crate::practice::reading::{self, Members};
 use crate::practice::{Fault, Part};
 use crate::study::{Refusal, Study};
@@ -232,7 +232,11 @@ fn edges_where(
 pub fn frequencies(asker: &mut Asker) -> Result<(), Refusal> {
     let (study, frequencies) = (asker.study(), asker.study().frequencies()?);
     asker.introduce();
-    asker.ask_for("Give how often each block is expected to run, to within 5%. The help has each heuristic's probability.");
+    asker.ask_for("Give how often each block is expected to run, to within 5%. ");
+    let rule =
+        |it: Heuristic| format!("{:.0}%  {}.\n", 100.0 * it.confidence(), heuristic_rule(it));
+    let combining = "A branch with a back edge goes by that alone. Otherwise multiply the odds of all that apply.";
+    asker.quiz.exhibit = Some(Heuristic::ALL.map(rule).concat() + combining);
     for (block, &right) in frequencies.of_block.iter_enumerated() {
         let lesson = Rc::clone(&asker.lesson);
         let judge = move |text: &str| {

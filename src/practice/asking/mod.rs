@@ -1,11 +1,14 @@
 //! What each topic asks. A cause is in the words of the topic's own lesson wherever that has them.
 
 mod analyses;
+mod effort;
 mod graphs;
+mod inputs;
 mod lines;
 mod paths;
 mod programs;
 mod registers;
+mod ssa;
 
 use std::rc::Rc;
 
@@ -14,6 +17,7 @@ use super::{Fault, Form, Part, Question, Quiz};
 use crate::ir::{BlockId, StmtId};
 use crate::lesson::{Lesson, Moment, Narration, Prose, Syllabus, Topic, prose};
 use crate::study::{Refusal, Study};
+use crate::syntax::Level;
 
 /// Adds the questions of one topic.
 type Ask = fn(&mut Asker) -> Result<(), Refusal>;
@@ -37,9 +41,9 @@ const ASKS: [(&[&str], Ask); 23] = [
     (&["basisPaths", "edgePairs", "primePaths", "defUsePairs", "duPaths"], paths::criterion),
     (&["liveness"], analyses::liveness),
     (&["slice"], lines::slice),
-    (&["ssa", "prunedSsa"], programs::ssa),
-    (&["unssa"], programs::out_of_ssa),
-    (&["compare"], programs::difference),
+    (&["ssa", "prunedSsa"], ssa::ssa),
+    (&["unssa"], ssa::out_of_ssa),
+    (&["compare"], inputs::difference),
     (&["liveRanges"], lines::live_ranges),
     (&["colouring"], registers::colouring),
     (&["linearScan"], registers::linear_scan),
@@ -77,6 +81,7 @@ impl Asker<'_> {
             task: Prose::default(),
             exhibit: None,
             hides_graph: false,
+            unasked: None,
             questions: Vec::new(),
             figure: None,
             key: None,
@@ -86,6 +91,10 @@ impl Asker<'_> {
         ASKS.iter().find(|(names, _)| names.contains(&topic.name)).map_or(usual, |&(_, ask)| ask)(
             &mut asker,
         )?;
+        let is_lowered = |study: &Study| study.program.level == Some(Level::ThreeAddress);
+        if is_lowered(&asker.quiz.study) && !is_lowered(listed) {
+            asker.ask_for("The graph has the program as three-address code, and its line numbers are the ones to use.");
+        }
         Ok(asker.quiz)
     }
 

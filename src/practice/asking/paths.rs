@@ -193,32 +193,14 @@ fn tests(asker: &mut Asker, coverage: Rc<Coverage>) {
     let answer =
         if is_basis { independent(&routes).map(|at| answer[at].clone()).collect() } else { answer };
     let lesson = Rc::clone(&asker.lesson);
-    let judge = move |text: &str| {
-        let mut paths = Vec::new();
-        for path in Members::Paths.read(&study, text) {
-            let Some(blocks) = reading::blocks(&study, &path) else {
-                return Some(Fault::saying(format!("{path} names a block that there is not."), ""));
-            };
-            let (first, last) = (blocks[0], blocks[blocks.len() - 1]);
-            let cause = broken(&study, &blocks).or(|| match study.cfg.blocks[last].can_exit() {
-                _ if first != study.cfg.entry() => say!(study, "{} is not the entry.", first),
-                false => say!(study, "The function cannot be left from {}.", last),
-                true => Prose::default(),
-            });
-            if !cause.is_empty() {
-                return Some(Fault::saying(
-                    format!("{path} is no path from the entry to an exit."),
-                    cause,
-                ));
-            }
-            paths.push(blocks);
-        }
+    let shown = Rc::clone(&study);
+    let judge_paths = move |paths: &[Vec<BlockId>]| {
         if is_basis {
-            let kept: Vec<_> = independent(&paths).collect();
+            let kept: Vec<_> = independent(paths).collect();
             let remark = match (0..paths.len()).find(|at| !kept.contains(at)) {
                 Some(at) => format!(
                     "{} can be made from the paths before it.",
-                    reading::path(&study, &paths[at])
+                    reading::path(&shown, &paths[at])
                 ),
                 None if kept.len() < worth => format!(
                     "That is {}, and a basis has more.",
@@ -242,6 +224,19 @@ fn tests(asker: &mut Asker, coverage: Rc<Coverage>) {
             )
         })
     };
+    let judge = move |text: &str| {
+        let all =
+            Members::Paths.read(&study, text).into_iter().map(|path| test_path(&study, &path));
+        let (paths, broken): (Vec<_>, Vec<_>) = all.partition(Result::is_ok);
+        let (paths, fault) = (
+            Vec::from_iter(paths.into_iter().flatten()),
+            broken.first().cloned().and_then(Result::err),
+        );
+        let lack = judge_paths(&paths);
+        let points =
+            lack.as_ref().map_or(worth, |it: &Fault| it.points).saturating_sub(broken.len());
+        Some(Fault { points, ..fault.or(lack)? })
+    };
     let question = asker.free(
         if is_basis { "basis" } else { "tests" }.into(),
         Part::Solutions,
@@ -249,6 +244,22 @@ fn tests(asker: &mut Asker, coverage: Rc<Coverage>) {
         judge,
     );
     question.worth = worth;
+}
+
+/// The blocks of a path from the entry to an exit, or why it is none.
+fn test_path(study: &Study, path: &str) -> Result<Vec<BlockId>, Fault> {
+    let unknown = || Fault::saying(format!("{path} names a block that there is not."), "");
+    let blocks = reading::blocks(study, path).ok_or_else(unknown)?;
+    let (first, last) = (blocks[0], blocks[blocks.len() - 1]);
+    let cause = broken(study, &blocks).or(|| match study.cfg.blocks[last].can_exit() {
+        _ if first != study.cfg.entry() => say!(study, "{} is not the entry.", first),
+        false => say!(study, "The function cannot be left from {}.", last),
+        true => Prose::default(),
+    });
+    match cause.is_empty() {
+        true => Ok(blocks),
+        false => Err(Fault::saying(format!("{path} is no path from the entry to an exit."), cause)),
+    }
 }
 
 /// The paths that no earlier ones can be combined into, by elimination modulo a prime. A path is how

@@ -132,14 +132,27 @@ impl Assignment {
             |program: &str| exercise.as_ref().is_none_or(|code| *code == Heading::code(program));
         let found = match (student, exercise) {
             (Some(name), _) => {
+                let name_is = |field: &str| field.to_lowercase() == name.to_lowercase();
                 let by = |field: fn(&Student) -> &str| {
-                    self.students
-                        .iter()
-                        .position(|(it, _)| field(it).to_lowercase() == name.to_lowercase())
+                    self.students.iter().position(|(it, _)| name_is(field(it)))
                 };
-                by(|it| &it.id)
-                    .or_else(|| by(|it| &it.email))
-                    .ok_or(format!("is from {name}, who is not in this class"))?
+                let namesakes =
+                    || (0..).zip(&self.students).filter(|(_, (it, _))| name_is(&it.name));
+                let mut fitting = namesakes().filter(|(_, (_, program))| is_theirs(program));
+                match by(|it| &it.id).or_else(|| by(|it| &it.email)) {
+                    Some(at) => at,
+                    None => match (fitting.next().or(namesakes().next()), fitting.next()) {
+                        (Some((at, _)), None) => at,
+                        (Some(_), _) => {
+                            return Err(format!(
+                                "is from {name}, and several students have that name: it needs an id"
+                            ));
+                        }
+                        (None, _) => {
+                            return Err(format!("is from {name}, who is not in this class"));
+                        }
+                    },
+                }
             }
             (None, Some(_)) => self
                 .students
@@ -179,6 +192,8 @@ impl Assignment {
             remarks: submission.heading.remarks(&Heading::of(&study, None)),
             ..Script::default()
         };
+        all.remarks
+            .extend(submission.strays.iter().map(|name| format!("no topic is called [{name}]")));
         for quiz in &quizzes {
             let Script { scores, remarks } = quiz
                 .mark(submission, is_strict)

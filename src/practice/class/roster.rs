@@ -49,8 +49,10 @@ fn plain(text: &str) -> String {
 /// The students of a table that has a heading for an id, a name or an address; or else of a list with one
 /// on each line.
 pub fn roster(text: &str) -> Result<Vec<Student>, String> {
-    if text.contains(['\0', '\u{FFFD}', '\x1B']) {
+    if text.contains(['\0', '\u{FFFD}']) {
         return Err("it is not text in UTF-8: save it as CSV UTF-8".into());
+    } else if text.contains('\x1B') {
+        return Err("it has a terminal's colour codes in it: save it as plain text".into());
     }
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let is_heading = |cell: &str| {

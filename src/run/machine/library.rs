@@ -25,6 +25,10 @@ impl<'a> Machine<'a> {
                 let text = self.formatted(&format, values)?;
                 self.put(&text)?
             }
+            ("print", values) => {
+                self.print(values, false)?;
+                Value::Null
+            }
             ("puts", &[text]) => {
                 let line = self.string(text)? + "\n";
                 self.put(&line)?

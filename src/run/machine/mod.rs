@@ -18,8 +18,8 @@ use super::memory::Memory;
 
 use super::{Cause, Inputs};
 use crate::ir::{
-    Action, Arm, BlockId, Body, Builtin, Expr, Flow, INITIALISER, Place, Point, Span, StmtId,
-    Target, Term, UnaryOp, Value, VarId,
+    Action, Arm, BlockId, Body, Builtin, Flow, INITIALISER, Place, Point, Span, StmtId, Target,
+    Term, UnaryOp, Value, VarId,
 };
 use crate::limits;
 
@@ -283,7 +283,10 @@ impl<'a> Machine<'a> {
                 let value = self.pop()?;
                 self.arguments.push(value);
             }
-            Action::Print(values, on_one_line) => self.print(values, *on_one_line)?,
+            Action::Print(operands, on_one_line) => {
+                let values = self.pop_several(operands.len())?;
+                self.print(&values, *on_one_line)?
+            }
             Action::Read(places) => {
                 for place in places.iter() {
                     let value = self.read(frame, place)?;
@@ -294,9 +297,9 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn print(&mut self, operands: &[Expr], on_one_line: bool) -> Result<(), Cause> {
+    fn print(&mut self, values: &[Value<'a>], on_one_line: bool) -> Result<(), Cause> {
         let (mut texts, mut room) = (Vec::new(), limits::RUN_VALUES);
-        for value in self.pop_several(operands.len())? {
+        for &value in values {
             texts.push(match value {
                 Value::Undefined => return Err(Cause::Undefined),
                 Value::Pointer(_) => self.memory.describe(value, &mut room),

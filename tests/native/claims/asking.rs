@@ -104,7 +104,8 @@ pub const CHECKS: &[Check] = &[
         };
         s.statement(0).is_phi() || s.body.reads(s.id(0)).contains(s.var(1)) && !s.writers(s.var(1)).iter().any(comes_first)
     }),
-    ("{} {has|have} more than one operator.", |s| s.all(0, |id: StmtId| s.body.statements[id].terms().filter(|term| term.arity() > 0).count() > 1)),
+        ("Nothing in it writes {}.", |s| s.body.variables.named(s.words(0)).is_none_or(|var| s.writers(var).iter().all(|&id| s.body.statements[id].is_phi()))),
+("{} {has|have} more than one operator.", |s| s.all(0, |id: StmtId| s.body.statements[id].terms().filter(|term| term.arity() > 0).count() > 1)),
 
     ("{} writes {}, and {} is live after it.", |s| s.body.writes(s.id(0)).contains(s.var(1)) && s.whole_live_after(s.id(0), s.var(2))),
     ("{} and {} both have a value on entry.", |s| {
@@ -241,6 +242,7 @@ pub fn tour(
         let mut wrong = slips(quiz, question);
         if question.form == Form::Code {
             wrong.extend(odd_programs(&question.answer));
+            wrong.push(listed.program.reading.source.text().into());
         }
         for text in &wrong {
             let Some(fault) = &question.fault(text) else { continue };

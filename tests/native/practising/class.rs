@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::Command;
-use tacflow::practice::class::{Assignment, roster};
+use tacflow::practice::Heading;
+use tacflow::practice::class::{Assignment, Plan, roster};
 
 use crate::command::TACFLOW;
 use crate::support::*;
@@ -112,6 +113,25 @@ fn only_the_parts_that_are_picked_count() {
     assert_eq!(assign("--topics liveness,reaching --parts sets").0, Some(0));
     let (status, report) = run(folder.path(), "check out out/keys");
     assert!(status == Some(0) && report.contains("s1: 24/24"), "{report}");
+}
+
+#[test]
+fn a_name_stands_for_a_student_unless_it_could_be_either_of_two() {
+    let plan =
+        Plan { recipe: super::recipe("dominators", Default::default(), false), ..Plan::default() };
+    let class = Assignment::new(plan, roster("id,name\n1,Same\n2,Same\n3,Other").unwrap()).unwrap();
+    let mark = |heading: &str| {
+        class.mark(
+            "a".into(),
+            Ok(format!("{heading}\n[Dominators]\n[Leaves]\ndom(B0) = B0")),
+            false,
+        )
+    };
+    let code = Heading::code(&class.students[1].1);
+    assert_eq!(mark(&format!("student: same\nexercise: {code}")).student, Some(1));
+    assert!(mark("student: Same").script.unwrap_err().contains("several students have that name"));
+    let script = mark("student: Other").script.unwrap();
+    assert_eq!((script.total()[0], &*script.remarks[0]), (1, "no topic is called [Leaves]"));
 }
 
 /// The file of a class counts as stored.

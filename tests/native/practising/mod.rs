@@ -248,9 +248,65 @@ fn any_valid_answer_is_right() {
         (LOOP, "loops", "back edges", "B4 → B1"),
         (LOOP, "intervals", "in(B2)", "s=[0,inf] n=[1, +∞]"),
         (folded, "fold", "program", "read k\nprint k + 6"),
+        (
+            LOOP,
+            "basisPaths",
+            "basis",
+            "ENTRY->B0->B1->B5->EXIT, B0->B1->B2->B4->B1->B5, 0->1->2->3->4->1->5->exit",
+        ),
+        (LOOP, "slice", "slice", "1-6, 8"),
+        ("func f(n):\nx = n + 1\ny = n + 1\nreturn y", "cse", "program", "x = n + 1\nreturn x"),
+        (
+            "if a goto L\na = 2\nL: print a",
+            "ssa",
+            "program",
+            "if a0 goto L\na1 = 2\nL: a2 = phi(B1: a1, B0: a0)\nprint a2",
+        ),
+        (
+            "v = 4\nif a goto L\nb = v * 2\nv = b\nL: print v",
+            "sccp",
+            "program",
+            "v = 4\nif a goto L\nb = 8\nv = 8\nL: print v",
+        ),
+        (
+            "while (a) { print(a * 2 + 1); a--; }",
+            "lower",
+            "program",
+            "L: ifFalse a goto E\nt = a * 2\nu = t + 1\nparam u\ncall print, 1\na = a - 1\ngoto L\nE:",
+        ),
     ] {
         assert_eq!(fault(text, topic, name, answer), None, "{topic}");
     }
+}
+
+#[test]
+fn work_that_is_only_hidden_from_the_pass_earns_nothing() {
+    let counted =
+        "s = 0\ni = 0\nL: if i >= n goto E\nu = 4 * i\ns = s + u\ni = i + 1\ngoto L\nE: print s";
+    let invariant = "s = 0\nL: u = a * 4\ns = s + u\nif s < 50 goto M\nn = 0\nM: n = n - 1\nif n > 0 goto L\nprint s";
+    for (text, topic, old, new) in [
+        (counted, "strength", "u = 4 * i", "j = i\nu = 4 * j"),
+        (counted, "rotate", "goto L\n", "if 1 goto L\n"),
+        (counted, "unssa", "", ""),
+        (invariant, "licm", "u = a * 4\ns = s + u", "s = s + a * 4"),
+        ("x = a * 4\ny = a * 4\nprint x, y", "cse", "y = a * 4", "y = 4 * a"),
+        ("x = 4\ny = x + 1\nprint y", "fold", "x = 4", "x = 4 + a * 0 + a - a"),
+    ] {
+        let quiz = quiz(text, topic);
+        let fault = quiz.questions.last().unwrap().fault(&text.replace(old, new));
+        assert_eq!(fault.as_ref().map(|it| it.points), Some(0), "{topic}: {fault:?}");
+    }
+}
+
+#[test]
+fn no_program_is_asked_for_that_could_not_be_checked() {
+    let quiz = quiz(
+        "int f(int n) { int s = 0; while (n > 0) { s = s + g(n) * 2; n--; } return s; }",
+        "lower",
+    );
+    assert!(
+        quiz.questions.is_empty() && quiz.unasked.unwrap().contains("g is an unknown function")
+    );
 }
 
 #[test]
@@ -263,6 +319,12 @@ fn a_wrong_answer_gets_a_counterexample() {
         fault(LOOP, "colouring", "colouring", "n=R0 s=r0"),
         fault(folded, "fold", "program", "if c > 5 goto L\nc = c + 6\nL: print c"),
         fault(folded, "fold", "program", "b = 6\nd = c + b\nprint d"),
+        fault(
+            "x = a * 4\ny = a * 4\nprint x, y",
+            "cse",
+            "program",
+            "x = a * 4\ny = 4 * a\nprint x, y",
+        ),
     ];
     insta::assert_snapshot!(told.map(Option::unwrap).join("\n"));
 }

@@ -80,15 +80,7 @@ impl BlockFrequencies {
     fn branch(&self, block: BlockId) -> Narration {
         let (study, prediction) = (&*self.graph.study, &self.graph.frequencies.predictions[block]);
         let reason = |&(heuristic, way): &(Heuristic, Option<EdgeId>)| {
-            let rule = match heuristic {
-                Heuristic::LoopBranch => "A back edge is usually taken",
-                Heuristic::LoopExit => "Control usually stays in a loop",
-                Heuristic::LoopHeader => "A way into a loop is usually taken",
-                Heuristic::Opcode => "A value is seldom negative or equal to one constant",
-                Heuristic::Call => "A way to a call is seldom taken",
-                Heuristic::Return => "A way that returns is seldom taken",
-                Heuristic::Store => "A way to a store is a little less likely",
-            };
+            let rule = heuristic_rule(heuristic);
             let way = Noun::listing(way, |edge| self.way(Some(edge)).into()).or("EXIT");
             say!(study, "{}: {} for {}.", rule, &*percent(heuristic.confidence()), way)
         };
@@ -170,6 +162,19 @@ impl BlockFrequencies {
                 Spotlight::on(block)
                     .with_blocks(incoming.iter().map(|&edge| cfg.edges[edge].from), Tone::Source),
             )
+    }
+}
+
+/// What a heuristic holds, as a sentence without its stop.
+pub fn heuristic_rule(heuristic: Heuristic) -> &'static str {
+    match heuristic {
+        Heuristic::LoopBranch => "A back edge is usually taken",
+        Heuristic::LoopExit => "Control usually stays in a loop",
+        Heuristic::LoopHeader => "A way into a loop is usually taken",
+        Heuristic::Opcode => "A value is seldom negative or equal to one constant",
+        Heuristic::Call => "A way to a call is seldom taken",
+        Heuristic::Return => "A way that returns is seldom taken",
+        Heuristic::Store => "A way to a store is a little less likely",
     }
 }
 

@@ -97,7 +97,7 @@ interface QuestionsProps {
   next?: Alternative<Place>;
 }
 
-function Questions({ practice: { questions, exhibit }, next }: QuestionsProps): VNode {
+function Questions({ practice: { questions, exhibit, unasked }, next }: QuestionsProps): VNode {
   const active = useSignal(questions[0]?.id);
   const hasBegun = useSignal(false);
   usePicking(questions.find(({ id }) => id === active.value));
@@ -113,7 +113,9 @@ function Questions({ practice: { questions, exhibit }, next }: QuestionsProps): 
   if (questions.length === 0) {
     return (
       <div class="details practice">
-        <p>This topic has nothing to ask about this program. A new exercise will have.</p>
+                <p>
+          There are no questions here{unasked && `: ${unasked}`}. A new exercise will have some.
+        </p>
         <div class="toolbar">{onward}</div>
       </div>
     );
@@ -123,7 +125,8 @@ function Questions({ practice: { questions, exhibit }, next }: QuestionsProps): 
       {graph.value && hasOthers(answers.value, graph.value) && (
         <p>Your answers for other blocks are kept, and return with that graph.</p>
       )}
-      {exhibit && <pre>{exhibit}</pre>}
+            {unasked && <p>There is no program to write: {unasked}.</p>}
+{exhibit && <pre>{exhibit}</pre>}
       <ol aria-label="Questions">
         {questions.map((question) => (
           <li
