@@ -1,4 +1,4 @@
-//! A basis set, by McCabe's baseline method: a first path, and then one for each other way that a
+//! A basis set, by the baseline method: a first path, and then one for each other way that a
 //! decision can go.
 //!
 //! Decisions are turned in order of their distance from the entry, and each path then takes a shortest

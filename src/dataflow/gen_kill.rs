@@ -71,7 +71,7 @@ pub struct GenKill<I> {
 
 impl<I: Idx> Effect<BitSet<I>> {
     /// These, and then those that facts come to `next`.
-    fn then(self, next: Self) -> Self {
+    fn then(self, next: &Self) -> Self {
         Self {
             generated: self.generated.minus(&next.killed).plus(&next.generated),
             killed: self.killed.plus(&next.killed),
@@ -81,8 +81,8 @@ impl<I: Idx> Effect<BitSet<I>> {
     /// That of a statement, from those of its `parts` in the order in which they run.
     pub fn of_parts(parts: impl Iterator<Item = Self>, direction: Direction) -> Self {
         let compose = |earlier: Self, later: Self| match direction {
-            Direction::Forward => earlier.then(later),
-            Direction::Backward => later.then(earlier),
+            Direction::Forward => earlier.then(&later),
+            Direction::Backward => later.then(&earlier),
         };
         parts.reduce(compose).unwrap_or_default()
     }

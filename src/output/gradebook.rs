@@ -83,7 +83,7 @@ impl Gradebook {
         format!("{}{}", table::BYTE_ORDER_MARK, table::csv(&rows))
     }
 
-    /// JUnit's XML: a suite for each file, and a case for each question.
+    /// The XML that `JUnit` writes: a suite for each file, and a case for each question.
     pub fn junit(&self) -> String {
         let quoted =
             |text: &str| svg::escape(&text.replace(char::is_control, " ")).replace('"', "&quot;");

@@ -18,6 +18,12 @@ use crate::study::{Refusal, Study};
 /// What a student has typed for each question, by its name.
 pub type Typed = BTreeMap<String, String>;
 
+/// Takes an answer apart into its members, each as the key spells it.
+pub(super) type Reader = Rc<dyn Fn(&str) -> Vec<String>>;
+
+/// Finds what is wrong with an answer, if anything is.
+type Judge = Box<dyn Fn(&str) -> Option<Fault>>;
+
 /// The topics that are set on one program.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
@@ -76,8 +82,8 @@ pub struct Question {
     /// The names of the questions from whose answers it is worked out.
     pub depends: Vec<String>,
     pub(super) rule: Prose,
-    pub(super) read: Rc<dyn Fn(&str) -> Vec<String>>,
-    pub(super) judge: Box<dyn Fn(&str) -> Option<Fault>>,
+    pub(super) read: Reader,
+    pub(super) judge: Judge,
     /// The last text that was judged, since that can take runs.
     pub(super) judged: RefCell<Option<(String, Option<Fault>)>>,
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::allocator::Allocator;
 use super::{Allocation, Reason, Round, arrays};
-use crate::cfg::Cfg;
+use crate::cfg::{Cfg, Node};
 use crate::dataflow::{Direction, Effect, Meet, Problem, Strategy};
 use crate::ir::{Action, Body, Flow, Place, Statement, StmtId, Term, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
@@ -136,7 +136,7 @@ impl Allocator<'_> {
         let copies: Vec<_> =
             results.map(|(&var, &web)| Statement::assign(var, value(web))).collect();
         let cfg = Cfg::of(self.rewriter.body());
-        if copies.is_empty() || !cfg.blocks.iter().any(|block| block.can_exit()) {
+        if copies.is_empty() || !cfg.blocks.iter().any(Node::can_exit) {
             return Ok(());
         }
         self.rewriter.step(Reason::Finish(Finishing::MoveOut(

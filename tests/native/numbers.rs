@@ -190,15 +190,15 @@ proptest! {
 
     #[test]
     fn the_sets_solve_their_equations_and_take_in_every_path(text in programs(), options in abstractions()) {
-        fn check<D: Domain>(solution: Rc<Solution<Propagation<D>>>) {
-            assert_solves(&solution);
-            assert_all_paths(&solution);
+        fn check<D: Domain>(solution: &Solution<Propagation<D>>) {
+            assert_solves(solution);
+            assert_all_paths(solution);
         }
         let study = study_with(&text, &options);
-        check::<Flat>(study.constants().unwrap());
-        check::<Sign>(study.numbers().unwrap());
-        check::<Parity>(study.numbers().unwrap());
-        check::<Interval>(study.numbers().unwrap());
+        check::<Flat>(&study.constants().unwrap());
+        check::<Sign>(&study.numbers().unwrap());
+        check::<Parity>(&study.numbers().unwrap());
+        check::<Interval>(&study.numbers().unwrap());
     }
 }
 

@@ -29,7 +29,7 @@ pub fn search(asker: &mut Asker) -> Result<(), Refusal> {
                     step.spotlight.current == Some(block) && step.text.to_string().contains(verb)
                 })
             };
-            asker.value(format!("{word}({})", study.name(block)), number + 1, &[], why).block =
+            asker.value(format!("{word}({})", study.name(block)), &(number + 1), &[], why).block =
                 Some(block);
         }
     }
@@ -40,7 +40,7 @@ pub fn search(asker: &mut Asker) -> Result<(), Refusal> {
         };
         let why = move || told(&|step| step.title.ends_with(&format!(" edge {name}")));
         let name = format!("kind({})", reading::path(&study, &[edge.from, edge.to]));
-        asker.value(name, class.name(), &EdgeClass::ALL.map(EdgeClass::name), why).block =
+        asker.value(name, &class.name(), &EdgeClass::ALL.map(EdgeClass::name), why).block =
             Some(edge.from);
     }
     Ok(())
@@ -248,9 +248,9 @@ pub fn frequencies(asker: &mut Asker) -> Result<(), Refusal> {
                 Some(_) => "It is less than that.",
                 None => return Some(Fault::saying("That is not a number.", "")),
             };
-            let steps =
-                (0..lesson.phases().steps()).map(|step| lesson.narrate(&Moment::Step(step, None)));
-            let own = steps.filter(|step: &Narration| step.spotlight.current == Some(block)).last();
+            let own = (0..lesson.phases().steps())
+                .map(|step| lesson.narrate(&Moment::Step(step, None)))
+                .rfind(|step: &Narration| step.spotlight.current == Some(block));
             Some(Fault::saying(remark, own.map(|step| step.text)))
         };
         asker

@@ -33,7 +33,7 @@ pub fn next_uses(asker: &mut Asker) -> Result<(), Refusal> {
                 format!("{} after {}", &body.variables[var], prose::number(&study, id)),
             );
             let why = move || told(&|step| step.spotlight.statements.first() == Some(&id));
-            asker.value(name, answer, &["live", "dead"], why).block = Some(block);
+            asker.value(name, &answer, &["live", "dead"], why).block = Some(block);
         }
     }
     Ok(())

@@ -12,6 +12,7 @@ mod ssa;
 
 use std::rc::Rc;
 
+use super::quiz::Reader;
 use super::reading::Members;
 use super::{Fault, Form, Part, Question, Quiz};
 use crate::ir::{BlockId, StmtId};
@@ -156,7 +157,7 @@ impl Asker<'_> {
     ) -> &mut Question {
         right.dedup();
         let (study, members) = (self.study(), kind.clone());
-        let read: Rc<dyn Fn(&str) -> Vec<String>> = Rc::new(move |text| members.read(&study, text));
+        let read: Reader = Rc::new(move |text| members.read(&study, text));
         let (answer, reader) = (format!("{{{}}}", right.join(", ")), Rc::clone(&read));
         let judge = move |text: &str| {
             let given = reader(text);
@@ -192,7 +193,7 @@ impl Asker<'_> {
     fn value(
         &mut self,
         name: String,
-        right: impl ToString,
+        right: &impl ToString,
         words: &[&str],
         why: impl Fn() -> Prose + 'static,
     ) -> &mut Question {

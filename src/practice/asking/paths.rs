@@ -72,7 +72,7 @@ pub fn complexity(asker: &mut Asker) -> Result<(), Refusal> {
     asker.ask_for("Count EXIT among the nodes, and an edge to it from each block that can leave.");
     for (name, right) in [("nodes", reachable().count() + 1), ("edges", edges)] {
         let told = told.clone();
-        asker.value(name.into(), right, &[], move || told(&|_| true));
+        asker.value(name.into(), &right, &[], move || told(&|_| true));
     }
     asker.ask_for("A block with n ways out is n − 1 decisions, and the complexity is one more than all the decisions.");
     for (name, right) in [("decisions", complexity - 1), ("complexity", complexity)] {
@@ -85,7 +85,7 @@ pub fn complexity(asker: &mut Asker) -> Result<(), Refusal> {
                 .collect::<Prose>()
                 .or(|| say!(lesson.study(), "No block that can be reached has a second way out."))
         };
-        asker.value(name.into(), right, &[], steps);
+        asker.value(name.into(), &right, &[], steps);
     }
     Ok(())
 }

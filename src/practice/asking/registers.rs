@@ -213,7 +213,7 @@ pub fn linear_scan(asker: &mut Asker) -> Result<(), Refusal> {
             let why = move || {
                 words(&|reason| matches!(*reason, Reason::Measure(measured) if measured == var))
             };
-            asker.value(format!("{word}({})", &study.body.variables[var]), place(end), &[], why);
+            asker.value(format!("{word}({})", &study.body.variables[var]), &place(end), &[], why);
         }
     }
     asker.ask_for(say!(study, "There are {} registers.", bank.k).and("When none is free, the interval that ends last spills. Give those that spill in the first scan."));

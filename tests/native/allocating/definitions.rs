@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use serde_json::json;
 use tacflow::Study;
-use tacflow::ir::{StmtId, VarId};
+use tacflow::ir::{StmtId, Term, VarId};
 use tacflow::registers::{Method, Step, Webs, Work, chains, fewest_registers};
 
 use super::model::Model;
@@ -49,9 +49,8 @@ pub fn reads_of(study: &Study, definition: Option<StmtId>, var: VarId) -> BTreeS
     let phis = arrivals
         .chain(definition.is_none().then_some((cfg.entry(), None)))
         .flat_map(|(to, from)| body.entering(to, from));
-    let phis = phis
-        .filter(|(.., operand)| operand.and_then(|it| it.var()) == Some(var))
-        .map(|(phi, ..)| phi);
+    let phis =
+        phis.filter(|(.., operand)| operand.and_then(Term::var) == Some(var)).map(|(phi, ..)| phi);
     let reads =
         points.iter().filter_map(|&point| at(point)).filter(|&id| body.reads(id).contains(var));
     let exit =

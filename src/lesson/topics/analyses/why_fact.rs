@@ -112,16 +112,20 @@ pub fn card(
             generates
         ),
     };
-    let start = decision.path.first().map(|&edge| study.cfg.edges[edge].from);
-    let caveat = start.filter(|&start| !can_run(start)).map(|start| {
+    evidence(along_path(study, &decision, finding).and(caveat(study, &decision)), &[decision])
+}
+
+/// What has to be added about a path that starts in unreachable code.
+fn caveat(study: &Study, decision: &Decision) -> Option<Prose> {
+    let start = study.cfg.edges[*decision.path.first()?].from;
+    (!study.cfg.blocks[start].reachable).then(|| {
         say!(
             study,
             "That path cannot run, since {} is unreachable, but the equations count it like \
              any other.",
             start
         )
-    });
-    evidence(along_path(study, &decision, finding).and(caveat), &[decision])
+    })
 }
 
 /// Whether `effect` makes `fact` hold, makes it not hold, or leaves it alone.

@@ -216,9 +216,10 @@ impl Covering {
             (criteria::words(*criterion), requirements.indices().collect::<BitSet<_>>());
         let is_whole = *skipped == 0 && !is_truncated;
         let extent = if is_whole { String::new() } else { format!(" from {} on", skipped + 1) };
-        let tally = (!self.tests().is_empty())
-            .then(|| format!(", {}", count(tests.len(), "test")))
-            .unwrap_or_default();
+        let tally = match self.tests().is_empty() {
+            true => String::new(),
+            false => format!(", {}", count(tests.len(), "test")),
+        };
         let complexity = cyclomatic_complexity(&study.cfg);
         let size = (*criterion == Criterion::Basis && is_whole).then(|| match requirements.len() == complexity {
             true => say!(study, "It has as many paths as the cyclomatic complexity, {}.", complexity),
