@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::effort::Effort;
 use super::{Asker, numbers, statement};
 use crate::ir::{self, Edit, Log, StmtId};
-use crate::lesson::{Pipeline, Prose, Rewriting, Topic, prose, registry, say, verdict};
+use crate::lesson::{Pipeline, Prose, Rewriting, Topic, invariants, prose, registry, say, verdict};
 use crate::limits::JUDGED_STEPS;
 use crate::practice::reading::Members;
 use crate::practice::{Fault, Part, rewritten};
@@ -153,7 +153,11 @@ pub fn passes(asker: &mut Asker) -> Result<(), Refusal> {
         asker.quiz.exhibit = Some(format!("The passes: {}.", titles.join(", ")));
     }
     if let Some(pass) = topic.pass().filter(|pass| BY_LINE.contains(&pass.name)) {
-        lines(asker, (pass.run)(&(pass.subject)(&study)?)?);
+                let pass: Rc<dyn Rewriting> = (pass.run)(&(pass.subject)(&study)?)?.into();
+        if topic.name == "licm" {
+            invariant_lines(asker, Rc::clone(&pass))?;
+        }
+        lines(asker, pass);
     }
     let key = written(&*after(&study, &passes)?);
     let left = move |study: &Rc<Study>| {
@@ -173,8 +177,27 @@ pub fn passes(asker: &mut Asker) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Asks which lines are invariant, whether or not they can move.
+fn invariant_lines(asker: &mut Asker, pass: Rc<dyn Rewriting>) -> Result<(), Refusal> {
+    let study = Rc::clone(pass.study());
+    let mut found = invariants(&study)?;
+    found.retain(|&id, _| study.body.origin(id).is_some());
+    if found.is_empty() {
+        return Ok(());
+    }
+    asker.ask_for("Give the lines that are invariant in their innermost loop.");
+    let right = numbers(&study, found.keys().copied());
+    asker.list("invariants", &Members::Lines, right, move |line, _| {
+        match found.iter().find(|&(&id, _)| prose::number(&study, id) == line) {
+            Some((_, why)) => Some(why.clone()),
+            None => Some(pass.why_not(&study, statement(&study, line)?).map(|card| card.text).into()),
+        }
+    });
+    Ok(())
+}
+
 /// Asks which lines a pass changes.
-fn lines(asker: &mut Asker, pass: Box<dyn Rewriting>) {
+fn lines(asker: &mut Asker, pass: Rc<dyn Rewriting>) {
     let (study, log) = (Rc::clone(pass.study()), pass.log());
 
     let mut steps = BTreeMap::new();

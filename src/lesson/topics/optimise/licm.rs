@@ -1,5 +1,6 @@
 //! Loop-invariant code motion: marking, the conditions, and the preheader.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::evidence::{self, change, citing, with_path};
@@ -63,11 +64,10 @@ impl Optimisation for Rewrite<Reason> {
     fn tell(&self, now: &Study, entry: usize) -> Narration {
         match self.reasons[entry] {
             Reason::Preheader(header) => preheader(now, header),
-            Reason::Mark(header, Invariant { statement: id, round, ref feeders, .. }) => {
-                let text = say!(now, "What {} reads of the loop at {} comes from {} alone, which {is|are} invariant.", id, header, feeders.clone())
-                    .or(|| say!(now, "The loop at {1} changes nothing that {0} reads.", id, header));
+            Reason::Mark(header, ref invariant) => {
+                let Invariant { statement: id, round, ref feeders, .. } = *invariant;
                 let title = format!("Round {round}: {} is invariant", place(now, id));
-                Narration::new(title, text).lighting(in_loop(
+                Narration::new(title, why_invariant(now, header, invariant)).lighting(in_loop(
                     now,
                     header,
                     evidence::on(now, id, feeders.clone()),
@@ -286,4 +286,25 @@ pub fn in_loop(now: &Study, header: BlockId, spotlight: Spotlight) -> Spotlight 
         shaded: loops.headed_by(header).map(|id| loops.blocks(&now.cfg, id)).unwrap_or_default(),
         ..spotlight
     }
+}
+
+fn why_invariant(now: &Study, header: BlockId, invariant: &Invariant) -> Prose {
+    let (id, feeders) = (invariant.statement, invariant.feeders.clone());
+    say!(now, "What {} reads of the loop at {} comes from {} alone, which {is|are} invariant.", id, header, feeders)
+        .or(|| say!(now, "The loop at {1} changes nothing that {0} reads.", id, header))
+}
+
+/// The statements that are invariant in their innermost loop, each with why.
+pub fn invariants(study: &Study) -> Result<BTreeMap<StmtId, Prose>, Exceeded> {
+    let (premises, mut found) = (study.premises(), BTreeMap::new());
+    let nest = Nest::of(&study.body, &premises)?;
+    for own in nest.loops.natural.indices() {
+        let survey = nest.survey(own);
+        for (id, invariant) in Marking::of(&survey, &mut |_| Ok(()))?.invariants {
+            if nest.loops.innermost[study.body.homes[id]] == Some(own) {
+                found.insert(id, why_invariant(study, survey.header, &invariant));
+            }
+        }
+    }
+    Ok(found)
 }

@@ -113,7 +113,7 @@ function Questions({ practice: { questions, exhibit, unasked }, next }: Question
   if (questions.length === 0) {
     return (
       <div class="details practice">
-                <p>
+        <p>
           There are no questions here{unasked && `: ${unasked}`}. A new exercise will have some.
         </p>
         <div class="toolbar">{onward}</div>
@@ -125,8 +125,8 @@ function Questions({ practice: { questions, exhibit, unasked }, next }: Question
       {graph.value && hasOthers(answers.value, graph.value) && (
         <p>Your answers for other blocks are kept, and return with that graph.</p>
       )}
-            {unasked && <p>There is no program to write: {unasked}.</p>}
-{exhibit && <pre>{exhibit}</pre>}
+      {unasked && <p>There is no program to write: {unasked}.</p>}
+      {exhibit && <pre>{exhibit}</pre>}
       <ol aria-label="Questions">
         {questions.map((question) => (
           <li
