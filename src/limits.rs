@@ -5,31 +5,23 @@ use serde::Serialize;
 use thiserror::Error;
 use tsify::Tsify;
 
-/// A build of the crate. Each can do all that the one before it can.
+/// How much of the crate a build has.
 ///
 /// The crate is built to wasm more than once, so that the page's first load stays small. The page
-/// starts with the smallest build, and fetches a larger one when it is told that it needs it.
+/// starts with the core, and fetches the rest when it is told that it needs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Edition {
-    /// Three-address code in ASCII, blocks and liveness. It skips the fields that only a larger build has a
-    /// use for, so as to have no code for them.
+    /// Three-address code in ASCII, blocks and liveness. It skips the fields that only the rest has
+    /// a use for, so as to have no code for them.
     Core,
-    /// With the cargo feature `full`: Bril and every lesson.
+    /// With the cargo feature `full`: every language and every lesson.
     Full,
-    /// With the cargo feature `python`: Python too.
-    Python,
 }
 
 impl Edition {
-    /// This build. Code that only a larger one can reach is left out by the linker.
-    pub const THIS: Self = if cfg!(feature = "python") {
-        Self::Python
-    } else if cfg!(feature = "full") {
-        Self::Full
-    } else {
-        Self::Core
-    };
+    /// This build. Code that it cannot reach is left out by the linker.
+    pub const THIS: Self = if cfg!(feature = "full") { Self::Full } else { Self::Core };
 
     /// Whether this build can do what takes `self`.
     pub const fn is_here(self) -> bool {
@@ -91,8 +83,7 @@ pub const TRACED_STEPS: usize = 5000;
 pub const TRACED_STATEMENTS: usize = 10_000_000;
 /// Bytes that a run prints, where they are kept and not passed on.
 pub const KEPT_OUTPUT: usize = 200 << 20;
-/// Bytes of sets that one analysis keeps. The rest of its gigabyte is for the program itself
-/// and for the allocator's slack.
+/// Bytes that one analysis or one pass keeps.
 const SET_BYTES: usize = 512 << 20;
 
 /// The limit that an input went past.
@@ -129,7 +120,7 @@ pub enum Exceeded {
     #[error("solving this program would take more than the limit of 50 million block visits")]
     Visits,
     /// See [`Budget::keep`].
-    #[error("solving this program would take more than the limit of 1 GB of memory")]
+    #[error("the working for this program would take more than the limit of 512 MB")]
     Memory,
 }
 

@@ -16,6 +16,8 @@ export default defineConfig({
   use: {
     baseURL,
     viewport: { width: 1440, height: 900 },
+    // It would answer the requests that some tests hold back.
+    serviceWorkers: "block",
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: process.env.TACFLOW_CHROMIUM },
   },

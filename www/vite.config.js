@@ -1,9 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
-import { viteSingleFile } from "vite-plugin-singlefile";
 
 import { catalogue } from "./catalogue.js";
 import { manual } from "./manual.js";
+import { offline } from "./offline.js";
+import { single } from "./single.js";
 import { subsetFonts } from "./subset-fonts.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -15,26 +16,17 @@ const withoutOwnWasm = {
   transform: (code) => code.replace("new URL('tacflow_bg.wasm', import.meta.url)", "undefined"),
 };
 
-/** The page as one file, whose script is then part of it. */
-const single = [
-  viteSingleFile(),
-  {
-    name: "allow-inline-script",
-    transformIndexHtml: (html) => html.replace("script-src 'self'", "script-src 'unsafe-inline'"),
-  },
-];
-
 /** Vite's own server needs a socket and its own kind of worker, which the policy forbids. */
 const withoutPolicy = {
   name: "without-policy",
   transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv[^>]*>/, ""),
 };
 
-/** One quick build of the wasm stands for every edition. */
+/** Has the wasm in one folder stand for every build. */
+const only = (folder) => [{ find: /^#(wasm|editions\/\w+)/, replacement: path(folder) }];
+
 const served = {
-  resolve: {
-    alias: [{ find: /^#(wasm|editions\/\w+)/, replacement: path("../target/wasm/quick") }],
-  },
+  resolve: { alias: only("../target/wasm/quick") },
   plugins: [catalogue(path("../target/wasm/quick")), manual(path("..")), withoutPolicy],
   server: { fs: { allow: [path("."), path("../target/wasm/quick")] } },
   // Only a worker imports it, so Vite would find it late and reload the page for it.
@@ -45,11 +37,16 @@ const served = {
 const built = (mode) => ({
   // Relative URLs, so that the site works under any path.
   base: "./",
-  resolve: { alias: { "#wasm": path("../dist/pkg"), "#editions": path("../target/wasm") } },
+  resolve: {
+    alias:
+      mode === "single"
+        ? only("../target/wasm/full")
+        : { "#wasm": path("../dist/pkg"), "#editions": path("../target/wasm") },
+  },
   plugins: [
     catalogue(path("../dist/pkg")),
     manual(path("..")),
-    mode === "single" ? single : subsetFonts(),
+    mode === "single" ? single() : [subsetFonts(), offline()],
   ],
   worker: {
     format: "iife",
@@ -59,6 +56,8 @@ const built = (mode) => ({
     outDir: mode === "single" ? "../target/single" : "../dist/site",
     emptyOutDir: true,
     modulePreload: false,
+    // The oldest browsers that `index.html` lets in.
+    target: ["chrome117", "firefox125", "safari17"],
     // The editor's commands import a parser, of which the page uses nothing.
     rolldownOptions: { treeshake: { moduleSideEffects: (id) => !id.includes("/@lezer/") } },
   },

@@ -25,6 +25,8 @@ pub struct Problem<I> {
     pub boundary: BitSet<I>,
     /// The gen and kill of each statement.
     pub of_statement: Box<dyn Fn(StmtId) -> Effect<BitSet<I>>>,
+    /// Those of a run of statements, if there is a quicker way to them than one by one.
+    pub of_run: Option<OfRun<I>>,
     /// Those of each edge that has any.
     pub of_edge: FxHashMap<EdgeId, Effect<BitSet<I>>>,
     /// Whether a block's kill leaves out its gen. The solution is the same either way.
@@ -32,6 +34,9 @@ pub struct Problem<I> {
     /// Whether an exception can leave a block before the block has done anything.
     pub leaves_early: bool,
 }
+
+/// Gives the gen and kill of some statements.
+type OfRun<I> = Box<dyn Fn(&[StmtId]) -> Effect<BitSet<I>>>;
 
 /// How the sets of two paths combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +115,7 @@ impl<I: Idx> Problem<I> {
             universe,
             boundary: BitSet::new(),
             of_statement: Box::new(of_statement),
+            of_run: None,
             of_edge: FxHashMap::default(),
             kill_omits_gen: direction == Direction::Forward,
             leaves_early: false,
@@ -206,6 +212,9 @@ impl<I: Idx> Summarised<BitSet<I>> for GenKill<I> {
 
     /// Against the flow of facts, a statement adds to gen what those nearer the end do not kill.
     fn effect_of(&self, statements: &[StmtId]) -> Effect<BitSet<I>> {
+        if let Some(of_run) = &self.problem.of_run {
+            return of_run(statements);
+        }
         let Effect { mut generated, mut killed } = Effect::<BitSet<I>>::default();
         let mut add = |&id: &StmtId| {
             let next = self.of_statement(id);

@@ -16,17 +16,25 @@ pub fn reaching(cfg: &Cfg, ignored: &VarSet, budget: &mut Budget) -> Result<Numb
     let (body, definitions) =
         (Rc::clone(&cfg.body), Rc::new(Definitions::of(&cfg.body, ignored, budget)?));
     let (all, names) = (Rc::clone(&definitions), definitions.names(&body));
-    let of_statement = move |id| {
-        let effects = body.effects(id);
-        let on_edge =
-            body.statements[id].summary().map(|summary| summary.binds.clone()).unwrap_or_default();
-        all.effect(id, &effects.writes.plus(&effects.may_write).minus(&on_edge), &effects.writes)
+    // A variable's definitions are gathered once for the run, however often it is written there.
+    let of_run = move |statements: &[StmtId]| {
+        let (mut generated, mut overwritten) = (Vec::new(), VarSet::new());
+        for &id in statements.iter().rev() {
+            let summary = body.statements[id].summary();
+            let is_on_edge = |var| summary.is_some_and(|summary| summary.binds.contains(var));
+            let lasts = |var| !overwritten.contains(var) && !is_on_edge(var);
+            generated.extend(all.made_by(Some(id)).filter(|&made| lasts(all.all[made].1)));
+            overwritten.union_with(&body.effects(id).writes);
+        }
+        all.effect(generated.into_iter().rev().collect(), &overwritten)
     };
     let of_edge = |(id, edge): (EdgeId, &Edge)| match &edge.departure.guard {
-        Some(guard) => (
-            id,
-            definitions.effect(guard.statement, &cfg.written_along(id), &cfg.written_along(id)),
-        ),
+        Some(guard) => {
+            let (written, made) =
+                (cfg.written_along(id), definitions.made_by(Some(guard.statement)));
+            let generated = made.filter(|&made| written.contains(definitions.all[made].1));
+            (id, definitions.effect(generated.collect(), &written))
+        }
         // An exception can come right after any of the block's definitions.
         None => {
             let raising = cfg.body.each(edge.from).filter(|_| edge.is_exception());
@@ -37,7 +45,10 @@ pub fn reaching(cfg: &Cfg, ignored: &VarSet, budget: &mut Budget) -> Result<Numb
     let problem = Problem {
         boundary: definitions.made_by(None).collect(),
         leaves_early: true,
-        ..Problem::new(Direction::Forward, Meet::Union, names.indices().collect(), of_statement)
+        of_run: Some(Box::new(of_run.clone())),
+        ..Problem::new(Direction::Forward, Meet::Union, names.indices().collect(), move |id| {
+            of_run(&[id])
+        })
     };
     Ok((problem.with_edges(cfg.edges.iter_enumerated().map(of_edge)), names))
 }
@@ -81,10 +92,8 @@ impl Definitions {
         (first..self.all.len()).map(FactId::new).take_while(move |&id| self.all[id].0 == statement)
     }
 
-    /// What a statement's definitions of the `written` variables do, if the `certain` ones kill.
-    fn effect(&self, statement: StmtId, written: &VarSet, certain: &VarSet) -> Effect<FactSet> {
-        let generated: FactSet =
-            self.made_by(Some(statement)).filter(|&id| written.contains(self.all[id].1)).collect();
+    /// The effect of making some definitions, and of being certain to write some variables.
+    fn effect(&self, generated: FactSet, certain: &VarSet) -> Effect<FactSet> {
         let mut killed = self.of_any(certain);
         killed.difference_with(&generated);
         Effect { generated, killed }

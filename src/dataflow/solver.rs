@@ -26,7 +26,7 @@ pub fn solve<A: Analysis>(
     budget: &mut Budget,
 ) -> Result<Trace<A::Fact>, Exceeded> {
     assert!(strategy.is_sound(), "this strategy could stop on wrong sets");
-    let trace = Trace::starting_from(analysis.initial(), cfg.blocks.len(), budget)?;
+    let trace = Trace::starting_from(analysis.initial(), cfg.blocks.len());
     let direction = analysis.direction();
     let mut solver = Solver { analysis, direction, cfg, strategy, budget, trace };
     let sequence = strategy.sequence(cfg, direction);

@@ -3,6 +3,7 @@
 //! Visits are numbered from 0 across all passes. Any set can be rebuilt as it stood after any
 //! number of visits, which is what lets the player go back as easily as forward.
 
+use std::iter;
 use std::ops::Range;
 
 use index_vec::index_vec;
@@ -20,7 +21,9 @@ pub struct Trace<F> {
     pub narrows_from: Option<u64>,
     /// What every set started as.
     pub initial: F,
-    latest: PerBlock<Sides<F>>,
+    /// A set that has not changed takes no room, however much it starts with.
+    latest: PerBlock<Sides<Option<F>>>,
+    /// A set's first change is all of its new value. Each later one is a difference.
     changes: PerBlock<Sides<Vec<Change<F>>>>,
     /// The visits that changed something, in order.
     changing_visits: Vec<u64>,
@@ -111,7 +114,7 @@ impl Schedule {
 impl<F: Fact> Trace<F> {
     /// A set's final value.
     pub fn result(&self, block: BlockId, side: Side) -> &F {
-        &self.latest[block][side]
+        self.latest[block][side].as_ref().unwrap_or(&self.initial)
     }
 
     /// A set as it stood after so many visits.
@@ -121,19 +124,21 @@ impl<F: Fact> Trace<F> {
         if made == changes.len() {
             return self.result(block, side).clone();
         }
-        let mut fact = self.initial.clone();
-        changes[..made].iter().for_each(|Change { change, .. }| fact.apply(change));
+        let [first, later @ ..] = &changes[..made] else { return self.initial.clone() };
+        let mut fact = first.change.clone();
+        later.iter().for_each(|Change { change, .. }| fact.apply(change));
         fact
     }
 
     /// Every value that a set has had, from the first on.
     pub fn history(&self, block: BlockId, side: Side) -> impl Iterator<Item = F> {
-        let mut changes = self.changes[block][side].iter();
-        std::iter::successors(Some(self.initial.clone()), move |fact| {
+        let mut changes = self.changes[block][side].iter().map(|each| &each.change);
+        let later = iter::successors(changes.next().cloned(), move |fact| {
             let mut next = fact.clone();
-            next.apply(&changes.next()?.change);
+            next.apply(changes.next()?);
             Some(next)
-        })
+        });
+        iter::once(self.initial.clone()).chain(later)
     }
 
     /// Those of `visits` that changed a set, in order.
@@ -152,20 +157,15 @@ impl<F: Fact> Trace<F> {
         self.changes[block][side].len()
     }
 
-    pub(super) fn starting_from(
-        initial: F,
-        blocks: usize,
-        budget: &mut Budget,
-    ) -> Result<Self, Exceeded> {
-        budget.keep(initial.heap_bytes().saturating_mul(2 * blocks))?;
-        Ok(Self {
+    pub(super) fn starting_from(initial: F, blocks: usize) -> Self {
+        Self {
             schedule: Schedule::Passes { order: Vec::new(), count: 0 },
             narrows_from: None,
-            latest: index_vec![Sides::from_fn(|_| initial.clone()); blocks],
+            latest: index_vec![Sides::default(); blocks],
             changes: index_vec![Sides::default(); blocks],
             changing_visits: Vec::new(),
             initial,
-        })
+        }
     }
 
     /// Gives a set its new value, and says whether that changed it.
@@ -177,15 +177,16 @@ impl<F: Fact> Trace<F> {
         fact: F,
         budget: &mut Budget,
     ) -> Result<bool, Exceeded> {
-        let latest = &mut self.latest[block][side];
-        if fact == *latest {
+        if fact == *self.result(block, side) {
             return Ok(false);
         }
-        let growth = fact.heap_bytes().saturating_sub(latest.heap_bytes());
-        let change = fact.change_from(latest);
+        let latest = &mut self.latest[block][side];
+        let growth = fact.heap_bytes().saturating_sub(latest.as_ref().map_or(0, F::heap_bytes));
+        let change =
+            latest.as_ref().map_or_else(|| fact.clone(), |latest| fact.change_from(latest));
         // A vector that has just grown holds room for twice its changes.
         budget.keep(growth + change.heap_bytes() + 2 * size_of::<Change<F>>())?;
-        *latest = fact;
+        *latest = Some(fact);
         self.changes[block][side].push(Change { visit, change });
         if self.changing_visits.last() != Some(&visit) {
             self.changing_visits.push(visit);

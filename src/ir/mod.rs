@@ -47,7 +47,7 @@ pub use span::Span;
 pub use statement::{Action, Flow, Operands, Place, Statement, Target};
 pub use substitution::Evaluation;
 pub use switch::{Arm, Case};
-pub use value::{Fault, Pointer, Value};
+pub use value::{Fault, Pointer, Value, on_integers};
 pub use variables::Variables;
 pub use verify::{Flaw, verify};
 

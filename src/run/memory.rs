@@ -33,7 +33,7 @@ pub enum Kind {
     Variable,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Object<'a> {
     kind: Kind,
     generation: u32,
@@ -43,13 +43,13 @@ struct Object<'a> {
     otherwise: Option<Value<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Memory<'a> {
     objects: Vec<Object<'a>>,
     /// The numbers of the objects that have ended.
     unused: Vec<u32>,
     /// How many values the run holds, here and elsewhere.
-    held: usize,
+    pub held: usize,
     /// The array that each input first became.
     admitted: Vec<(Rc<BTreeMap<i64, Value<'static>>>, Pointer)>,
 }

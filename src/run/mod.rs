@@ -6,10 +6,12 @@ mod format;
 mod inputs;
 mod machine;
 mod memory;
+mod recording;
 
 pub use compare::{Aspect, Comparison, Contender, Difference, Trial, Verdict};
 pub use inputs::Inputs;
 pub use machine::{Machine, Stopped, Tally};
+pub use recording::{Recording, Replay, Script};
 
 use thiserror::Error;
 

@@ -12,7 +12,7 @@ mod language;
 mod marks;
 mod members;
 mod phis;
-#[cfg(feature = "python")]
+#[cfg(feature = "full")]
 mod python;
 mod readers;
 mod scope;

@@ -102,10 +102,7 @@ impl Reader {
     pub fn edition(self) -> Edition {
         match self {
             Self::Listing => Edition::Core,
-            Self::Gimple | Self::Graph | Self::Conflicts | Self::Structured | Self::Bril => {
-                Edition::Full
-            }
-            Self::Python => Edition::Python,
+            _ => Edition::Full,
         }
     }
 
@@ -118,7 +115,7 @@ impl Reader {
             Self::Gimple if Edition::Full.is_here() => tac::gimple::parse(source),
             Self::Structured if Edition::Full.is_here() => Ok(structured::parse(source, false)),
             Self::Bril if Edition::Full.is_here() => bril::parse(source),
-            #[cfg(feature = "python")]
+            #[cfg(feature = "full")]
             Self::Python => super::python::parse(source),
             _ => Err(Diagnostic::error(
                 Span::default(),

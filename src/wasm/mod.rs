@@ -1,14 +1,13 @@
 //! The wasm-bindgen boundary, and nothing else.
 
-// The largest build is the package. The others are for the page alone.
-#[cfg(feature = "python")]
+#[cfg(feature = "package")]
 mod exports;
 
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
-#[cfg(feature = "python")]
+#[cfg(feature = "package")]
 pub use self::exports::*;
 use crate::view;
 
@@ -28,7 +27,7 @@ fn start() {
 }
 
 /// What the page offers. It is built into the page, and is not part of the promised interface.
-#[cfg(feature = "python")]
+#[cfg(feature = "package")]
 #[wasm_bindgen(unchecked_return_type = "Json<Catalogue>")]
 pub fn catalogue() -> String {
     json(&view::Catalogue::default())

@@ -11,7 +11,11 @@ use tacflow::view::{Response, Session};
 use crate::command::TACFLOW;
 use crate::lessons::topics;
 
-const COMMANDS: [&str; 20] = [
+const COMMANDS: [&str; 24] = [
+    "dataflow --analysis faint",
+    "dataflow --analysis intervals",
+    "paths --kind prime",
+    "paths --kind du",
     "allocate -k 4",
     "allocate -k 4 --method linear-scan --by-web",
     "lower",
@@ -171,6 +175,23 @@ fn structured_code_that_is_long_where_it_could_be_deep() {
         format!("switch (x) {{\n{}}}\nreturn x;", lines(3000, |n| format!("case {n}: x--;"))),
     ];
     assert!(survive(&program.join("\n")).unwrap().starts_with("B0: use={a b c} def={x}"));
+}
+
+#[test]
+fn one_variable_written_by_every_line() {
+    let program = "x = x + 1\n".repeat(200_000);
+    let sets = capped(TACFLOW, "dataflow --analysis reaching -", &program).unwrap();
+    assert!(sets.contains("gen={x@200000} kill={x@1 x@2 ") && sets.contains("out={x@200000}"));
+}
+
+#[test]
+fn a_chain_of_dead_stores_in_one_block_or_in_many() {
+    for label in [|_: usize| String::new(), |n: usize| format!("if c goto L{n}\nL{n}: ")] {
+        let chain = lines(20_000, |n| format!("{}t{} = t{n}", label(n), n + 1));
+        let report = capped(TACFLOW, "registers -k 4 --format json -", &(chain + "return c"));
+        let report: serde_json::Value = serde_json::from_str(&report.unwrap()).unwrap();
+        assert_eq!(report["deadStores"].as_array().unwrap().len(), 20_000);
+    }
 }
 
 #[test]

@@ -115,7 +115,10 @@ fn every_topic_has_something_to_show_of_its_first_example_and_explains_only_term
             Page::open(&examples.collect::<Vec<_>>()[0], &json!({}), topic.name, "block").play();
         assert_eq!(steps[0]["idle"], "", "{}:\n{}", topic.name, transcript(&steps));
         let headings = steps.iter().flat_map(|step| step["table"]["columns"].as_array().unwrap());
-        let headings: BTreeSet<_> = headings.map(|column| written(&column["title"])).collect();
+        let blocks = steps.iter().flat_map(|step| step["graph"]["blocks"].as_array().unwrap());
+        let bands = blocks.flat_map(|block| ["top", "bottom"].map(|band| &block[band]["name"]));
+        let headings: BTreeSet<_> =
+            headings.map(|column| &column["title"]).chain(bands).map(written).collect();
         let other_words = ["gen", "kill", "UEVar", "VarKill"];
         for (term, _) in topic.about.terms {
             assert!(

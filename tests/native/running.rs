@@ -9,11 +9,11 @@ use proptest::prelude::*;
 use serde_json::json;
 use tacflow::cfg::Cfg;
 use tacflow::dataflow::{Input, OperationGraph};
-use tacflow::ir::{BlockId, Value, VarSet};
+use tacflow::ir::{BlockId, Rewriter, Value, VarSet};
 use tacflow::output::program;
 use tacflow::output::report::{RegistersReport, RunReport};
-use tacflow::run::{Inputs, Machine};
-use tacflow::transform::dce::remove_dead_stores;
+use tacflow::run::{Inputs, Machine, Recording, Replay, Script};
+use tacflow::transform::dce::{Dead, remove_dead_stores};
 use tacflow::transform::ssa::{self, SsaForm, Violation};
 use tacflow::{Refusal, Study};
 
@@ -135,7 +135,50 @@ proptest! {
         prop_assert!(cleaned.0.iter().enumerate().all(|(at, op)| op.writes().is_none_or(|var| cleaned.is_live(var, at + 1, false))));
     }
 
+        /// What a program would print goes down a chain that is dead, so its own stores go in late rounds.
     #[test]
+    fn each_dead_store_has_the_round_that_fresh_liveness_gives_it(program in programs(), in_ssa: bool) {
+        let chain: String = (0..7).map(|link| format!("\nz{} = z{link}", link + 1)).collect();
+        let bury = |line: &str| line.replace("print ", "z0 = ") + if line.contains("print ") { &chain } else { "" };
+        let text = program.to_string().lines().map(bury).collect::<Vec<_>>().join("\n");
+        let text = if in_ssa { program::ssa(&study(&text), SsaForm::Pruned).unwrap() } else { text };
+        let mut now = study_with(&text, &json!({ "liveOut": [] }));
+        let found = remove_dead_stores(&now.body, &now.at_exit).unwrap().rewrite.reasons;
+        let mut expected = Vec::new();
+        for round in 1.. {
+            let (body, live, mut rewriter) = (&now.body, now.liveness().unwrap(), Rewriter::new(&now.body));
+            for (at, id) in body.layout().flat_map(|block| body.walk(block)) {
+                let effects = body.effects(id);
+                if effects.conduct.is_pure() && !effects.writes.is_empty() && effects.writes.within(&live.at(at.next())).is_empty() {
+                    expected.push(Dead { statement: id, round: Some(round) });
+                    rewriter.step(()).unwrap().remove(id);
+                }
+            }
+            if !rewriter.has_changed(body) {
+                break;
+            }
+            now = now.rewritten(rewriter.body());
+        }
+        prop_assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn a_recording_shows_what_running_to_there_does(limit in 1..100_000_usize, share in 0.0..=1.0) {
+        let study = study("i = 0\nL: i = i + 1\nk = i % 7\na[k] = i\nprint i\ngoto L");
+        let (functions, entry) = (study.program.bodies.to_vec(), Rc::clone(&study.body));
+        let script = Script { functions, entry, inputs: Inputs::default(), step_limit: limit as u64 };
+        let mut finished = 0;
+        let recording = Recording::of(script, |_| finished += 1).unwrap();
+        let (statements, inputs) = ((f64::from(finished) * share) as usize, Inputs::default());
+        let mut machine = Machine::new(&study.program.bodies, &study.body, &inputs, u64::MAX).unwrap();
+        (0..statements).for_each(|_| machine.step_over().unwrap());
+        let Replay { machine: shown, earlier_lines, .. } = recording.after(statements);
+        prop_assert_eq!((shown.position(), shown.tally), (machine.position(), machine.tally));
+        prop_assert!(study.body.variables.each().all(|var| shown.describe(var, 9) == machine.describe(var, 9)));
+        prop_assert!(machine.output.lines().skip(earlier_lines).eq(shown.output.lines()));
+    }
+
+#[test]
     fn renaming_variables_to_their_registers_prints_the_same(program in programs(), values in values(), k in 1..6_usize) {
         let study: Rc<Study> = study(&program.to_string());
         let report = RegistersReport::of(&study, k).unwrap();

@@ -1,10 +1,12 @@
-/** Prints the table in docs/performance.md. `cargo xtask bench` builds what this needs. */
+/** Prints the tables in docs/performance.md. `cargo xtask bench` builds what this needs. */
 
+import { growth } from "./growth.js";
 import {
   analyses,
   classes,
   commands,
   dominators,
+  interpreter,
   operations,
   python,
   rewriting,
@@ -12,17 +14,14 @@ import {
 import { inBrowser } from "./page.js";
 import { layout, solving } from "./wasm.js";
 
-console.log("| What | Measured | Target | |\n|---|---|---|---|");
-for (const benchmark of [
-  layout,
-  solving,
-  dominators,
-  commands,
-  analyses,
-  rewriting,
-  operations,
-  classes,
-  python,
-  inBrowser,
-])
-  await benchmark();
+const TABLES = {
+  "The page": [inBrowser],
+  "Against peers": [layout, solving, dominators, interpreter, python, operations],
+  "The commands": [commands, analyses, rewriting, classes],
+  "200,000 statements against 20,000": [growth],
+};
+
+for (const [title, benchmarks] of Object.entries(TABLES)) {
+  console.log(`\n### ${title}\n\n| What | Measured | Target | |\n|---|---|---|---|`);
+  for (const benchmark of benchmarks) await benchmark();
+}

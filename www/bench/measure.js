@@ -1,6 +1,16 @@
+import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 export const path = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+
+export const TACFLOW = path("target/release/tacflow");
+
+/** Writes a text to a file, and returns where that is. */
+export function saved(name, text) {
+  const file = path(`target/bench/${name}`);
+  writeFileSync(file, text);
+  return file;
+}
 
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
@@ -16,7 +26,7 @@ export function median(work, runs = 15) {
   return percentile(Array.from({ length: runs }, time), 0.5);
 }
 
-export const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en");
+export const figure = (value, digits = 3) => Number(value.toPrecision(digits)).toLocaleString("en");
 
 export function report(what, measured, target, isMet) {
   console.log(`| ${what} | ${measured} | ${target} | ${isMet ? "met" : "**missed**"} |`);

@@ -1,35 +1,16 @@
 /** The command and the native library. */
 
-import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { figure, median, path, report, reportSpeedUp } from "./measure.js";
-import { structuredWorkload, workload } from "./workload.js";
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { figure, median, path, report, reportSpeedUp, saved, TACFLOW } from "./measure.js";
+import { openWorkload, structuredWorkload, workload } from "./workload.js";
 
-const TACFLOW = path("target/release/tacflow");
-
-function saved(statements) {
-  const file = path(`target/bench/${statements}.tac`);
-  writeFileSync(file, workload(statements));
-  return file;
-}
-
-/** The same without constants for its variables, with which most of it would fold away at once. */
-function savedOpen(statements) {
-  const file = path(`target/bench/${statements}-open.tac`);
-  writeFileSync(file, workload(statements).replace(/^v\d+ = \d+\n/gm, ""));
-  return file;
-}
+const savedOpen = (statements) => saved(`${statements}.tac`, openWorkload(statements));
 
 const time = (...command) => median(() => execFileSync(TACFLOW, command, { stdio: "ignore" }), 9);
 
 const growth = (from, to, unit) =>
   `${figure(to)} ${unit} against ${figure(from)} ${unit}: ${figure(to / from)}×`;
-
-/** Peak resident memory, by GNU time. */
-function megabytes(...command) {
-  const options = { stdio: ["ignore", "ignore", "pipe"] };
-  return Number(spawnSync("time", ["-f", "%M", TACFLOW, ...command], options).stderr) / 1024;
-}
 
 /** The milliseconds that one of `benches/` prints for `input`. */
 function cargoBench(name, input) {
@@ -45,21 +26,9 @@ export function dominators() {
 }
 
 export function commands() {
-  const [small, large] = [saved(20_000), saved(200_000)];
-  const [short, long] = [time("liveness", small), time("liveness", large)];
-  const [light, heavy] = [megabytes("liveness", small), megabytes("liveness", large)];
-
-  const what = "`liveness`, 200,000 statements against 20,000";
-  report(`${what}, time`, growth(short, long, "ms"), "at most 12×", long <= 12 * short);
-  report(
-    `${what}, memory`,
-    growth(light, heavy, "MB"),
-    "at most 12×, under 300 MB",
-    heavy <= 12 * light && heavy < 300,
-  );
-  const inC = path("target/bench/20000.c");
-  writeFileSync(inC, structuredWorkload(20_000));
-  const ofC = time("liveness", inC);
+  const small = savedOpen(20_000);
+  const short = time("liveness", small);
+  const ofC = time("liveness", saved("20000.c", structuredWorkload(20_000)));
   report(
     "`liveness`, 20,000 lines of C against as many of three-address code",
     growth(short, ofC, "ms"),
@@ -101,10 +70,8 @@ export function analyses() {
 
 export function classes() {
   const [few, many] = [50, 500].map((students) => {
-    const [roster, folder] = [".txt", ""].map((end) =>
-      path(`target/bench/class-${students}${end}`),
-    );
-    writeFileSync(roster, Array.from({ length: students }, (_, nth) => `s${nth}\n`).join(""));
+    const names = Array.from({ length: students }, (_, nth) => `s${nth}\n`);
+    const [roster, folder] = [saved("roster.txt", names.join("")), path("target/bench/class")];
     rmSync(folder, { recursive: true, force: true });
     const topics = "liveness,dominators,cse";
     return [
@@ -166,11 +133,21 @@ export function operations() {
 }
 
 export function python() {
-  const options = { env: { ...process.env, PYTHONPATH: path("target/bench/python") } };
-  const { file, milliseconds } = JSON.parse(
-    execFileSync("python3", [path("www/bench/peer.py")], options),
-  );
+  const file = execFileSync("python3", [
+    "-c",
+    "import _pydecimal; print(_pydecimal.__file__, end='')",
+  ]);
   const [ours, parsing] = cargoBench("python", readFileSync(file));
-  const what = `All the graphs of Python's \`_pydecimal.py\`, of which Ruff's parser takes ${figure(parsing)} ms`;
-  reportSpeedUp(what, ours, "PythonTA", milliseconds, 50);
+  const what = "All the graphs of Python's `_pydecimal.py`, against Ruff's parser alone";
+  report(what, growth(parsing, ours, "ms"), "at most 2×", ours <= 2 * parsing);
+}
+
+export function interpreter() {
+  const trips = 10_000_000;
+  const loop = `i = 0\ns = 0\nL: s = s + i\ni = i + 1\nif i < ${trips} goto L\nprint s`;
+  // In a function, where Python's variables are at their fastest.
+  const peer = `def f():\n i = s = 0\n while i < ${trips}:\n  s = s + i\n  i = i + 1\n print(s)\nf()`;
+  const theirs = median(() => execFileSync("python3", ["-c", peer]), 9);
+  const ours = time("run", saved("loop.tac", loop));
+  reportSpeedUp("A counting loop of 10 million trips", ours, "CPython", theirs, 1);
 }

@@ -1,79 +1,20 @@
 /** The built page, in Chromium. */
 
+import { statSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
-import { figure, percentile, report } from "./measure.js";
-import { workload } from "./workload.js";
+import { measure, watchInputs } from "./inputs.js";
+import { figure, path, report } from "./measure.js";
+import { openWorkload } from "./workload.js";
 
 const FRAME_MS = 1000 / 60;
-const INPUTS = 100;
 
-/**
- * In the page: times each input until it has been handled, and until the worker's last answer to it
- * has been painted. The wait for the display's next frame is left out, since no work is done in it.
- */
-function watchInputs() {
-  const afterTask = (done) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = done;
-    port2.postMessage(0);
-  };
-  const untilPainted = (start, done) => {
-    const worked = performance.now() - start;
-    requestAnimationFrame(() => {
-      const frame = performance.now();
-      afterTask(() => done(worked + performance.now() - frame));
-    });
-  };
-  let onAnswer;
-  let asked = 0;
-  window.Worker = class extends Worker {
-    // Listening only now puts this listener after the page's own, and after the redrawing.
-    postMessage(question) {
-      asked++;
-      this.addEventListener("message", () => onAnswer?.(), { once: true });
-      super.postMessage(question);
-    }
-  };
-  let pressed;
-  const onInput = ({ timeStamp }) => {
-    pressed = timeStamp;
-    window.answered = new Promise((done) => {
-      let answers = asked;
-      onAnswer = () => {
-        const answer = ++answers;
-        untilPainted(timeStamp, (taken) => answer === asked && done(taken));
-      };
-    });
-  };
-  for (const type of ["keydown", "pointermove"]) addEventListener(type, onInput, true);
-  addEventListener("input", () => {
-    window.handled = new Promise((done) => untilPainted(pressed, done));
-  });
+function show(what, { answered, split }, limit = FRAME_MS) {
+  report(what, `${figure(answered)} ms (${split})`, `${figure(limit)} ms`, answered <= limit);
 }
 
-/** The 95th percentiles of those two times, for inputs that `give` makes from their number. */
-async function measure(page, give) {
-  const times = [];
-  for (let count = 0; count < INPUTS; count++) {
-    await give(count);
-    times.push(await page.evaluate(() => Promise.all([window.handled, window.answered])));
-    await page.waitForTimeout(60);
-  }
-  const slow = (which) =>
-    percentile(
-      times.map((pair) => pair[which]),
-      0.95,
-    );
-  return { handled: slow(0), answered: slow(1) };
-}
-
-function show(what, taken, limit) {
-  report(what, `${figure(taken)} ms`, `${figure(limit)} ms`, taken <= limit);
-}
-
-async function firstLoad(page, url) {
+async function weight(page, url) {
   const bodies = [];
   page.on(
     "response",
@@ -85,47 +26,30 @@ async function firstLoad(page, url) {
     0,
   );
   report("First load, gzipped", `${figure(kB)} kB`, "450 kB", kB <= 450);
+  const MB = statSync(path("dist/tacflow.html")).size / 1e6;
+  report("The single file", `${figure(MB)} MB`, "5 MB", MB < 5);
 }
 
-/** A program of the size of a homework, stepped through and back. */
-async function firstExample(page, url) {
+async function open(page, url, text) {
   await page.addInitScript(watchInputs);
-  await page.goto(url, { waitUntil: "networkidle" });
-  const key = (count) => (count % 40 < 20 ? "ArrowLeft" : "ArrowRight");
-  const { answered } = await measure(page, (count) => page.keyboard.press(key(count)));
-  show("A step, the first example (9 statements)", answered, FRAME_MS);
-  await page.close();
-}
-
-async function typingAndStepping(page, url, statements, most) {
-  await page.addInitScript(watchInputs);
-  await page.addInitScript(
-    (text) => localStorage.setItem("tacflow.v1.text", text),
-    workload(statements),
-  );
+  if (text) await page.addInitScript((own) => localStorage.setItem("tacflow.v1.text", own), text);
   await page.goto(url, { waitUntil: "networkidle" });
   await page.locator(".block").first().waitFor();
-  const size = `${statements.toLocaleString("en")} statements`;
+}
 
-  await page.locator(".cm-line").first().click();
-  const { handled, answered } = await measure(page, (count) =>
-    page.keyboard.press(count % 2 ? "Backspace" : "7"),
-  );
-  if (most) show(`Keystroke to new graph, ${size}`, answered, most);
-  else
-    show(
-      `Keystroke to new text (the graph follows in ${figure(answered)} ms), ${size}`,
-      handled,
-      FRAME_MS,
-    );
-  await page.keyboard.press("Escape");
-  show(
-    `A step, ${size}`,
-    (await measure(page, () => page.keyboard.press("ArrowLeft"))).answered,
-    FRAME_MS,
-  );
+async function settled(page) {
+  await page.waitForTimeout(1000);
+  await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
+}
 
-  // Each move of the pointer lands far from the last, so nothing in view stays.
+const back = (page) => measure(page, () => page.keyboard.press("ArrowLeft"));
+
+/** Twenty steps back, and then twenty on. */
+const toAndFro = (page) =>
+  measure(page, (count) => page.keyboard.press(count % 40 < 20 ? "ArrowLeft" : "ArrowRight"));
+
+/** Each move of the pointer lands far from the last, so nothing in view stays. */
+async function scrub(page) {
   const { x, y, width, height } = await page
     .getByRole("slider", { name: "Timeline" })
     .boundingBox();
@@ -133,19 +57,69 @@ async function typingAndStepping(page, url, statements, most) {
     page.mouse.move(x + width * (0.05 + ((0.37 * count) % 0.9)), y + height / 2);
   await drag(-0.1);
   await page.mouse.down();
-  show(`A scrub, ${size}`, (await measure(page, drag)).answered, FRAME_MS);
-  await page.close();
+  await settled(page);
+  const times = await measure(page, drag);
+  await page.mouse.up();
+  return times;
+}
+
+/** A program of the size of a homework. */
+async function firstExample(page, url) {
+  await open(page, url);
+  show("An empty frame", await measure(page, () => page.keyboard.press("Shift")));
+  show("A step, the first example", await toAndFro(page));
+}
+
+async function longProgram(page, url, statements, most) {
+  await open(page, url, openWorkload(statements));
+  const size = `${statements.toLocaleString("en")} statements`;
+
+  await page.locator(".cm-line").first().click();
+  const typed = await measure(page, (count) => page.keyboard.press(count % 2 ? "Backspace" : "7"));
+  if (most) show(`Keystroke to new graph, ${size}`, typed, most);
+  else
+    show(`Keystroke to new text (the graph follows in ${figure(typed.answered)} ms), ${size}`, {
+      ...typed,
+      answered: typed.handled,
+    });
+  await page.keyboard.press("Escape");
+  show(`A step, ${size}`, await back(page));
+  show(`A scrub, ${size}`, await scrub(page));
+
+  await page.evaluate(() => location.assign("#topic=cse"));
+  await settled(page);
+  show(`A step of a rewrite, ${size}`, await toAndFro(page));
+  show(`A scrub of a rewrite, ${size}`, await scrub(page));
+}
+
+async function endlessLoop(page, url) {
+  await open(page, `${url}#topic=run`, "i = 0\nL: i = i + 1\ngoto L");
+  const goOn = page.getByRole("button", { name: "Go on, ten times as far" });
+  await goOn.click();
+  await page.getByText("step limit of 1000000").waitFor();
+  await goOn.focus();
+  await page.keyboard.press("Enter");
+  const taken = await page.evaluate(() => window.answered);
+  report("Going on to 10 million steps of a run", `${figure(taken)} ms`, "1 s", taken <= 1000);
+  show("A step back from there", await back(page));
 }
 
 export async function inBrowser() {
   const server = await preview({ preview: { host: "127.0.0.1" }, logLevel: "silent" });
   const [url] = server.resolvedUrls.local;
   const browser = await chromium.launch({ executablePath: process.env.TACFLOW_CHROMIUM });
-  const tab = () => browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await firstLoad(await tab(), url);
-  await firstExample(await tab(), url);
-  for (const [statements, most] of [[200, FRAME_MS], [2000, 100], [20_000]])
-    await typingAndStepping(await tab(), url, statements, most);
+  const viewport = { width: 1440, height: 900 };
+  for (const [benchmark, ...given] of [
+    [weight],
+    [firstExample],
+    [longProgram, 200, FRAME_MS],
+    [longProgram, 20_000],
+    [endlessLoop],
+  ]) {
+    const page = await browser.newPage({ viewport, serviceWorkers: "block" });
+    await benchmark(page, url, ...given);
+    await page.close();
+  }
   await browser.close();
   await server.close();
 }

@@ -35,6 +35,9 @@ export function workload(statements) {
   return `${lines.join("\n")}\nreturn v0\n`;
 }
 
+/** The same without constants for its variables, with which most of it would fold away at once. */
+export const openWorkload = (statements) => workload(statements).replace(/^v\d+ = \d+\n/gm, "");
+
 /** The same kind of program in C, of so many lines. */
 export function structuredWorkload(count) {
   const spellings = [

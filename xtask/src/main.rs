@@ -28,6 +28,8 @@ enum Task {
     Test,
     /// Run the wasm tests and a smoke test of the page in Firefox
     Firefox,
+    /// Run that smoke test in the engine of Safari
+    Webkit,
     /// Write the site, the same page as one file, and the wasm package to dist/
     Dist,
     /// Measure speed and size
@@ -43,6 +45,7 @@ fn main() -> Result<()> {
         Task::Serve { port } => serve::serve(&sh, port),
         Task::Test => test(&sh, &config),
         Task::Firefox => firefox(&sh, &config),
+        Task::Webkit => webkit(&sh, &config),
         Task::Dist => dist(&sh, &config),
         Task::Bench => bench(&sh, &config),
     }
@@ -89,7 +92,7 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
     let wasm = tools::WASM_TARGET;
     cmd!(
         sh,
-        "cargo clippy --locked --target {wasm} --no-default-features --features python
+        "cargo clippy --locked --target {wasm} --no-default-features --features package
             --lib --test wasm -- -D warnings"
     )
     .run()?;
@@ -101,20 +104,35 @@ fn test(sh: &Shell, config: &Config) -> Result<()> {
 }
 
 fn firefox(sh: &Shell, config: &Config) -> Result<()> {
-    let firefox = which::which("firefox").context("Firefox is not on PATH")?;
+    which::which("firefox").context("Firefox is not on PATH")?;
     let driver = which::which("geckodriver")
         .context("geckodriver is not on PATH: cargo install geckodriver")?;
-    sh.set_var("TACFLOW_FIREFOX", firefox);
+
     dist(sh, config)?;
     wasm_tests(sh, ["--firefox", "--geckodriver"], &driver)?;
-    npm(sh, &["test:firefox"])
+    npm(sh, &["smoke", "firefox", &driver.to_string_lossy()])
+}
+
+fn webkit(sh: &Shell, config: &Config) -> Result<()> {
+    let driver = "WebKitWebDriver";
+    if which::which(driver).is_err() || which::which("xvfb-run").is_err() {
+        tools::system_packages(
+            sh,
+            "WebKitWebDriver and xvfb-run",
+            &["webkit2gtk-driver", "xvfb", "xauth"],
+        )?;
+    }
+    dist(sh, config)?;
+    // It has no headless mode.
+    let (npm, driver) = (tools::npm()?, which::which(driver)?);
+    Ok(cmd!(sh, "xvfb-run --auto-servernum {npm} --prefix www run smoke webkit {driver}").run()?)
 }
 
 fn wasm_tests(sh: &Shell, browser: [&str; 2], driver: &Path) -> Result<()> {
     Ok(cmd!(
         sh,
         "wasm-pack test --headless {browser...} {driver} --mode no-install
-            -- --locked --no-default-features --features python --test wasm"
+            -- --locked --no-default-features --features package --test wasm"
     )
     .run()?)
 }
@@ -132,7 +150,7 @@ fn bench(sh: &Shell, config: &Config) -> Result<()> {
     .run()?;
     let solver = format!("target/{wasm}/release/examples/solver.wasm");
     cmd!(sh, "wasm-bindgen --target web --out-dir target/bench {solver}").run()?;
-    cmd!(sh, "python3 -m pip install --quiet --target target/bench/python python-ta").run()?;
+
     npm(sh, &["bench"])
 }
 

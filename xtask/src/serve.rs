@@ -43,7 +43,7 @@ fn build(sh: &Shell) -> Result<()> {
     cmd!(
         sh,
         "cargo build --locked --lib --profile quick --target {WASM_TARGET}
-            --no-default-features --features python"
+            --no-default-features --features package"
     )
     .run()?;
     let root = sh.current_dir();

@@ -17,6 +17,8 @@ pub const PAGE: &[&str] = &[
     "www/examples",
     "www/index.html",
     "www/manual.js",
+    "www/offline.js",
+    "www/single.js",
     "docs",
     "README.md",
     "www/package-lock.json",

@@ -172,8 +172,10 @@ impl<R> Rewriter<R> {
     }
 
     fn edit(&mut self, edit: Edit) {
-        // The body holds as much again, and both lists have room to spare.
-        let mut bytes = 3 * size_of::<Edit>();
+        let mut bytes = size_of::<Edit>();
+        if let Edit::Insert(..) = edit {
+            bytes += size_of::<Statement>();
+        }
         if let Edit::Insert(.., statement) | Edit::Replace(_, statement) = &edit {
             bytes += statement.flow.targets().count() * size_of::<Target>();
             bytes += statement.terms().count() * size_of::<Term>();

@@ -260,6 +260,8 @@ impl Line {
         match body.as_listed(id) {
             Some(Listed { made: Some(code), .. }) => Self::Written((**code).clone()),
             Some(_) => Self::Listed,
+            // All that a pass can change of it is where it goes, which its text does not say.
+            None if body.statements[id].summary().is_some() => Self::Listed,
             None => {
                 Self::Written(Printer::of(body).statement(&body.statements[id], body.homes[id]))
             }

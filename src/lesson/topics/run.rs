@@ -1,6 +1,6 @@
 //! Stepping through a run on the graph. Calls are stepped over.
-//!
-//! The lesson keeps only which blocks ran. To show the variables at a step, it runs again to there.
+
+use std::borrow::Cow;
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use crate::lesson::engine::{
     Phases, Prompt, Prose, Room, Row, Spotlight, Syllabus, Table, Tone, Topic, Window, say,
 };
 use crate::limits::{self, Exceeded};
-use crate::run::{Cause, Inputs, Machine};
+use crate::run::{Cause, Inputs, Machine, Recording, Replay, Script};
 use crate::study::Study;
 
 pub const TOPIC: Topic = Topic::new("run", "Run", ABOUT, Kind::Lesson(Run::open))
@@ -34,8 +34,7 @@ const ABOUT: About = About {
 
 /// Going on multiplies the step limit by ten, up to this.
 const MOST_STEPS: u64 = 10_000_000;
-/// The last so many lines of output are shown.
-const OUTPUT_SHOWN: usize = 10_000;
+
 /// So many elements of an array are shown in a sentence, and in the table.
 const ELEMENTS_TOLD: usize = 12;
 const ELEMENTS_LISTED: usize = 1000;
@@ -50,7 +49,8 @@ const PURPOSE: &str = "Running the program shows what the analyses mean: a varia
 struct Run {
     live: Rc<Liveness>,
     study: Rc<Study>,
-    inputs: Inputs,
+    /// There is none if the run could not start.
+    recording: Option<Recording>,
     step_limit: u64,
     phases: Phases,
     /// Each block that ran, and how many statements had run by its end.
@@ -79,33 +79,28 @@ impl Run {
         });
 
         let mut visits: Vec<(BlockId, usize)> = Vec::new();
-        let outcome = Machine::new(&study.program.bodies, &study.body, &inputs, step_limit)
-            .and_then(|mut machine| {
-                while let Some(Point { block, offset }) =
-                    machine.position().filter(|_| bad_input.is_none())
-                {
-                    machine.step_over()?;
-                    machine.output.clear();
-                    let done = visits.last().map_or(0, |&(_, done)| done) + 1;
-                    visits.pop_if(|_| offset > 0);
-                    visits.push((block, done));
-                }
-                Ok(())
-            });
+        let (functions, entry) = (study.program.bodies.to_vec(), Rc::clone(&study.body));
+        let script = Script { functions, entry, inputs, step_limit };
+        let recording = bad_input.is_none().then(|| {
+            Recording::of(script, |Point { block, offset }| {
+                let done = visits.last().map_or(0, |&(_, done)| done) + 1;
+                visits.pop_if(|_| offset > 0);
+                visits.push((block, done));
+            })
+        });
+        let stopped =
+            recording.as_ref().and_then(|it| it.as_ref().map_or_else(Some, Recording::stopped));
         let mut visits_to: PerBlock<Vec<u32>> = index_vec![Vec::new(); study.cfg.blocks.len()];
         (0..).zip(&visits).for_each(|(step, &(block, _))| visits_to[block].push(step));
         Ok(Box::new(Self {
             live,
             can_go_on: step_limit < MOST_STEPS
-                && outcome
-                    .as_ref()
-                    .is_err_and(|stopped| matches!(stopped.cause, Cause::StepLimit(_))),
-            problem: bad_input
-                .or(outcome.err().map(|stopped| (stopped.cause.to_string(), Some(stopped.line)))),
+                && stopped.is_some_and(|stopped| matches!(stopped.cause, Cause::StepLimit(_))),
+            problem: bad_input.or(stopped.map(|it| (it.cause.to_string(), Some(it.line)))),
+            recording: recording.and_then(Result::ok),
             phases: Phases::default().then("Run", visits.len()),
             estimated: study.frequencies()?,
             study,
-            inputs,
             step_limit,
             visits,
             visits_to,
@@ -131,36 +126,12 @@ impl Run {
         (self.before(step) + offset, Point { block, offset })
     }
 
-    /// The machine after so many statements. At the answer it also tries the one that failed,
-    /// whose calls may have printed something.
-    fn replay(&self, moment: &Moment) -> Option<(Machine<'_>, usize)> {
-        let mut machine = Machine::new(
-            &self.study.program.bodies,
-            &self.study.body,
-            &self.inputs,
-            self.step_limit,
-        )
-        .ok()?;
-        let failed = *moment == Moment::Answer && matches!(self.problem, Some((_, Some(_))));
-        let mut dropped = 0;
-        let mut keep_last = |output: &mut String| {
-            if let Some((at, _)) = output.rmatch_indices('\n').nth(OUTPUT_SHOWN) {
-                dropped += output.drain(..=at).filter(|&c| c == '\n').count();
-            }
-            // What is kept is gone over again only once it has doubled.
-            2 * output.len().max(OUTPUT_SHOWN)
-        };
-        let mut room = OUTPUT_SHOWN;
-        for _ in 0..self.position(moment).0 + usize::from(failed) {
-            if machine.step_over().is_err() {
-                break;
-            }
-            if machine.output.len() > room {
-                room = keep_last(&mut machine.output);
-            }
-        }
-        keep_last(&mut machine.output);
-        Some((machine, dropped))
+    fn replay(&self, moment: &Moment) -> Option<Cow<'_, Replay<'_>>> {
+        let recording = self.recording.as_ref()?;
+        Some(match moment {
+            Moment::Answer => Cow::Borrowed(recording.end()),
+            _ => Cow::Owned(recording.after(self.position(moment).0)),
+        })
     }
 
     fn step(&self, step: usize, moment: &Moment, machine: &Machine) -> Narration {
@@ -215,11 +186,12 @@ impl Run {
         )
         .lighting(spotlight)
     }
+
     /// Lights the statement of this function at which the run stopped, on `line` or in a call.
-    fn stopped(&self, cause: &str, line: usize, replayed: Option<&(Machine, usize)>) -> Narration {
+    fn stopped(&self, cause: &str, line: usize, replayed: Option<&Replay>) -> Narration {
         let study = &*self.study;
         let at =
-            replayed.and_then(|(machine, _)| machine.position()).map(|point| study.body.at(point));
+            replayed.and_then(|replay| replay.machine.position()).map(|point| study.body.at(point));
         let call = at.filter(|&id| study.body.origin(id).is_some_and(|listed| listed.line != line));
         let text = say!(study, "{}.", cause)
             .and(call.map(|id| say!(study, "That is in a call that {} makes.", id)));
@@ -248,9 +220,9 @@ impl Lesson for Run {
     fn narrate(&self, moment: &Moment) -> Narration {
         let replayed = self.replay(moment);
         let narration = match (moment.step().zip(replayed.as_ref()), &self.problem) {
-            (Some((step, (machine, _))), _) => self.step(step, moment, machine),
+            (Some((step, replay)), _) => self.step(step, moment, &replay.machine),
             _ if *moment == Moment::Start => Narration::new("A run", PURPOSE),
-            (_, Some((cause, Some(line)))) => self.stopped(cause, *line, replayed.as_ref()),
+            (_, Some((cause, Some(line)))) => self.stopped(cause, *line, replayed.as_deref()),
             (_, Some((cause, None))) => {
                 Narration::new("An input cannot be read", say!(self.study, "{}.", &**cause))
             }
@@ -259,10 +231,12 @@ impl Lesson for Run {
                 Prose::default(),
             ),
         };
-        let Some((machine, earlier)) = replayed else { return narration };
+        let Some(Replay { machine, earlier_lines, .. }) = replayed.as_deref() else {
+            return narration;
+        };
         let output = (!machine.output.is_empty()).then(|| Output {
             text: machine.output.strip_suffix('\n').unwrap_or(&machine.output).into(),
-            earlier,
+            earlier: *earlier_lines,
         });
         let narration = Narration { output, ..narration };
         match machine.result {
@@ -274,14 +248,14 @@ impl Lesson for Run {
     fn table(&self, moment: &Moment, window: &Window) -> Table {
         let body = &self.study.body;
         let has_rows = !window.rows_of(body.variables.count()).is_empty();
-        let (machine, (_, point)) =
+        let (replay, (_, point)) =
             (has_rows.then(|| self.replay(moment)).flatten(), self.position(moment));
         let live = self.live.at(point);
         let row = |index: usize| {
             let var = VarId::new(index);
-            let value = machine
+            let value = replay
                 .as_ref()
-                .and_then(|(machine, _)| machine.describe(var, ELEMENTS_LISTED))
+                .and_then(|replay| replay.machine.describe(var, ELEMENTS_LISTED))
                 .unwrap_or("not set".into());
             let cells = [value, if live.contains(var) { "live" } else { "dead" }.into()]
                 .map(|text| Cell { repeats: !live.contains(var), ..Some(text).into() });

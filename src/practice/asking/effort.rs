@@ -59,7 +59,7 @@ impl Effort {
         let lost = match self {
             // A jump more or less is a matter of layout.
             Self::Statements => (2 * excess + gain).checked_div(2 * gain)?,
-            _ => excess.div_ceil(gain.max(1)),
+            _ => (excess / gain.max(1)).max(excess.min(1)),
         };
         let ([_, best, own], lead) =
             counts.iter().filter(|(all, _)| all[2] > all[1]).min_by_key(|(all, _)| all[2])?;

@@ -232,13 +232,13 @@ fn edges_where(
 pub fn frequencies(asker: &mut Asker) -> Result<(), Refusal> {
     let (study, frequencies) = (asker.study(), asker.study().frequencies()?);
     asker.introduce();
-    asker.ask_for("Give how often each block is expected to run, to within 5%. ");
+    asker.ask_for("Give how often each block is expected to run, to within 5%.");
     let rule =
         |it: Heuristic| format!("{:.0}%  {}.\n", 100.0 * it.confidence(), heuristic_rule(it));
     let combining = "A branch with a back edge goes by that alone. Otherwise multiply the odds of all that apply.";
     asker.quiz.exhibit = Some(Heuristic::ALL.map(rule).concat() + combining);
-    for (block, &right) in frequencies.of_block.iter_enumerated() {
-        let lesson = Rc::clone(&asker.lesson);
+    for block in study.body.layout().filter(|&block| study.cfg.blocks[block].reachable) {
+        let (lesson, right) = (Rc::clone(&asker.lesson), frequencies.of_block[block]);
         let judge = move |text: &str| {
             let given =
                 text.trim().replace(',', ".").parse::<f64>().ok().filter(|given| given.is_finite());

@@ -153,7 +153,7 @@ pub fn passes(asker: &mut Asker) -> Result<(), Refusal> {
         asker.quiz.exhibit = Some(format!("The passes: {}.", titles.join(", ")));
     }
     if let Some(pass) = topic.pass().filter(|pass| BY_LINE.contains(&pass.name)) {
-                let pass: Rc<dyn Rewriting> = (pass.run)(&(pass.subject)(&study)?)?.into();
+        let pass: Rc<dyn Rewriting> = (pass.run)(&(pass.subject)(&study)?)?.into();
         if topic.name == "licm" {
             invariant_lines(asker, Rc::clone(&pass))?;
         }
@@ -190,7 +190,9 @@ fn invariant_lines(asker: &mut Asker, pass: Rc<dyn Rewriting>) -> Result<(), Ref
     asker.list("invariants", &Members::Lines, right, move |line, _| {
         match found.iter().find(|&(&id, _)| prose::number(&study, id) == line) {
             Some((_, why)) => Some(why.clone()),
-            None => Some(pass.why_not(&study, statement(&study, line)?).map(|card| card.text).into()),
+            None => {
+                Some(pass.why_not(&study, statement(&study, line)?).map(|card| card.text).into())
+            }
         }
     });
     Ok(())

@@ -10,18 +10,18 @@ use crate::lesson::say;
 use crate::practice::reading::Members;
 use crate::study::{Refusal, Study};
 use crate::syntax::Level;
-use crate::transform::ssa::{self, SsaForm, Violation};
+use crate::transform::ssa::{self, Renamed, SsaForm, Violation};
 
 pub fn ssa(asker: &mut Asker) -> Result<(), Refusal> {
     let (topic, study) = (asker.quiz.topic, asker.study().with_nothing_ignored());
     let form = if topic.name == "ssa" { SsaForm::Minimal } else { SsaForm::Pruned };
     let variables = |form| -> Result<_, Refusal> {
-        let (body, own) =
-            (study.in_ssa(form, &study.at_exit)?.rewrite.log.after, &study.body.variables);
+        let Renamed { rewrite, versions } = study.in_ssa(form, &study.at_exit)?;
+        let (body, is_version) = (rewrite.log.after, |var| move |all: &Vec<_>| all.contains(&var));
         let of_block = |block| {
             let new = body.phis(block).filter(|&id| id >= study.body.statements.len());
             new.flat_map(|id| body.statements[id].assigned())
-                .filter_map(|var| own.named(body.variables.unversioned(var)))
+                .filter_map(|var| versions.position(is_version(var)))
                 .collect::<BitSet<VarId>>()
         };
         Ok(study.cfg.blocks.indices().map(of_block).collect::<Vec<_>>())

@@ -39,7 +39,7 @@ const NOTHING: Plant = Plant {
     last: &[],
 };
 
-pub const PLANTS: [Plant; 14] = [
+pub const PLANTS: [Plant; 16] = [
     Plant {
         topics: &["loops", "frequencies", "search", "primePaths", "intervals", "duPaths", "unssa"],
         needs_loop: true,
@@ -64,6 +64,14 @@ pub const PLANTS: [Plant; 14] = [
         before: &["U = 0", "V = 0"],
         arm: &["U = B ~ K"],
         join: &["V = B ~ K"],
+        results: "U, V",
+        ..NOTHING
+    },
+    Plant {
+        topics: &["pre"],
+        before: &["U = 0", "V = 0"],
+        arm: &["U = A ~ K"],
+        join: &["V = A ~ K"],
         results: "U, V",
         ..NOTHING
     },
@@ -128,6 +136,7 @@ pub const PLANTS: [Plant; 14] = [
         results: "V",
         ..NOTHING
     },
+    Plant { topics: &["strength"], body: &["U = i * K", "y = y + U"], ..NOTHING },
     Plant {
         topics: &["cleanup"],
         codas: &[(Coda::If, &[]), (Coda::If, &[])],

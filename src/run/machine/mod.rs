@@ -5,10 +5,13 @@ mod calls;
 mod library;
 mod operands;
 mod routine;
+mod shortcut;
 mod variables;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use self::calls::Frame;
 use self::operands::Operand;
@@ -47,9 +50,10 @@ pub struct Tally {
 }
 
 /// A run in progress.
+#[derive(Clone)]
 pub struct Machine<'a> {
-    routines: Vec<Routine<'a>>,
-    by_name: HashMap<&'a str, usize>,
+    routines: Rc<[Routine<'a>]>,
+    by_name: Rc<FxHashMap<&'a str, usize>>,
     inputs: &'a Inputs,
     frames: Vec<Frame>,
     /// The variables of every open call.
@@ -84,11 +88,9 @@ impl<'a> Machine<'a> {
     ) -> Result<Self, Stopped> {
         let mut machine = Self {
             routines: functions.iter().map(|function| Routine::of(function)).collect(),
-            by_name: functions
-                .iter()
-                .enumerate()
-                .map(|(index, function)| (function.name.as_str(), index))
-                .collect(),
+            by_name: Rc::new(
+                functions.iter().map(|function| function.name.as_str()).zip(0..).collect(),
+            ),
             inputs,
             frames: Vec::new(),
             slots: Vec::new(),
@@ -138,6 +140,11 @@ impl<'a> Machine<'a> {
         Some(body.origin(body.at(frame.at?))?.line)
     }
 
+    /// How many values it holds, which is what a copy of it costs.
+    pub(super) fn size(&self) -> usize {
+        self.memory.held + self.output.len() / size_of::<Value>()
+    }
+
     /// Whether the outermost call is waiting for another.
     pub fn is_in_call(&self) -> bool {
         self.frames.len() > 1
@@ -169,7 +176,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs the innermost call to the end of a statement, or to the start of a further call.
+    #[inline]
     pub fn step(&mut self) -> Result<(), Stopped> {
+        self.take_shortcut().map_or_else(|| self.step_in_general(), Ok)
+    }
+
+    fn step_in_general(&mut self) -> Result<(), Stopped> {
         let frame = *self.frame();
         let (Some(point), body) = (frame.at, self.routines[frame.routine].body) else {
             return Ok(());

@@ -1,12 +1,15 @@
 //! A function, ready to be called.
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
+
+use super::shortcut::Shortcut;
 
 use crate::ir::{
-    Access, Body, Expr, Place, Pointer, Statement, StmtId, Term, VarId, VarSet, Variables,
+    Access, Body, Expr, Place, Point, Pointer, Statement, StmtId, Term, VarId, VarSet, Variables,
 };
 use crate::run::inputs::Given;
 
+#[derive(Clone)]
 pub struct Routine<'a> {
     pub body: &'a Body,
     /// Its own variables that a pointer can reach.
@@ -15,6 +18,8 @@ pub struct Routine<'a> {
     pub slots: VarSet,
     /// What each statement evaluates.
     pub terms: IndexVec<StmtId, Vec<Due<'a>>>,
+    /// The quicker way to run each statement that has one.
+    pub shortcuts: IndexVec<StmtId, Option<Shortcut>>,
     /// Where each of its globals is.
     pub globals: Vec<(VarId, Pointer)>,
     /// Its other variables that inputs give a value on entry.
@@ -38,13 +43,22 @@ impl<'a> Routine<'a> {
     pub fn of(body: &'a Body) -> Self {
         let Variables { arrays, address_taken, globals, .. } = &*body.variables;
         let slots = body.slot_arrays();
-        let terms =
+        let terms: IndexVec<_, Vec<Due>> =
             body.statements.iter().map(|statement| due(statement, arrays, &slots)).collect();
+        let mut shortcuts = index_vec![None; terms.len()];
+        for block in body.layout().filter(|&block| body.phis(block).next().is_none()) {
+            for (offset, id) in body.each(block).enumerate() {
+                if terms[id].iter().all(|due| !due.makes_array) {
+                    shortcuts[id] = Shortcut::at(body, Point { block, offset });
+                }
+            }
+        }
         Self {
             body,
             slots,
             addressed: address_taken.minus(globals),
             terms,
+            shortcuts,
             globals: Vec::new(),
             given: Vec::new(),
         }

@@ -2,6 +2,7 @@
 //! function can reach is an object in memory.
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::rc::Rc;
 
 use super::calls::Frame;
 use super::operands::Operand;
@@ -44,7 +45,7 @@ impl<'a> Machine<'a> {
             .keys()
             .map(|name| (name.as_str(), entry.variables.named(name).is_none()))
             .collect();
-        for (index, routine) in self.routines.iter_mut().enumerate() {
+        for (index, routine) in Rc::make_mut(&mut self.routines).iter_mut().enumerate() {
             let body = routine.body;
             for (var, name) in body.variables.names.iter_enumerated() {
                 if body.variables.globals.contains(var) {
@@ -72,7 +73,7 @@ impl<'a> Machine<'a> {
 
     /// Gives the globals their inputs, which take the place of their first values.
     pub(super) fn give_globals(&mut self) -> Result<(), Cause> {
-        for Routine { body, globals, .. } in &self.routines {
+        for Routine { body, globals, .. } in self.routines.iter() {
             for &(var, home) in globals {
                 if let Some(given) =
                     self.inputs.named.get(&body.variables[var]).and_then(|all| all.first())

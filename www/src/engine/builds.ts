@@ -1,35 +1,36 @@
-/** Where each edition of the wasm is. Only the smallest is part of the first load. */
+/** Where each build of the wasm is. Only the smallest is part of the first load. */
 
 import core from "#editions/core/tacflow_bg.wasm?url";
 import full from "#editions/full/tacflow_bg.wasm?url";
-import type { Edition } from "#wasm/tacflow.js";
-import python from "#wasm/tacflow_bg.wasm?url";
-import type { Build } from "./protocol";
+import fast from "#wasm/tacflow_bg.wasm?url";
+import type { Build, BuildName } from "./protocol";
 
-const URLS: Record<Edition, string> = { core, full, python };
+const URLS: Record<BuildName, string> = { core, full, fast };
 
 /** A download is given up when nothing has arrived for this long. */
 export const STALLED_MS = 15_000;
 
-const builds = new Map<Edition, Promise<Build>>();
+/** By their addresses. In the single file, all have the same. */
+const builds = new Map<string, Promise<Build>>();
 
-/** Whether edition `a` can do all that `b` can. */
-export function includes(a: Edition, b: Edition): boolean {
+/** Whether build `a` is as good as `b` for everything. */
+export function includes(a: BuildName, b: BuildName): boolean {
   return Object.keys(URLS).indexOf(a) >= Object.keys(URLS).indexOf(b);
 }
 
-/** Each edition is downloaded once. One that failed is tried again by the next call. */
-export function compile(edition: Edition): Promise<Build> {
+/** Each build is downloaded once. One that failed is tried again by the next call. */
+export function compile(name: BuildName): Promise<Build> {
+  const url = URLS[name];
   const fetchBuild = async (): Promise<Build> => {
     try {
-      return { edition, module: await WebAssembly.compile(await download(URLS[edition])) };
+      return { name, module: await WebAssembly.compile(await download(url)) };
     } catch (error) {
-      builds.delete(edition);
+      builds.delete(url);
       throw error;
     }
   };
-  const build = builds.get(edition) ?? fetchBuild();
-  builds.set(edition, build);
+  const build = builds.get(url) ?? fetchBuild();
+  builds.set(url, build);
   return build;
 }
 
@@ -40,7 +41,7 @@ async function download(url: string): Promise<ArrayBuffer> {
     clearTimeout(timer);
     timer = window.setTimeout(() => stall.abort(), STALLED_MS);
   };
-  const watch = new TransformStream<Uint8Array, Uint8Array>({
+  const watch = new TransformStream<BufferSource, BufferSource>({
     transform(chunk, controller) {
       wait();
       controller.enqueue(chunk);
@@ -50,7 +51,11 @@ async function download(url: string): Promise<ArrayBuffer> {
     wait();
     const response = await fetch(url, { signal: stall.signal });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return await new Response(response.body?.pipeThrough(watch)).arrayBuffer();
+    const body = response.body?.pipeThrough(watch);
+    const isPacked = import.meta.env.MODE === "single";
+    return await new Response(
+      isPacked ? body?.pipeThrough(new DecompressionStream("gzip")) : body,
+    ).arrayBuffer();
   } catch (error) {
     throw stall.signal.aborted ? new Error("the download has stalled") : error;
   } finally {

@@ -10,7 +10,14 @@ import type { Edition, Made, Request, Screen, Status, Task } from "#wasm/tacflow
 import { compile, includes, STALLED_MS } from "./builds";
 import { messageOf } from "./errors";
 import type { Graphviz } from "./graphviz";
-import { type Build, type Program, parse, type Question, type Reply } from "./protocol";
+import {
+  type Build,
+  type BuildName,
+  type Program,
+  parse,
+  type Question,
+  type Reply,
+} from "./protocol";
 // A classic worker from a blob, which can start even where the page is a file on disk.
 import AnalysisWorker from "./worker?worker&inline";
 
@@ -71,9 +78,9 @@ export class Client {
     this.waiting = job;
     this.sendNext();
     if (job.program.text.length >= LONG_TEXT && !this.hasAskedForSpeed) {
-      // The largest build is also the fastest. Until it comes, or if it never does, another serves.
+      // Until it comes, or if it never does, another serves.
       this.hasAskedForSpeed = true;
-      this.load("python").then(
+      this.load("fast").then(
         () => this.sendNext(),
         () => undefined,
       );
@@ -94,9 +101,9 @@ export class Client {
     this.replaceWorker();
   }
 
-  private async load(edition: Edition): Promise<void> {
-    const build = await compile(edition);
-    if (!this.build || !includes(this.build.edition, edition)) this.build = build;
+  private async load(name: BuildName): Promise<void> {
+    const build = await compile(name);
+    if (!this.build || !includes(this.build.name, name)) this.build = build;
   }
 
   private async place(question: string): Promise<void> {

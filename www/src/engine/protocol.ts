@@ -17,8 +17,11 @@ export interface Program {
   options: Options;
 }
 
+/** The fast build is the full edition, made for speed and not for size. */
+export type BuildName = Edition | "fast";
+
 export interface Build {
-  edition: Edition;
+  name: BuildName;
   module: WebAssembly.Module;
 }
 

@@ -2,16 +2,16 @@
 
 import * as core from "#editions/core/tacflow.js";
 import * as full from "#editions/full/tacflow.js";
-import * as python from "#wasm/tacflow.js";
+import * as fast from "#wasm/tacflow.js";
 import { parse, type Question, type Reply } from "./protocol";
 
-const LOADERS = { core, full, python };
+const LOADERS = { core, full, fast };
 
 let session: core.Session | full.Session | undefined;
 
 function answer({ build, program, placement, request, task }: Question): Reply {
   if (build) {
-    const { initSync, Session } = LOADERS[build.edition];
+    const { initSync, Session } = LOADERS[build.name];
     initSync({ module: build.module });
     session = new Session();
   }

@@ -290,8 +290,14 @@ pub fn in_loop(now: &Study, header: BlockId, spotlight: Spotlight) -> Spotlight 
 
 fn why_invariant(now: &Study, header: BlockId, invariant: &Invariant) -> Prose {
     let (id, feeders) = (invariant.statement, invariant.feeders.clone());
-    say!(now, "What {} reads of the loop at {} comes from {} alone, which {is|are} invariant.", id, header, feeders)
-        .or(|| say!(now, "The loop at {1} changes nothing that {0} reads.", id, header))
+    say!(
+        now,
+        "What {} reads of the loop at {} comes from {} alone, which {is|are} invariant.",
+        id,
+        header,
+        feeders
+    )
+    .or(|| say!(now, "The loop at {1} changes nothing that {0} reads.", id, header))
 }
 
 /// The statements that are invariant in their innermost loop, each with why.

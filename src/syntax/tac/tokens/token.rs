@@ -46,20 +46,22 @@ impl<'a> Token<'a> {
         self.role.set(if is_literal { Role::Constant } else { Role::Plain });
     }
 
+    #[inline]
     pub fn is(&self, symbol: &str) -> bool {
         self.kind == Kind::Symbol && self.text == symbol
     }
 
+    #[inline]
     pub fn is_any(&self, symbols: &[&str]) -> bool {
         self.kind == Kind::Symbol && symbols.contains(&self.text)
     }
 
     /// Whether this is one of `words`, in any letter case.
+    #[inline]
     pub fn is_word(&self, words: &[&str]) -> bool {
-        self.kind == Kind::Word && {
-            let name = self.name();
-            words.iter().any(|word| word.eq_ignore_ascii_case(&name))
-        }
+        let is_listed = |name: &str| words.iter().any(|word| word.eq_ignore_ascii_case(name));
+        self.kind == Kind::Word
+            && if self.is_ascii { is_listed(self.text) } else { is_listed(&self.name()) }
     }
 
     /// Like [`Self::is_word`], and if so marks the token as a keyword.

@@ -124,7 +124,7 @@ export function Assign({ file }: { file: File | undefined }): VNode {
           {unread.value}
         </p>
       )}
-      <fieldset class="ticks scrolling">
+      <fieldset class="switches scrolling">
         <legend>Topics ({topics.value.length})</legend>
         {catalogue.topics
           .filter(({ stages }) => stages.length > 0)
@@ -139,7 +139,7 @@ export function Assign({ file }: { file: File | undefined }): VNode {
             />
           ))}
       </fieldset>
-      <fieldset class="ticks">
+      <fieldset class="switches">
         <legend>What counts</legend>
         {PARTS.map(([part, name]) => (
           <Switch
@@ -152,7 +152,7 @@ export function Assign({ file }: { file: File | undefined }): VNode {
           />
         ))}
       </fieldset>
-      <fieldset class="ticks">
+      <fieldset class="switches">
         <legend>The exercises</legend>
         <Select
           name="Difficulty"

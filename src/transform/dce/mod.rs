@@ -4,14 +4,16 @@
 //! Removing a dead store takes its reads away too, which can make another dead. So it goes in rounds,
 //! each on fresh liveness, until one finds nothing.
 
+mod chains;
+
 use std::rc::Rc;
 
-use crate::cfg::Cfg;
+use crate::cfg::{Cfg, Edge};
 use crate::dataflow::{self, Analysis, Def, Solution, Strategy, StronglyLive};
 use crate::ir::{Body, Rewrite, Rewriter, StmtId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
-/// After so many rounds, all that more would find is removed at once, as faint.
+/// After so many rounds, all that more would find is found at once.
 const MOST_ROUNDS: usize = 6;
 
 /// Why a statement is removed.
@@ -36,7 +38,18 @@ pub struct DeadStores {
 /// Removes the dead stores of `body`, and no more.
 pub fn remove_dead_stores(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
     let mut rewriter = Rewriter::new(body);
-    let kept = rounds(&mut rewriter, at_exit, usize::MAX)?;
+    // Faint variables take no account of what happens along an edge, other than phis.
+    let is_plain = !Cfg::of(body).edges.iter().any(Edge::is_exception)
+        && body.statements.iter().all(|it| it.summary().is_none_or(|it| it.binds.is_empty()));
+    if !rounds(&mut rewriter, at_exit, if is_plain { MOST_ROUNDS } else { usize::MAX })? {
+        let now = rewriter.round()?;
+        let later = chains::rounds_of(&Cfg::of(&now), &faint_writes(&now, at_exit)?)?;
+        drop(now);
+        for (round, statement) in later {
+            rewriter.step(Dead { statement, round: Some(MOST_ROUNDS + round) })?.remove(statement);
+        }
+    }
+    let kept = dead_writes(rewriter.body(), at_exit)?;
     Ok(DeadStores { rewrite: rewriter.finish()?, kept })
 }
 
@@ -51,28 +64,24 @@ pub fn remove_dead_code(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores,
     Ok(DeadStores { rewrite: rewriter.finish()?, kept })
 }
 
-/// Returns the dead writes that the last round had to keep.
-fn rounds(
-    rewriter: &mut Rewriter<Dead>,
-    at_exit: &VarSet,
-    most: usize,
-) -> Result<Vec<StmtId>, Exceeded> {
+/// Goes through up to so many rounds, and says whether one of them found nothing.
+fn rounds(rewriter: &mut Rewriter<Dead>, at_exit: &VarSet, most: usize) -> Result<bool, Exceeded> {
     for round in 1..=most {
         let body = rewriter.round()?;
         let only_writes = |&id: &StmtId| {
             body.effects(id).conduct.is_pure() && !body.statements[id].is_terminator()
         };
-        let (removed, kept): (Vec<_>, _) =
-            dead_writes(&body, at_exit)?.into_iter().partition(only_writes);
+        let removed: Vec<_> =
+            dead_writes(&body, at_exit)?.into_iter().filter(only_writes).collect();
         if removed.is_empty() {
-            return Ok(kept);
+            return Ok(true);
         }
         drop(body);
         for statement in removed {
             rewriter.step(Dead { statement, round: Some(round) })?.remove(statement);
         }
     }
-    Ok(Vec::new())
+    Ok(false)
 }
 
 /// The statements that write only what is not live after them.
