@@ -39,7 +39,7 @@ struct MarkView {
 }
 
 /// A line on which a statement starts.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Default, Serialize, Tsify)]
 struct LineView {
     line: usize,
     /// The first block that starts on this line.
@@ -92,16 +92,19 @@ impl EditorView {
             .statements
             .iter_enumerated()
             .filter(|(_, listed)| self.covers.contains(&listed.line));
-        let mut shown: Vec<_> = in_view
-            .filter(|&(id, _)| !lights.absent.blocks.contains(body.homes[id]))
-            .take(MOST_MARKS)
-            .collect();
+        let mut shown: Vec<_> = in_view.take(MOST_MARKS).collect();
         shown.sort_by_cached_key(|(_, listed)| listed.line);
         self.lit = lights
             .source
             .map(|span| reading.source.utf16(span.start())..reading.source.utf16(span.end()));
         for (id, statement) in shown {
             let block = body.homes[id];
+            // Until its block is known, a line can be picked, but gives nothing away.
+            if lights.absent.blocks.contains(block) {
+                let links = Link::Statement(id).to_string();
+                self.add(LineView { line: statement.line, links, ..LineView::default() });
+                continue;
+            }
             let is_gone =
                 body.statements[id].action == Action::Removed && !body.code(block).contains(&id);
             // What a translation has made is not the text's to lose.
@@ -117,7 +120,7 @@ impl EditorView {
                 continue;
             }
             let starts = (body.blocks[block].leader == Some(id)).then(|| drawn.name(block).into());
-            let view = LineView {
+            self.add(LineView {
                 line: statement.line,
                 starts,
                 links: format!("{} {}", Link::Block(block), Link::Statement(id)),
@@ -125,11 +128,14 @@ impl EditorView {
                 current: lights.current == Some(block),
                 unreachable: !cfg.blocks[block].reachable && !lights.absent.reachability,
                 effects: with_effects.then(|| effects(study, id)),
-            };
-            match self.lines.last_mut().filter(|last| last.line == view.line) {
-                Some(line) => line.absorb(view),
-                None => self.lines.push(view),
-            }
+            });
+        }
+    }
+
+    fn add(&mut self, view: LineView) {
+        match self.lines.last_mut().filter(|last| last.line == view.line) {
+            Some(line) => line.absorb(view),
+            None => self.lines.push(view),
         }
     }
 }

@@ -36,7 +36,7 @@ test("leaders and edges are picked by clicks", async ({ app, page }) => {
     await expect(app.box("leaders")).toHaveValue(now);
     await app.settle();
   }
-  await app.topic("Loops");
+  await app.topic("Natural loops");
   await expect(app.box("back edges")).toBeVisible();
   await page.locator(".arrows g[data-is]").last().dispatchEvent("click");
   await expect(app.box("back edges")).toHaveValue("B2->B1");
@@ -100,15 +100,15 @@ test("progress is kept, and a mixed paper leans toward what went badly", async (
   await sit("Basic blocks", "leaders", "1 2 3 6");
   await sit("Critical edges", "critical edges", "{}");
   await sit("Paths", "paths", "0 1 3, 0 1 2");
-  await sit("Complexity", "nodes", "77");
+  await sit("Cyclomatic complexity", "nodes", "77");
   await page.reload();
   await app.click("Progress");
   await expect(app.button("Basic blocks: 100%")).toBeVisible();
-  await expect(app.button("Complexity: 0%")).toBeVisible();
+  await expect(app.button("Cyclomatic complexity: 0%")).toBeVisible();
   // With one draw for all, only the weights decide, and then the order of the course.
   await page.evaluate(() => {
     Math.random = () => 0.5;
   });
-  await app.click(/^A mixed paper/, "Next: Critical edges", "Next: Complexity");
+  await app.click(/^A mixed paper/, "Next: Critical edges", "Next: Cyclomatic complexity");
   await expect(app.box("decisions")).toBeVisible();
 });

@@ -10,8 +10,8 @@ use super::file_names;
 use crate::output::gradebook::{Gradebook, feedback};
 use crate::output::report::text::columns;
 use crate::output::table;
-use crate::practice::Script;
 use crate::practice::class::{Assignment, Outcome};
+use crate::practice::{Score, Script};
 
 /// So many of the commonest mistakes are given.
 const MOST_MISTAKES: usize = 5;
@@ -151,21 +151,15 @@ fn mistakes<'a>(scripts: impl Iterator<Item = &'a Script>) -> Vec<String> {
     let (mut found, mut marked) = (BTreeMap::new(), 0);
     for script in scripts {
         marked += 1;
-        for score in script.scores.iter().filter(|it| it.is_cause) {
-            found.entry((&score.topic, &score.question)).or_insert((0, &score.finding)).0 += 1;
+        for (place, score) in script.scores.iter().enumerate().filter(|(_, it)| it.is_cause) {
+            found.entry((&score.topic, &score.question)).or_insert((0, place, score)).0 += 1;
         }
     }
-    let mut found = Vec::from_iter(found);
-    found.sort_by_key(|&(_, (count, _))| Reverse(count));
-    let line = |((topic, question), (count, finding)): (_, (usize, &Option<String>))| {
-        format!(
-            "{count} of {marked} got {question} wrong in {topic}. One was told: {}",
-            finding.as_deref().unwrap_or("")
-        )
+    let mut found: Vec<_> = found.into_values().collect();
+    found.sort_by_key(|&(count, place, _)| (Reverse(count), place));
+    let line = |(count, _, Score { topic, question, finding, .. }): (usize, _, &Score)| {
+        let finding = finding.as_deref().unwrap_or("");
+        format!("{count} of {marked} got {question} wrong in {topic}. One was told: {finding}")
     };
-    found
-        .into_iter()
-        .take(MOST_MISTAKES)
-        .map(|((topic, question), it)| line(((topic.as_str(), question.as_str()), it)))
-        .collect()
+    found.into_iter().take(MOST_MISTAKES).map(line).collect()
 }

@@ -26,17 +26,17 @@ export function openExample({ name, teaches, text, trimmings }: Example): void {
   load(text, { name }, `${name}. ${teaches}`, trimmings);
 }
 
-/** The text of a file. Rejects with a message for the user. */
-export function readText(file: File): Promise<string> {
+/** The text of a file. Rejects with a message for the user, which calls it by `name`. */
+export function readText(file: File, name = file.name): Promise<string> {
   return new Promise((resolve, reject) => {
-    const refuse = (cause: string): void => reject(new Error(`${file.name} ${cause}.`));
+    const refuse = (cause: string): void => reject(new Error(`${name} ${cause}.`));
     if (file.size > MOST_TEXT_BYTES) return refuse("is larger than the limit of 8 MB");
     const reader = new FileReader();
     reader.onerror = () => refuse("could not be read");
     reader.onload = () => {
       const text = String(reader.result);
       if (text.includes("\0"))
-        refuse("is not a text file: save the listing as plain text, or paste it");
+        refuse("is not a text file: save it as plain text, or paste it");
       else resolve(text);
     };
     reader.readAsText(file);

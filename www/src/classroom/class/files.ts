@@ -34,7 +34,7 @@ function unreadable(path: string, cause: string): Found {
 }
 
 async function ofFile(file: File, path: string): Promise<Found[]> {
-  if (!/\.zip$/i.test(path)) return [{ path, text: () => readText(file) }];
+  if (!/\.zip$/i.test(path)) return [{ path, text: () => readText(file, "it") }];
   try {
     const found: Found[] = [];
     let room = MOST_UNPACKED_BYTES;
@@ -49,7 +49,7 @@ async function ofFile(file: File, path: string): Promise<Found[]> {
     for (const [name, bytes] of Object.entries(inside))
       found.push({
         path: `${path}/${name}`,
-        text: () => readText(new File([new Uint8Array(bytes)], name)),
+        text: () => readText(new File([new Uint8Array(bytes)], name), "it"),
       });
     return found;
   } catch {

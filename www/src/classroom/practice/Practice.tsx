@@ -1,8 +1,8 @@
 /** The questions of one topic, or of one stage of it. The wasm marks and diagnoses what is typed. */
 
-import { useSignal } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+
 
 import catalogue from "#catalogue";
 import type { PracticeView, Stage } from "#wasm/tacflow.js";
@@ -101,9 +101,10 @@ function Questions({ practice: { questions, exhibit, unasked }, next }: Question
   const active = useSignal(questions[0]?.id);
   const hasBegun = useSignal(false);
   usePicking(questions.find(({ id }) => id === active.value));
-  useEffect(() => {
-    if (!isBehind.value) record(topic.value.name, questions);
-  }, [questions]);
+    // Not the questions that are drawn, which for a moment can be those of the topic before.
+  useSignalEffect(() => {
+    if (!isBehind.value) record(topic.value.name, lesson.value?.practice?.questions ?? []);
+  });
   const right = questions.filter(({ isRight }) => isRight).length;
   const onward = next && (paper.value || right === questions.length) && (
     <button type="button" onClick={() => go(next.value)}>
