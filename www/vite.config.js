@@ -29,8 +29,7 @@ const served = {
   resolve: { alias: only("../target/wasm/quick") },
   plugins: [catalogue(path("../target/wasm/quick")), manual(path("..")), withoutPolicy],
   server: { fs: { allow: [path("."), path("../target/wasm/quick")] } },
-  // Only a worker imports it, so Vite would find it late and reload the page for it.
-  optimizeDeps: { include: ["@viz-js/viz"] },
+
   clearScreen: false,
 };
 

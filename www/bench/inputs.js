@@ -41,11 +41,14 @@ export function watchInputs() {
   const onInput = ({ timeStamp, key }) => {
     pressed = timeStamp;
     window.answered = new Promise((done) => {
+      const before = asked;
       let answers = asked;
       onAnswer = () => {
         const answer = ++answers;
         untilPainted(timeStamp, (taken) => answer === asked && done(taken));
       };
+      // An input that leads nowhere, as a step past the end does, is not counted.
+      setTimeout(() => asked === before && done(null), 300);
       // This key does nothing.
       if (key === "Shift") untilPainted(timeStamp, done);
     });
@@ -78,11 +81,12 @@ export async function measure(page, give) {
   const [before, times] = [await spent(page, devtools), []];
   for (let count = 0; count < INPUTS; count++) {
     await give(count);
-    times.push(await page.evaluate(() => Promise.all([window.handled, window.answered])));
+    const pair = await page.evaluate(() => Promise.all([window.handled, window.answered]));
+    if (pair[1] !== null) times.push(pair);
     await page.waitForTimeout(60);
   }
   const parts = Object.entries(await spent(page, devtools)).map(
-    ([kind, after]) => `${kind} ${figure((after - before[kind]) / INPUTS, 2)}`,
+    ([kind, after]) => `${kind} ${figure((after - before[kind]) / times.length, 2)}`,
   );
   const [handled, answered] = [0, 1].map((which) =>
     percentile(

@@ -94,7 +94,7 @@ export class App {
     return new App(await this.page.context().newPage()).open(path);
   }
 
-    /** The same site in a browser that has never been there. */
+  /** The same site in a browser that has never been there. */
   async otherBrowser(url) {
     const page = await this.page.context().browser().newPage();
     await page.addInitScript(watchWorkers);
@@ -102,7 +102,7 @@ export class App {
     return new App(page);
   }
 
-/** Waits until `text` is in local storage. */
+  /** Waits until `text` is in local storage. */
   async expectStored(text) {
     await expect
       .poll(() => this.page.evaluate(() => Object.values(localStorage).join()))

@@ -15,7 +15,7 @@ async function setClass(app, roster, topics) {
 
 test("a class goes from a roster, through a student's link and download, to the gradebook", async ({
   app,
-    page,
+  page,
 }) => {
   await app.topic("Dominators");
   await app.set("Textbook", "Number from B1", true);
@@ -24,7 +24,7 @@ test("a class goes from a roster, through a student's link and download, to the 
   await app.expectAccessible();
   const files = unzipped(zip);
 
-    const student = await app.otherBrowser(files["students/s1/link.txt"].trim());
+  const student = await app.otherBrowser(files["students/s1/link.txt"].trim());
   await expect(student.page.getByText("To be handed in by s1")).toBeVisible();
   await student.box("dom(B2)").fill("B2");
   await student.box("dom(B2)").press("Enter");
@@ -62,12 +62,16 @@ test("a class goes from a roster, through a student's link and download, to the 
 });
 
 test("a large class shows its progress, and a bad roster its cause", async ({ app, page }) => {
-    await page.evaluate(() => {
+  await page.evaluate(() => {
     window.shown = new Set();
     const note = () => window.shown.add(document.querySelector("dialog progress")?.value);
     new MutationObserver(note).observe(document.body, { subtree: true, attributes: true });
   });
-  const zip = await setClass(app, Array.from({ length: 100 }, (_, nth) => `s${nth}`).join("\n"), []);
+  const zip = await setClass(
+    app,
+    Array.from({ length: 100 }, (_, nth) => `s${nth}`).join("\n"),
+    [],
+  );
   expect(await page.evaluate(() => [...window.shown])).toEqual(expect.arrayContaining([20, 80]));
   expect(Object.keys(unzipped(zip))).toHaveLength(402);
   await page.getByLabel(/^The roster/).fill("id\n7\n7");

@@ -50,7 +50,7 @@ test("Graphviz is fetched on first use, and every lesson works side by side", as
 }) => {
   const fetched = () =>
     page.evaluate(() =>
-      performance.getEntriesByType("resource").some(({ name }) => name.includes("graphviz")),
+      performance.getEntriesByType("resource").some(({ name }) => name.includes("viz-global")),
     );
   await app.example("A branch");
   expect(await fetched()).toBe(false);

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { FunctionComponent, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 
-import { STALLED_MS } from "../engine/builds";
+import { STALLED_MS } from "../engine/download";
 import { notice } from "../state/store";
 
 /** A component whose code is downloaded when it is first drawn. Until then it draws `meanwhile`. */

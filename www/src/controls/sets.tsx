@@ -1,6 +1,6 @@
 /** The three looks of a set: chips in a block, plain in a table, and buttons on a card. */
 
-import { Fragment, type TargetedMouseEvent, type VNode } from "preact";
+import type { TargetedMouseEvent, VNode } from "preact";
 import type { Item, SetView } from "#wasm/tacflow.js";
 import { selection } from "../state/store";
 
@@ -15,20 +15,19 @@ function select({ selects }: SetView, { target }: TargetedMouseEvent<HTMLElement
     selection.value = { ...selects, member: member === undefined ? undefined : Number(member) };
 }
 
+/** Members have no keys, so a set that changes keeps its elements, and only their text is new. */
 function contents({ members, more }: SetView): (VNode | string)[] {
-  const parts = members.map((member, index) => (
-    <Fragment key={member.link ? member.id : index}>
-      {index === 0 ? "" : member.startsRow ? "\n" : " "}
-      <span
-        class={member.fresh ? "member fresh" : "member"}
-        data-is={member.link}
-        data-member={member.link ? member.id : undefined}
-      >
-        {member.fresh && <span class="unseen">new </span>}
-        {member.text}
-      </span>
-    </Fragment>
-  ));
+  const parts = members.flatMap(({ id, text, link, fresh, startsRow }, index) => [
+    index === 0 ? "" : startsRow ? "\n" : " ",
+    <span
+      class={fresh ? "member fresh" : "member"}
+      data-is={link}
+      data-member={link ? id : undefined}
+    >
+      {fresh && <span class="unseen">new </span>}
+      {text}
+    </span>,
+  ]);
   if (more > 0) parts.push(<span class="more">{` … ${more} more`}</span>);
   return parts.length > 0 ? parts : ["∅"];
 }

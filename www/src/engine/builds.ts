@@ -3,12 +3,10 @@
 import core from "#editions/core/tacflow_bg.wasm?url";
 import full from "#editions/full/tacflow_bg.wasm?url";
 import fast from "#wasm/tacflow_bg.wasm?url";
+import { download } from "./download";
 import type { Build, BuildName } from "./protocol";
 
 const URLS: Record<BuildName, string> = { core, full, fast };
-
-/** A download is given up when nothing has arrived for this long. */
-export const STALLED_MS = 15_000;
 
 /** By their addresses. In the single file, all have the same. */
 const builds = new Map<string, Promise<Build>>();
@@ -32,33 +30,4 @@ export function compile(name: BuildName): Promise<Build> {
   const build = builds.get(url) ?? fetchBuild();
   builds.set(url, build);
   return build;
-}
-
-async function download(url: string): Promise<ArrayBuffer> {
-  const stall = new AbortController();
-  let timer: number | undefined;
-  const wait = (): void => {
-    clearTimeout(timer);
-    timer = window.setTimeout(() => stall.abort(), STALLED_MS);
-  };
-  const watch = new TransformStream<BufferSource, BufferSource>({
-    transform(chunk, controller) {
-      wait();
-      controller.enqueue(chunk);
-    },
-  });
-  try {
-    wait();
-    const response = await fetch(url, { signal: stall.signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const body = response.body?.pipeThrough(watch);
-    const isPacked = import.meta.env.MODE === "single";
-    return await new Response(
-      isPacked ? body?.pipeThrough(new DecompressionStream("gzip")) : body,
-    ).arrayBuffer();
-  } catch (error) {
-    throw stall.signal.aborted ? new Error("the download has stalled") : error;
-  } finally {
-    clearTimeout(timer);
-  }
 }

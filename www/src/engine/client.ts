@@ -7,9 +7,9 @@
  */
 
 import type { Edition, Made, Request, Screen, Status, Task } from "#wasm/tacflow.js";
-import { compile, includes, STALLED_MS } from "./builds";
+import { compile, includes } from "./builds";
 import { messageOf } from "./errors";
-import type { Graphviz } from "./graphviz";
+import { Graphviz, loadGraphviz } from "./graphviz";
 import {
   type Build,
   type BuildName,
@@ -108,11 +108,8 @@ export class Client {
 
   private async place(question: string): Promise<void> {
     this.wanted = question;
-    const stalled = new Promise<never>((_, reject) => {
-      setTimeout(() => reject(new Error("the download has stalled")), 2 * STALLED_MS);
-    });
-    const { Graphviz } = await Promise.race([import("./graphviz"), stalled]);
-    this.graphviz ??= new Graphviz();
+    const script = await loadGraphviz();
+    this.graphviz ??= new Graphviz(script);
     const positions = await this.graphviz.place(question);
     // A graph that was abandoned for a newer one may yet have a place.
     if (this.wanted === question) this.placement = [question, positions];

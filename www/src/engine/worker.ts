@@ -5,9 +5,10 @@ import * as full from "#editions/full/tacflow.js";
 import * as fast from "#wasm/tacflow.js";
 import { parse, type Question, type Reply } from "./protocol";
 
+/** All have the types of the package, of which the core lacks `perform`. */
 const LOADERS = { core, full, fast };
 
-let session: core.Session | full.Session | undefined;
+let session: full.Session | undefined;
 
 function answer({ build, program, placement, request, task }: Question): Reply {
   if (build) {

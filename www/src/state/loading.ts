@@ -35,8 +35,7 @@ export function readText(file: File, name = file.name): Promise<string> {
     reader.onerror = () => refuse("could not be read");
     reader.onload = () => {
       const text = String(reader.result);
-      if (text.includes("\0"))
-        refuse("is not a text file: save it as plain text, or paste it");
+      if (text.includes("\0")) refuse("is not a text file: save it as plain text, or paste it");
       else resolve(text);
     };
     reader.readAsText(file);

@@ -3,7 +3,6 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
 
-
 import catalogue from "#catalogue";
 import type { PracticeView, Stage } from "#wasm/tacflow.js";
 import { type Alternative, Choice, Menu } from "../../controls/Menu";
@@ -101,7 +100,7 @@ function Questions({ practice: { questions, exhibit, unasked }, next }: Question
   const active = useSignal(questions[0]?.id);
   const hasBegun = useSignal(false);
   usePicking(questions.find(({ id }) => id === active.value));
-    // Not the questions that are drawn, which for a moment can be those of the topic before.
+  // Not the questions that are drawn, which for a moment can be those of the topic before.
   useSignalEffect(() => {
     if (!isBehind.value) record(topic.value.name, lesson.value?.practice?.questions ?? []);
   });
