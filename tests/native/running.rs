@@ -139,8 +139,9 @@ proptest! {
     #[test]
     fn each_dead_store_has_the_round_that_fresh_liveness_gives_it(program in programs(), in_ssa: bool) {
         let chain: String = (0..7).map(|link| format!("\nz{} = z{link}", link + 1)).collect();
-        let bury = |line: &str| line.replace("print ", "z0 = ") + if line.contains("print ") { &chain } else { "" };
-        let text = program.to_string().lines().map(bury).collect::<Vec<_>>().join("\n");
+        let bury = |line: &str| format!("L{}{}\n", line.replace("print ", "z0 = "), if line.contains("print ") { &chain } else { "" });
+        let text = program.to_string().replace("goto ", "goto L").lines().map(bury).collect::<String>();
+        let text = format!("{text}L{}:", program.0.len() + 1);
         let text = if in_ssa { program::ssa(&study(&text), SsaForm::Pruned).unwrap() } else { text };
         let mut now = study_with(&text, &json!({ "liveOut": [] }));
         let found = remove_dead_stores(&now.body, &now.at_exit).unwrap().rewrite.reasons;

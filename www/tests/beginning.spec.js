@@ -81,8 +81,9 @@ test("help has the manual, and its links stay within it", async ({ app, page }) 
   await app.click("Help");
   const article = page.getByRole("article");
   await app.expectAccessible();
-  await article.getByRole("link", { name: "the topics that have it" }).click();
-  await expect(article.getByRole("heading", { name: "Exercises" })).toBeInViewport();
+    await app.click("Practice");
+  await article.getByRole("link", { name: "comparing" }).click();
+  await expect(article.getByRole("heading", { name: "Comparing two programs" })).toBeInViewport();
   await app.expectAccessible();
   await app.press("Escape");
   await expect(article).toBeHidden();

@@ -52,7 +52,7 @@ test("a class goes from a roster, through a student's link and download, to the 
   await expect(marks.getByRole("list", { name: "Problems" })).toContainText(
     /c.txt cannot be read.*s3 has no file/,
   );
-  await expect(marks).toContainText("1 of 2 got dom(B2) wrong");
+  await expect(marks).toContainText("1 of 2 got dom(B3) wrong");
   await app.expectAccessible();
   const rows = String(await app.download("Download the gradebook")).split(/\r?\n/);
   expect(rows[1]).toMatch(/^s1,<b>One<\/b>,,5,13,38,1,0,/);

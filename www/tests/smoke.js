@@ -38,7 +38,7 @@ async function check(browser, url) {
   await shows("source-footer", "8 blocks");
   for (const [topic, where, words] of [
     ["dominators", "figure", "B5"],
-    ["pipeline", "story", "version"],
+    ["deadStores", "story", "dead store"],
   ]) {
     await browser.executeScript((hash) => location.assign(hash), `#topic=${topic}`);
     await shows(where, words);

@@ -293,7 +293,7 @@ pub struct Output {
 }
 
 /// What one visiting order costs.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 pub struct OrderCost {
     /// The order.
     pub order: Order,

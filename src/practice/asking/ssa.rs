@@ -63,6 +63,9 @@ pub fn ssa(asker: &mut Asker) -> Result<(), Refusal> {
                     _ if study.body.variables.is_in_memory(var) => {
                         "A global, or a variable whose address is taken, is not renamed.".into()
                     }
+                    _ if study.body.phis(block).any(|id| study.body.writes(id).contains(var)) => {
+                        "The block has a phi for it already.".into()
+                    }
                     Some(from) if is_missing => say!(
                         study,
                         "{} gives {} a new version, and has {} in its frontier.",

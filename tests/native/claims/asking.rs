@@ -18,7 +18,8 @@ use crate::practising::slips;
 use crate::support::*;
 
 /// Between them, they have all that can be said.
-pub const ODD_PROGRAMS: [&str; 5] = [
+pub const ODD_PROGRAMS: [&str; 6] = [
+    "a = 1\nprint a\nb = 2\nc = b + 1\nprint b, c",
     "print a",
     "s = 0\nL: if n <= 0 goto E\nt = n * 2\nif n == k goto M\ns = s + t\nM: n = n - 1\ngoto L\nE: print s",
     "a = 1\nif a > 0 goto L\nb = 2\nL: if c goto M\nb = a\nN: b = 3\nif d goto N\nM: return b\nU: b = 4\ngoto L",

@@ -51,6 +51,8 @@ pub struct DataFlow<S: Subject> {
     every: OnceCell<Set<S>>,
     /// See [`Self::longest`].
     longest: OnceCell<[Vec<usize>; 3]>,
+    /// What each visiting order costs.
+    orders: OnceCell<Vec<OrderCost>>,
 }
 
 impl<S: Subject> DataFlow<S> {
@@ -66,6 +68,7 @@ impl<S: Subject> DataFlow<S> {
             lens: Lens::default(),
             every: OnceCell::new(),
             longest: OnceCell::new(),
+            orders: OnceCell::new(),
         };
         lesson.lens = lesson.lens_for(syllabus);
         let passes = lesson.passes();
@@ -340,16 +343,14 @@ impl<S: Subject> Lesson for DataFlow<S> {
                 same,
             })
         };
-        [
+        let all = [
             Order::Backward,
             Order::Forward,
             Order::Postorder,
             Order::ReversePostorder,
             Order::Worklist,
-        ]
-        .into_iter()
-        .filter_map(cost)
-        .collect()
+        ];
+        self.orders.get_or_init(|| all.into_iter().filter_map(cost).collect()).clone()
     }
 
     fn inspect(&self, moment: &Moment, selection: Selection) -> Option<Card> {
