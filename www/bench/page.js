@@ -86,7 +86,7 @@ async function longProgram(page, url, statements, most) {
   show(`A step, ${size}`, await back(page));
   show(`A scrub, ${size}`, await scrub(page));
 
-  await page.evaluate(() => location.assign("#topic=cse"));
+  await page.evaluate(() => location.assign("#topic=licm"));
   await settled(page);
   show(`A step of a rewrite, ${size}`, await toAndFro(page));
   show(`A scrub of a rewrite, ${size}`, await scrub(page));

@@ -31,6 +31,7 @@ test.describe("on a projector", () => {
       await app.set("View", "Sets", notation);
       await page.getByLabel("Ask, then reveal").check();
       const forward = page.locator(".moves .forward");
+      await app.settle();
       let questions = 0;
       while ((await forward.getAttribute("aria-disabled")) !== "true") {
         await app.press("PageDown");

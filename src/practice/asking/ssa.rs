@@ -12,7 +12,8 @@ use crate::study::{Refusal, Study};
 use crate::syntax::Level;
 use crate::transform::ssa::{self, Renamed, SsaForm, Violation};
 
-pub fn ssa(asker: &mut Asker) -> Result<(), Refusal> {
+/// Asks where the phis go.
+fn phis(asker: &mut Asker) -> Result<(), Refusal> {
     let (topic, study) = (asker.quiz.topic, asker.study().with_nothing_ignored());
     let form = if topic.name == "ssa" { SsaForm::Minimal } else { SsaForm::Pruned };
     let variables = |form| -> Result<_, Refusal> {
@@ -63,7 +64,11 @@ pub fn ssa(asker: &mut Asker) -> Result<(), Refusal> {
                     _ if study.body.variables.is_in_memory(var) => {
                         "A global, or a variable whose address is taken, is not renamed.".into()
                     }
-                    _ if study.body.phis(block).any(|id| study.body.writes(id).contains(var)) => {
+                    _ if study
+                        .body
+                        .phis(block)
+                        .any(|id| study.body.effects(id).writes.contains(var)) =>
+                    {
                         "The block has a phi for it already.".into()
                     }
                     Some(from) if is_missing => say!(
@@ -85,7 +90,12 @@ pub fn ssa(asker: &mut Asker) -> Result<(), Refusal> {
         };
         asker.set(name, &Members::Variables, right, why).block = Some(block);
     }
-    let key = after(&asker.listed.at(Level::ThreeAddress)?, &[topic])?;
+    Ok(())
+}
+
+pub fn ssa(asker: &mut Asker) -> Result<(), Refusal> {
+    phis(asker)?;
+    let key = after(&asker.listed.at(Level::ThreeAddress)?, &[asker.quiz.topic])?;
     let most = count_phis(&key);
     let left = move |study: &Rc<Study>| {
         let study = study.at(Level::ThreeAddress)?;
