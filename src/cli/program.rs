@@ -119,7 +119,7 @@ struct Conventions {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Analyses")]
 pub struct Analysis {
-    /// A file of rules for an analysis of your own, in place of --analysis
+    /// A file of rules for an analysis of your own
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
     /// What ⊤ stands for [default: unreached for constants, and else unknown]

@@ -42,7 +42,7 @@ const SHAPES = [
   ],
 ];
 
-/** The median of three runs: milliseconds, peak megabytes, bytes of output, and the limit that stopped it. */
+/** The median of three runs, or one that takes 5 s:  milliseconds, peak megabytes, bytes of output, and the limit that stopped it. */
 function cost(command, file) {
   const output = path("target/bench/output");
   const script = `command time -f %M "$0" ${command.replace("FILE", '"$1"')} "$1" > "$2"`;
@@ -59,7 +59,8 @@ function cost(command, file) {
       limit: /limit of [^;\n]*/.exec(stderr)?.[0],
     };
   };
-  const runs = [run(), run(), run()];
+  const first = run();
+  const runs = first.time < 5000 ? [first, run(), run()] : [first];
   return {
     ...runs[0],
     time: percentile(

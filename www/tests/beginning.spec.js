@@ -81,7 +81,7 @@ test("help has the manual, and its links stay within it", async ({ app, page }) 
   await app.click("Help");
   const article = page.getByRole("article");
   await app.expectAccessible();
-    await app.click("Practice");
+  await app.click("Practice");
   await article.getByRole("link", { name: "comparing" }).click();
   await expect(article.getByRole("heading", { name: "Comparing two programs" })).toBeInViewport();
   await app.expectAccessible();

@@ -55,7 +55,7 @@ test("a class goes from a roster, through a student's link and download, to the 
   await expect(marks).toContainText("1 of 2 got dom(B3) wrong");
   await app.expectAccessible();
   const rows = String(await app.download("Download the gradebook")).split(/\r?\n/);
-  expect(rows[1]).toMatch(/^s1,<b>One<\/b>,,5,13,38,1,0,/);
+  expect(rows[1]).toMatch(/^s1,<b>One<\/b>,,5,13,38,1,1,0,/);
   expect(rows[2]).toMatch(/^s2,'=Two,,13,13,100,/);
   const feedback = unzipped(await app.download("Download each student's feedback"));
   expect(feedback["s1.txt"]).toContain("dom(B2) should be {B1, B2}");

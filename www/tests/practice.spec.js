@@ -37,7 +37,9 @@ test("leaders and edges are picked by clicks", async ({ app, page }) => {
     await app.settle();
   }
   await app.topic("Natural loops");
-  await expect(app.box("back edges")).toBeVisible();
+  await app.box("back edges").focus();
+  await expect(app.button("B2->B1")).toBeVisible();
+  await app.settle();
   await page.locator(".arrows g[data-is]").last().dispatchEvent("click");
   await expect(app.box("back edges")).toHaveValue("B2->B1");
 });

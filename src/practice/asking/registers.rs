@@ -13,9 +13,7 @@ use crate::lesson::{
 use crate::limits::Budget;
 use crate::practice::reading::Members;
 use crate::practice::{Fault, Form, Part, Typed};
-use crate::registers::{
-    Bank, Coalescing, Colouring, Demand, Event, Interference, Method, Reason, Rules, Work,
-};
+use crate::registers::{Bank, Colouring, Demand, Event, Interference, Method, Reason, Rules, Work};
 use crate::study::{Refusal, Study};
 use crate::syntax::members;
 
@@ -23,11 +21,11 @@ pub fn colouring(asker: &mut Asker) -> Result<(), Refusal> {
     let study = asker.study().with_nothing_ignored();
     let (variables, live) = (&study.body.variables, study.liveness()?);
     let nodes = || variables.each().filter(|&var| !variables.is_in_memory(var));
-    let rules = Rules { coalescing: Coalescing::None, ..Rules::default() };
+
     // The fewest registers with which the allocator spills nothing.
     let mut attempts = (1..).map(|k| {
         let demand = Demand::of(Rc::clone(&live), nodes().collect(), Bank::plain(k));
-        Colouring::of(&demand.into(), &rules, &[], &mut Budget::default())
+        Colouring::of(&demand.into(), &Rules::default(), &[], &mut Budget::default())
             .map(|colouring| (k, colouring))
     });
     let (k, found) = attempts
@@ -180,7 +178,8 @@ fn clash(study @ Study { body, .. }: &Study, [a, b]: [VarId; 2], interfere: bool
     let on_entry = live.on_entry().plus(&body.variables.parameters.iter().copied().collect());
     let given = (on_entry.contains(a) && on_entry.contains(b))
         .then(|| say!(study, "{} and {} both have a value on entry.", a, b));
-    body.all().flat_map(|id| [(id, [a, b]), (id, [b, a])]).find_map(over).or(given).into()
+    let found = body.all().flat_map(|id| [(id, [a, b]), (id, [b, a])]).find_map(over).or(given);
+    found.unwrap_or("One may be written where the other is live, or is written too.".into())
 }
 
 pub fn linear_scan(asker: &mut Asker) -> Result<(), Refusal> {
