@@ -10,7 +10,7 @@ use super::{
     Dependents, Direction, Effect, FactId, FactSet, GenKill, Meet, Problem, Solution, Strategy,
 };
 use crate::cfg::Cfg;
-use crate::ir::{Arrays, Expr, Place, Statement, StmtId, Term, VarId};
+use crate::ir::{Arrays, Expr, Place, Statement, StmtId, Term, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
 
 /// Some of a function's assignments, and where each is available.
@@ -45,19 +45,23 @@ impl Assignments {
         }
         let (made_by, graph) = (Rc::new(made_by), Rc::clone(cfg));
         let makers = Rc::clone(&made_by);
-        let of_statement = move |id: StmtId| {
-            if !graph.reaches(id) {
-                return Effect::default();
+        let of_run = move |statements: &[StmtId]| {
+            let (mut generated, mut changes, mut made) =
+                (FactSet::new(), dependents.changes(), VarSet::new());
+            for &id in statements.iter().rev().filter(|&&id| graph.reaches(id)) {
+                generated.extend(makers[id].filter(|&fact| !changes.facts.contains(fact)));
+                let statement = &graph.body.statements[id];
+                changes.add(statement);
+                for array in Self::arrays_made_by(statement).collect::<VarSet>().minus(&made).iter()
+                {
+                    made.insert(array);
+                    changes.facts.union_with(&dependents.using[array].within(&copies));
+                }
             }
-            let statement = &graph.body.statements[id];
-            let mut killed = dependents.changed_by(statement);
-            for array in Self::arrays_made_by(statement) {
-                killed.union_with(&dependents.using[array].within(&copies));
-            }
-            Effect { generated: makers[id].into_iter().collect(), killed }
+            Effect { generated, killed: changes.facts }
         };
         let universe = all.indices().collect();
-        let problem = Problem::new(Direction::Forward, Meet::Intersection, universe, of_statement);
+        let problem = Problem::of_runs(Direction::Forward, Meet::Intersection, universe, of_run);
         let solution = problem.solve(cfg, Strategy::default(), &mut Budget::default())?;
         Ok(Self { all, made_by, solution })
     }

@@ -1,6 +1,6 @@
 //! Very busy expressions: every path from a point computes the expression before its value changes.
 
-use super::{Direction, Effect, Expressions, Meet, Numbered};
+use super::{Direction, Expressions, Numbered};
 use crate::cfg::Cfg;
 use crate::ir::VarSet;
 use crate::limits::{Budget, Exceeded};
@@ -9,10 +9,11 @@ use crate::limits::{Budget, Exceeded};
 pub fn busy(cfg: &Cfg, ignored: &VarSet, _: &mut Budget) -> Result<Numbered, Exceeded> {
     Ok(Expressions::of(&cfg.body, ignored).pose(
         Direction::Backward,
-        Meet::Intersection,
-        |all, statement, computed| {
-            let generated = computed.minus(&all.changed_by_calls(statement));
-            Effect { generated, killed: all.changed_by(statement) }
+        |statement, computed, earlier| {
+            let busy =
+                earlier.dependents.spared_by_calls(statement, computed).minus(&earlier.facts);
+            earlier.add(statement);
+            busy
         },
     ))
 }

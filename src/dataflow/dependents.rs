@@ -22,6 +22,17 @@ pub struct Dependents {
     variables: Rc<Variables>,
 }
 
+/// The facts that some statements may change. A place counts once, however often it is written.
+pub struct Changes<'a> {
+    /// What the facts depend on.
+    pub dependents: &'a Dependents,
+    /// The facts.
+    pub facts: FactSet,
+    written: VarSet,
+    /// The function's own arrays that have been stored into, and whether anything else has.
+    stored: (VarSet, bool),
+}
+
 impl Dependents {
     /// No facts yet. Places in two of the `arrays` are never the same.
     pub fn new(variables: &Rc<Variables>, arrays: Arrays) -> Self {
@@ -42,28 +53,51 @@ impl Dependents {
 
     /// Those whose value a statement may change.
     pub fn changed_by(&self, statement: &Statement) -> FactSet {
-        let Effects { writes, may_write, conduct, .. } = Effects::of(statement, &self.variables);
-        let mut changed = self.reading(&writes.plus(&may_write));
-        let is_pointed_to = !writes.within(&self.variables.address_taken).is_empty();
-        if let Some(array) = self.arrays.stored_into(statement) {
-            changed.union_with(&self.roaming.plus(&self.indexing[array]));
-        } else if conduct.stores || is_pointed_to {
-            changed.union_with(&self.loading);
-        }
-        changed
+        let mut changes = self.changes();
+        changes.add(statement);
+        changes.facts
     }
 
-    /// Those that a statement's calls may change, perhaps before it computes them.
-    pub fn changed_by_calls(&self, statement: &Statement) -> FactSet {
-        match statement.calls() {
-            true => self.reading(&self.variables.in_memory()).plus(&self.loading),
-            false => FactSet::new(),
-        }
+    /// The changes of no statement.
+    pub fn changes(&self) -> Changes<'_> {
+        let (facts, written, stored) = Default::default();
+        Changes { dependents: self, facts, written, stored }
     }
 
-    fn reading(&self, variables: &VarSet) -> FactSet {
-        let mut found = FactSet::new();
-        variables.iter().for_each(|var| found.union_with(&self.using[var]));
-        found
+    /// Those of some `facts` that a statement's calls cannot change before it computes them.
+    pub fn spared_by_calls(&self, statement: &Statement, facts: &FactSet) -> FactSet {
+        let mut spared = facts.clone();
+        if statement.calls() {
+            spared.difference_with(&self.loading);
+            self.variables
+                .in_memory()
+                .iter()
+                .for_each(|var| spared.difference_with(&self.using[var]));
+        }
+        spared
+    }
+}
+
+impl Changes<'_> {
+    /// Adds those of a statement.
+    pub fn add(&mut self, statement: &Statement) {
+        let Dependents { using, loading, roaming, indexing, arrays, variables } = self.dependents;
+        let Effects { writes, may_write, conduct, .. } = Effects::of(statement, variables);
+        for var in writes.plus(&may_write).minus(&self.written).iter() {
+            self.written.insert(var);
+            self.facts.union_with(&using[var]);
+        }
+        let is_pointed_to = !writes.within(&variables.address_taken).is_empty();
+        match (arrays.stored_into(statement), &mut self.stored) {
+            (Some(array), (own, _)) if !own.contains(array) => {
+                own.insert(array);
+                self.facts.union_with(&roaming.plus(&indexing[array]));
+            }
+            (None, (_, anywhere @ false)) if conduct.stores || is_pointed_to => {
+                *anywhere = true;
+                self.facts.union_with(loading);
+            }
+            _ => {}
+        }
     }
 }

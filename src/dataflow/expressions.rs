@@ -9,13 +9,19 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Dependents, Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem};
+use super::{
+    Changes, Dependents, Direction, Effect, FactId, FactSet, Meet, Named, Numbered, Problem,
+};
 use crate::cfg::Cfg;
 use crate::ir::print::Printer;
 use crate::ir::{Arrays, Body, Evaluation, Expr, Flow, Statement, StmtId, Term, VarSet};
 
 /// A longer expression is not tracked, though its parts are.
 const MOST_TERMS: usize = 31;
+
+/// What one part of a statement adds to gen, of what it computes. Parts are taken against the flow of
+/// facts, and each adds its changes to those of the parts that were taken before it.
+type Adds = fn(&Statement, &FactSet, &mut Changes) -> FactSet;
 
 /// The expressions of one function, numbered in order of first appearance.
 pub struct Expressions {
@@ -63,21 +69,29 @@ impl Expressions {
         self.all.iter().map(named).collect()
     }
 
-    /// The problem in which `effect` gives the gen and kill of each part of a statement, from what
-    /// it computes.
-    pub fn pose(
-        self,
-        direction: Direction,
-        meet: Meet,
-        effect: fn(&Dependents, &Statement, &FactSet) -> Effect<FactSet>,
-    ) -> Numbered {
+    /// The problem of the expressions that hold on every path, each of which some part `adds`.
+    pub fn pose(self, direction: Direction, adds: Adds) -> Numbered {
         let (names, universe) = (self.names(), self.all.indices().collect());
-        let of_statement = move |id: StmtId| {
-            let parts = self.body.statements[id].parts().zip(&self.computed[id]);
-            let effects = parts.map(|((part, _), own)| effect(&self.dependents, part, own));
-            Effect::of_parts(effects, direction)
-        };
-        (Problem::new(direction, meet, universe, of_statement), names)
+        let of_run = move |statements: &[StmtId]| self.effect(statements, direction, adds);
+        (Problem::of_runs(direction, Meet::Intersection, universe, of_run), names)
+    }
+
+    /// The gen and kill of a run of statements.
+    pub fn effect(
+        &self,
+        statements: &[StmtId],
+        direction: Direction,
+        adds: Adds,
+    ) -> Effect<FactSet> {
+        let parts = |&id: &StmtId| self.body.statements[id].parts().zip(&self.computed[id]);
+        let mut parts: SmallVec<[_; 4]> = statements.iter().flat_map(parts).collect();
+        if direction == Direction::Forward {
+            parts.reverse();
+        }
+        let mut changes = self.dependents.changes();
+        let added =
+            parts.into_iter().map(|((part, _), computed)| adds(part, computed, &mut changes));
+        Effect { generated: FactSet::union_of(added), killed: changes.facts }
     }
 
     fn found_by(

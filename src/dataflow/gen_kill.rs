@@ -36,7 +36,7 @@ pub struct Problem<I> {
 }
 
 /// Gives the gen and kill of some statements.
-type OfRun<I> = Box<dyn Fn(&[StmtId]) -> Effect<BitSet<I>>>;
+type OfRun<I> = Rc<dyn Fn(&[StmtId]) -> Effect<BitSet<I>>>;
 
 /// How the sets of two paths combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +122,21 @@ impl<I: Idx> Problem<I> {
         }
     }
 
+    /// The same, where there is a quicker way to the effect of a run of statements than one by one.
+    pub fn of_runs(
+        direction: Direction,
+        meet: Meet,
+        universe: BitSet<I>,
+        of_run: impl Fn(&[StmtId]) -> Effect<BitSet<I>> + 'static,
+    ) -> Self {
+        let of_run = Rc::new(of_run);
+        let shared = Rc::clone(&of_run);
+        Self {
+            of_run: Some(shared),
+            ..Self::new(direction, meet, universe, move |id| of_run(&[id]))
+        }
+    }
+
     /// The same, with what happens along its edges.
     pub fn with_edges(self, edges: impl Iterator<Item = (EdgeId, Effect<BitSet<I>>)>) -> Self {
         Self { of_edge: edges.filter(|(_, effect)| *effect != Effect::default()).collect(), ..self }
@@ -159,6 +174,21 @@ impl<I: Idx> GenKill<I> {
     /// What happens along an edge, if anything.
     pub fn along(&self, edge: EdgeId) -> Option<&Effect<BitSet<I>>> {
         self.problem.of_edge.get(&edge)
+    }
+
+    /// Against the flow of facts, a statement adds to gen what those nearer the end do not kill.
+    fn one_by_one(&self, statements: &[StmtId]) -> Effect<BitSet<I>> {
+        let Effect { mut generated, mut killed } = Effect::<BitSet<I>>::default();
+        let mut add = |&id: &StmtId| {
+            let next = self.of_statement(id);
+            generated.union_with(&next.generated.minus(&killed));
+            killed.union_with(&next.killed);
+        };
+        match self.direction() {
+            Direction::Forward => statements.iter().rev().for_each(&mut add),
+            Direction::Backward => statements.iter().for_each(&mut add),
+        }
+        Effect { generated, killed }
     }
 }
 
@@ -210,25 +240,15 @@ impl<I: Idx> Summarised<BitSet<I>> for GenKill<I> {
         self.problem.meet
     }
 
-    /// Against the flow of facts, a statement adds to gen what those nearer the end do not kill.
     fn effect_of(&self, statements: &[StmtId]) -> Effect<BitSet<I>> {
-        if let Some(of_run) = &self.problem.of_run {
-            return of_run(statements);
-        }
-        let Effect { mut generated, mut killed } = Effect::<BitSet<I>>::default();
-        let mut add = |&id: &StmtId| {
-            let next = self.of_statement(id);
-            generated.union_with(&next.generated.minus(&killed));
-            killed.union_with(&next.killed);
+        let mut effect = match &self.problem.of_run {
+            Some(of_run) => of_run(statements),
+            None => self.one_by_one(statements),
         };
-        match self.direction() {
-            Direction::Forward => statements.iter().rev().for_each(&mut add),
-            Direction::Backward => statements.iter().for_each(&mut add),
-        }
         if self.problem.kill_omits_gen {
-            killed.difference_with(&generated);
+            effect.killed.difference_with(&effect.generated);
         }
-        Effect { generated, killed }
+        effect
     }
 
     fn local(&self, block: BlockId) -> &Effect<BitSet<I>> {

@@ -45,10 +45,7 @@ pub fn reaching(cfg: &Cfg, ignored: &VarSet, budget: &mut Budget) -> Result<Numb
     let problem = Problem {
         boundary: definitions.made_by(None).collect(),
         leaves_early: true,
-        of_run: Some(Box::new(of_run.clone())),
-        ..Problem::new(Direction::Forward, Meet::Union, names.indices().collect(), move |id| {
-            of_run(&[id])
-        })
+        ..Problem::of_runs(Direction::Forward, Meet::Union, names.indices().collect(), of_run)
     };
     Ok((problem.with_edges(cfg.edges.iter_enumerated().map(of_edge)), names))
 }

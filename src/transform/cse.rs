@@ -12,7 +12,7 @@ use super::rounds::until_stable;
 use crate::cfg::Cfg;
 use crate::dataflow::{
     Assignments, Direction, Effect, Expressions, FactId, FactSet, GenKill, Meet, Problem, Search,
-    Solution, Strategy,
+    Solution, Strategy, left_available,
 };
 use crate::ir::{BitSet, Body, Expr, Point, Rewrite, Rewriter, Statement, StmtId, Term, VarId};
 use crate::limits::{Budget, Exceeded};
@@ -96,15 +96,12 @@ pub fn available(
     expressions: &Rc<Expressions>,
 ) -> Result<Solution<GenKill<FactId>>, Exceeded> {
     let (graph, all) = (Rc::clone(cfg), Rc::clone(expressions));
-    let of_statement = move |id| match graph.reaches(id) {
-        true => {
-            let killed = all.dependents.changed_by(&graph.body.statements[id]);
-            Effect { generated: all.computed_by(id).minus(&killed), killed }
-        }
+    let of_run = move |statements: &[StmtId]| match statements.iter().all(|&id| graph.reaches(id)) {
+        true => all.effect(statements, Direction::Forward, left_available),
         false => Effect::default(),
     };
     let universe = expressions.all.indices().collect();
-    let problem = Problem::new(Direction::Forward, Meet::Intersection, universe, of_statement);
+    let problem = Problem::of_runs(Direction::Forward, Meet::Intersection, universe, of_run);
     problem.solve(cfg, Strategy::default(), &mut Budget::default())
 }
 

@@ -182,6 +182,11 @@ fn one_variable_written_by_every_line() {
     let program = "x = x + 1\n".repeat(200_000);
     let sets = capped(TACFLOW, "dataflow --analysis reaching -", &program).unwrap();
     assert!(sets.contains("gen={x@200000} kill={x@1 x@2 ") && sets.contains("out={x@200000}"));
+    let program = lines(200_000, |n| format!("x = x + {}", n + 1));
+    for (analysis, generated) in [("available", "{} "), ("busy", "{x+1} ")] {
+        let sets = capped(TACFLOW, &format!("dataflow --analysis {analysis} -"), &program).unwrap();
+        assert!(sets[..60].contains(generated) && sets.contains(" x+200000}"), "{analysis}");
+    }
 }
 
 #[test]

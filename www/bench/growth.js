@@ -36,13 +36,18 @@ const SHAPES = [
     ["dataflow --analysis reaching", "run", "compare FILE"],
   ],
   [
+    ", of `x = x + 1`, `x = x + 2` and so on",
+    (count) => lines(count, (n) => `x = x + ${n + 1}`),
+    ["dataflow --analysis available"],
+  ],
+  [
     ", of a chain of dead stores",
     (count) => `${lines(count, (n) => `t${n + 1} = t${n}`)}return a`,
     ["registers -k 8"],
   ],
 ];
 
-/** The median of three runs, or one that takes 5 s:  milliseconds, peak megabytes, bytes of output, and the limit that stopped it. */
+/** The median of three runs, or one that takes 5 s: milliseconds, peak megabytes, bytes of output, and the limit that stopped it. */
 function cost(command, file) {
   const output = path("target/bench/output");
   const script = `command time -f %M "$0" ${command.replace("FILE", '"$1"')} "$1" > "$2"`;

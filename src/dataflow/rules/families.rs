@@ -90,7 +90,7 @@ fn expressions(body: Rc<Body>, all: Expressions) -> Family {
     let names = all.names();
     let deeds = move |id: StmtId| {
         let of_part = |((part, _), computed): ((&Statement, bool), &FactSet)| Deeds {
-            used: computed.minus(&all.dependents.changed_by_calls(part)),
+            used: all.dependents.spared_by_calls(part, computed),
             made: computed.clone(),
             changed: all.dependents.changed_by(part),
         };
