@@ -18,8 +18,8 @@ pub fn read(original: &Study, graph: &Study, text: &str) -> Result<(Rc<Study>, S
     };
     let mut text: String = text.lines().map(|line| in_order(graph, text, line) + "\n").collect();
     let (mut theirs, own) = (read(&text)?, &original.body.variables);
+    let unset = theirs.liveness().map(|live| live.on_entry()).unwrap_or_default();
     let is_given = |name: &str| {
-        let unset = theirs.liveness().map(|live| live.on_entry()).unwrap_or_default();
         own.named(name).is_none()
             && theirs.body.variables.named(name).is_some_and(|it| unset.contains(it))
     };

@@ -9,7 +9,7 @@ use super::Study;
 use crate::cfg::{self, ControlDependence, Dominators, Frequencies, Loops};
 use crate::coverage::{Coverage, Criterion};
 use crate::dataflow::{
-    self, Constants, Facts, Liveness, Number, Pose, Propagation, Scope, Solution,
+    self, Constants, Facts, Liveness, Number, Pose, Propagation, Scope, Solution, Tie,
 };
 use crate::ir::{BlockSet, PerBlock, StmtId, Term, VarId, VarSet};
 use crate::limits::{Budget, Exceeded};
@@ -131,6 +131,11 @@ impl Study {
         self.cached("control dependence", |budget| {
             ControlDependence::of(&self.cfg, &self.post_dominators(), budget)
         })
+    }
+
+    /// The statements that can affect the `criterion`, as [`dataflow::slice`] gives them.
+    pub fn slice(&self, criterion: StmtId) -> Result<Vec<(StmtId, Tie, StmtId)>, Exceeded> {
+        dataflow::slice(&self.cfg, &*self.control_dependence()?, criterion, &mut Budget::default())
     }
 
     /// What a `criterion` asks tests to cover, after the first `skip`.

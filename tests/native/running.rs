@@ -209,7 +209,26 @@ proptest! {
         }
     }
 
-    #[test]
+        #[test]
+    fn a_shortcut_does_what_the_general_way_does(program in programs(), values in values(), has_phis: bool) {
+        let text = if has_phis { in_ssa(&printing(&program), SsaForm::Pruned) } else { printing(&program) };
+        let (study, inputs) = (study(&text), given(&values));
+        let mut quick = Machine::new(&study.program.bodies, &study.body, &inputs, STEPS).unwrap();
+        let mut general = quick.clone();
+        let state = |machine: &Machine| {
+            let values: Vec<_> = study.body.variables.each().map(|var| machine.describe(var, 5)).collect();
+            (machine.position(), machine.tally, machine.output.clone(), values)
+        };
+        while quick.position().is_some() {
+            let outcome = quick.step();
+            prop_assert_eq!((&outcome, state(&quick)), (&general.step_in_general(), state(&general)));
+            if outcome.is_err() {
+                break;
+            }
+        }
+    }
+
+#[test]
     fn overwriting_every_dead_variable_at_every_point_changes_nothing(program in programs(), values in values()) {
         let (text, inputs) = (printing(&program), given(&values));
         let study = study(&text);

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::phis;
-use crate::dataflow::{self, Tie};
+use crate::dataflow::Tie;
 use crate::ir::{Action, BitSet, Flow, Point, StmtId};
 use crate::lesson::engine::prose::{self, count, opening, place};
 use crate::lesson::engine::{
     About, Card, Cell, Column, Group, Kind, Lesson, Link, Moment, Narration, Phases, Prompt, Prose,
     Row, Selection, Spotlight, Syllabus, Table, Tone, Topic, Window, say,
 };
-use crate::limits::{Budget, Exceeded};
+use crate::limits::Exceeded;
 use crate::study::Study;
 
 pub const TOPIC: Topic = Topic {
@@ -61,12 +61,7 @@ impl Slice {
     }
 
     fn of(study: &Rc<Study>, criterion: StmtId) -> Result<Self, Exceeded> {
-        let found = dataflow::slice(
-            &study.cfg,
-            &*study.control_dependence()?,
-            criterion,
-            &mut Budget::default(),
-        )?;
+        let found = study.slice(criterion)?;
         Ok(Self {
             study: Rc::clone(study),
             criterion,

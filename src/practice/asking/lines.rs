@@ -6,7 +6,6 @@ use super::{Asker, numbers, statement};
 use crate::dataflow::{self, FactId};
 use crate::ir::{BitSet, StmtId};
 use crate::lesson::{Prompt, Solved, Syllabus, prose, registry, say};
-use crate::limits::Budget;
 use crate::practice::reading::Members;
 use crate::study::Refusal;
 
@@ -115,12 +114,7 @@ pub fn slice(asker: &mut Asker) -> Result<(), Refusal> {
     let (study, told) = (asker.study(), asker.told());
     let Some(Prompt::Statement(_, criterion)) = asker.lesson.prompt() else { return Ok(()) };
     let criterion = StmtId::new(criterion);
-    let found = dataflow::slice(
-        &study.cfg,
-        &*study.control_dependence()?,
-        criterion,
-        &mut Budget::default(),
-    )?;
+    let found = study.slice(criterion)?;
     let members: BitSet<_> = found.iter().map(|&(id, ..)| id).chain([criterion]).collect();
     asker.introduce();
     asker.ask_for(

@@ -181,7 +181,8 @@ impl<'a> Machine<'a> {
         self.take_shortcut().map_or_else(|| self.step_in_general(), Ok)
     }
 
-    fn step_in_general(&mut self) -> Result<(), Stopped> {
+    /// The same without any shortcut, which defines what a shortcut must do.
+    pub fn step_in_general(&mut self) -> Result<(), Stopped> {
         let frame = *self.frame();
         let (Some(point), body) = (frame.at, self.routines[frame.routine].body) else {
             return Ok(());

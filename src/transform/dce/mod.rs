@@ -8,7 +8,7 @@ mod chains;
 
 use std::rc::Rc;
 
-use crate::cfg::{Cfg, Edge};
+use crate::cfg::Cfg;
 use crate::dataflow::{self, Analysis, Def, Solution, Strategy, StronglyLive};
 use crate::ir::{Body, Rewrite, Rewriter, StmtId, VarSet};
 use crate::limits::{Budget, Exceeded};
@@ -39,49 +39,65 @@ pub struct DeadStores {
 pub fn remove_dead_stores(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
     let mut rewriter = Rewriter::new(body);
     // Faint variables take no account of what happens along an edge, other than phis.
-    let is_plain = !Cfg::of(body).edges.iter().any(Edge::is_exception)
+    let is_plain = (body.blocks.iter().filter_map(|block| block.unwinding.as_deref()))
+        .all(|unwinding| unwinding.handlers.is_empty())
         && body.statements.iter().all(|it| it.summary().is_none_or(|it| it.binds.is_empty()));
-    if !rounds(&mut rewriter, at_exit, if is_plain { MOST_ROUNDS } else { usize::MAX })? {
-        let now = rewriter.round()?;
-        let later = chains::rounds_of(&Cfg::of(&now), &faint_writes(&now, at_exit)?)?;
-        drop(now);
-        for (round, statement) in later {
-            rewriter.step(Dead { statement, round: Some(MOST_ROUNDS + round) })?.remove(statement);
-        }
-    }
-    let kept = dead_writes(rewriter.body(), at_exit)?;
+    let kept =
+        match rounds(&mut rewriter, at_exit, if is_plain { MOST_ROUNDS } else { usize::MAX })? {
+            Some(kept) => kept,
+            None => {
+                remove_chains(&mut rewriter, at_exit)?;
+                dead_writes(rewriter.body(), at_exit)?
+            }
+        };
     Ok(DeadStores { rewrite: rewriter.finish()?, kept })
+}
+
+fn remove_chains(rewriter: &mut Rewriter<Dead>, at_exit: &VarSet) -> Result<(), Exceeded> {
+    let cfg = Rc::new(Cfg::of(&rewriter.round()?));
+    let later = chains::rounds_of(&cfg, &faint_writes(&cfg, at_exit)?)?;
+    drop(cfg);
+    for (round, statement) in later {
+        rewriter.step(Dead { statement, round: Some(MOST_ROUNDS + round) })?.remove(statement);
+    }
+    Ok(())
 }
 
 /// Removes the assignments to faint variables too. `body` must have no exception handlers.
 pub fn remove_dead_code(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
     let mut rewriter = Rewriter::new(body);
-    rounds(&mut rewriter, at_exit, MOST_ROUNDS)?;
-    for statement in faint_writes(&rewriter.round()?, at_exit)? {
+    let kept = rounds(&mut rewriter, at_exit, MOST_ROUNDS)?;
+    let faint = faint_writes(&Cfg::of(&rewriter.round()?).into(), at_exit)?;
+    for &statement in &faint {
         rewriter.step(Dead { statement, round: None })?.remove(statement);
     }
-    let kept = dead_writes(rewriter.body(), at_exit)?;
+    let kept = kept.filter(|_| faint.is_empty());
+    let kept = kept.map_or_else(|| dead_writes(rewriter.body(), at_exit), Ok)?;
     Ok(DeadStores { rewrite: rewriter.finish()?, kept })
 }
 
-/// Goes through up to so many rounds, and says whether one of them found nothing.
-fn rounds(rewriter: &mut Rewriter<Dead>, at_exit: &VarSet, most: usize) -> Result<bool, Exceeded> {
+/// Goes through up to so many rounds. If one of them removes nothing, gives the dead writes that stay.
+fn rounds(
+    rewriter: &mut Rewriter<Dead>,
+    at_exit: &VarSet,
+    most: usize,
+) -> Result<Option<Vec<StmtId>>, Exceeded> {
     for round in 1..=most {
         let body = rewriter.round()?;
         let only_writes = |&id: &StmtId| {
             body.effects(id).conduct.is_pure() && !body.statements[id].is_terminator()
         };
-        let removed: Vec<_> =
-            dead_writes(&body, at_exit)?.into_iter().filter(only_writes).collect();
+        let (removed, kept): (Vec<_>, _) =
+            dead_writes(&body, at_exit)?.into_iter().partition(only_writes);
         if removed.is_empty() {
-            return Ok(true);
+            return Ok(Some(kept));
         }
         drop(body);
         for statement in removed {
             rewriter.step(Dead { statement, round: Some(round) })?.remove(statement);
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
 /// The statements that write only what is not live after them.
@@ -95,8 +111,7 @@ fn dead_writes(body: &Rc<Body>, at_exit: &VarSet) -> Result<Vec<StmtId>, Exceede
     }))
 }
 
-fn faint_writes(body: &Rc<Body>, at_exit: &VarSet) -> Result<Vec<StmtId>, Exceeded> {
-    let cfg = &Rc::new(Cfg::of(body));
+fn faint_writes(cfg: &Rc<Cfg>, at_exit: &VarSet) -> Result<Vec<StmtId>, Exceeded> {
     let analysis = StronglyLive { cfg, at_exit };
     let live = Solution::of(analysis, cfg, Strategy::default(), &mut Budget::default())?;
     Ok(statements_where(&live, |id, after| !live.analysis.matters(id, after)))

@@ -137,6 +137,32 @@ impl<'a> Said<'a> {
 }
 
 impl<'a> Scene<'a> {
+    /// At the end of a lesson of so many `steps`, with nothing picked or asked.
+    pub fn at_answer(
+        study: &'a Rc<Study>,
+        live: &'a Liveness,
+        topic: &'a Topic,
+        answer: &'a Answer,
+        steps: u64,
+    ) -> Self {
+        let (part, told, picked, marking, asking) = Default::default();
+        let (cfg, body) = (&*study.cfg, &*study.body);
+        Self {
+            study,
+            cfg,
+            body,
+            live,
+            topic,
+            answer,
+            done: steps,
+            part,
+            told,
+            picked,
+            marking,
+            asking,
+        }
+    }
+
     pub fn narration(&self) -> &'a Narration {
         self.told.last().unwrap()
     }

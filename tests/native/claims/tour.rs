@@ -270,20 +270,8 @@ pub fn check_topics(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool) -
             }
             _ => work_out(&study, topic, &syllabus, &given),
         };
-        let scene = Scene {
-            study,
-            cfg: &study.cfg,
-            body: &study.body,
-            live: &study.liveness().unwrap(),
-            topic,
-            answer,
-            done: lesson.phases().steps(),
-            part: None,
-            told: &[],
-            picked: Selection::default(),
-            marking: None,
-            asking: None,
-        };
+        let live = study.liveness().unwrap();
+        let scene = Scene::at_answer(study, &live, topic, answer, lesson.phases().steps());
         let mut check = |scene: &Scene, prose: &Prose| check(scene, prose, (text, json), &mut used);
         check(&scene, &tacflow::lesson::little_to_see(&*lesson));
         match answer {
@@ -324,20 +312,8 @@ pub fn check_questions(text: &str, json: &Value, wanted: impl Fn(&Topic) -> bool
             false => Answer::Plain,
         };
         let lesson = topic.open(listed, syllabus).unwrap();
-        let scene = Scene {
-            study,
-            cfg: &study.cfg,
-            body: &study.body,
-            live: &study.liveness().unwrap(),
-            topic,
-            answer,
-            done: lesson.phases().steps(),
-            part: None,
-            told: &[],
-            picked: Selection::default(),
-            marking: None,
-            asking: None,
-        };
+        let live = study.liveness().unwrap();
+        let scene = Scene::at_answer(study, &live, topic, answer, lesson.phases().steps());
         asking::tour(listed, &quiz, &*lesson, scene, &mut |scene, prose| {
             check(scene, prose, (text, json), &mut used)
         });
