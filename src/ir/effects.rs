@@ -154,11 +154,11 @@ impl Body {
         let variables = &*self.variables;
         let mut written = variables.globals.clone();
         written.extend(variables.parameters.iter().copied());
-        for Effects { writes, may_write, .. } in
-            self.statements.indices().map(|id| self.effects(id))
-        {
-            written.union_with(&writes);
-            written.union_with(&may_write.minus(&variables.address_taken));
+        for statement in &self.statements {
+            written.extend(statement.parts().flat_map(|(part, _)| part.assigned()));
+            if let Some(Summary { writes, may_write, binds, .. }) = statement.summary() {
+                [writes, may_write, binds].into_iter().for_each(|set| written.union_with(set));
+            }
         }
         variables.each().filter(|&var| !written.contains(var)).collect()
     }
@@ -189,14 +189,13 @@ impl Effects {
             trap = trap.or(hazard(term, previous.replace(term)));
         }
         let reached = |through_pointers: bool| match conduct.calls {
-            true => variables.in_memory(),
-            false if through_pointers => variables.address_taken.clone(),
-            false => VarSet::new(),
+            true => Some(variables.in_memory()),
+            false => through_pointers.then(|| variables.address_taken.clone()),
         };
         let writes = statement.assigned().collect();
         Self {
-            reads: named.plus(&reached(conduct.loads)),
-            may_write: reached(conduct.stores).minus(&writes),
+            reads: reached(conduct.loads).map_or_else(|| named.clone(), |more| more.plus(&named)),
+            may_write: reached(conduct.stores).map(|all| all.minus(&writes)).unwrap_or_default(),
             trap: trap.or((!conduct.is_pure()).then_some(Hazard::Conduct)),
             named,
             writes,

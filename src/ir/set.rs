@@ -68,7 +68,7 @@ impl<I: Idx> BitSet<I> {
     /// Whether `member` is in the set.
     pub fn contains(&self, member: I) -> bool {
         let word = Word::holding(member);
-        self.bits_at(word.position) & word.bits != 0
+        self.find(word.position).is_ok_and(|at| self.words[at].bits & word.bits != 0)
     }
 
     /// The members, in ascending order.
@@ -154,8 +154,12 @@ impl<I: Idx> BitSet<I> {
         self.words.binary_search_by_key(&position, |word| word.position)
     }
 
-    fn bits_at(&self, position: usize) -> u64 {
-        self.find(position).map_or(0, |at| self.words[at].bits)
+    /// The same, where it is known not to be before `start`. In dense sets it is right there.
+    fn find_from(&self, start: usize, position: usize) -> Result<usize, usize> {
+        match self.words.get(start) {
+            Some(word) if word.position == position => Ok(start),
+            _ => self.find(position),
+        }
     }
 
     fn remove_bits(&mut self, position: usize, bits: u64) {
@@ -173,12 +177,13 @@ impl<I: Idx> BitSet<I> {
             return self.clone_from(other);
         }
         let mut missing = SmallVec::<[(usize, Word); 4]>::new();
-        let mut emptied = false;
+        let (mut emptied, mut next) = (false, 0);
         for &word in &other.words {
-            match self.find(word.position) {
+            match self.find_from(next, word.position) {
                 Ok(at) => {
                     self.words[at].bits = combine(self.words[at].bits, word.bits);
                     emptied |= self.words[at].bits == 0;
+                    next = at + 1;
                 }
                 Err(at) => missing.push((at, word)),
             }
@@ -202,8 +207,11 @@ impl<I: Idx> BitSet<I> {
 
     /// Applies an operation that can only remove members.
     fn filter(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
+        let mut next = 0;
         self.words.retain_mut(|word| {
-            word.bits = combine(word.bits, other.bits_at(word.position));
+            let found = other.find_from(next, word.position);
+            next = found.map_or(next, |at| at + 1);
+            word.bits = combine(word.bits, found.map_or(0, |at| other.words[at].bits));
             word.bits != 0
         });
     }

@@ -106,8 +106,9 @@ impl Allocation {
     pub fn of(task: Task) -> Result<Self, Exceeded> {
         let (mut allocator, mut rounds) = (Allocator::new(task)?, Vec::new());
         allocator.prepare()?;
+        let mut budget = Budget::default();
         loop {
-            let round = allocator.round(rounds.len())?;
+            let round = allocator.round(rounds.len(), &mut budget)?;
             let shortage = (task.is_rewritable && rounds.is_empty())
                 .then(|| round.demand.shortage())
                 .flatten();
@@ -148,7 +149,6 @@ pub(super) struct Allocator<'a> {
     pub slot_array: Option<VarId>,
     /// Where code can go that is to run once, on entry.
     pub entry: Option<Point>,
-    budget: Budget,
 }
 
 impl<'a> Allocator<'a> {
@@ -175,12 +175,12 @@ impl<'a> Allocator<'a> {
             slots: BTreeMap::new(),
             slot_array: None,
             entry: None,
-            budget: Budget::default(),
+
             nodes,
         };
         allocator.nodes.extend(allocator.fixed.keys().copied());
         if task.is_rewritable && body.statements.iter().any(|it| arrays::holder(it).is_some()) {
-            let live = allocator.liveness()?;
+            let live = allocator.liveness(&mut Budget::default())?;
             let inputs = live.on_entry().minus(&variables.parameters.iter().copied().collect());
             allocator.makers = arrays::makers(&live.cfg, inputs)?;
         }
@@ -204,7 +204,8 @@ impl<'a> Allocator<'a> {
         if !(rules.by_web && is_rewritable) {
             return Ok(());
         }
-        for webs in Webs::of(&self.liveness()?, &mut self.budget)?.by_variable() {
+        let mut passing = Budget::default();
+        for webs in Webs::of(&self.liveness(&mut passing)?, &mut passing)?.by_variable() {
             let var = webs[0].var;
             if webs.len() > 1 && self.nodes.contains(var) && !self.fixed.contains_key(&var) {
                 let parts = self.versions.split(self.rewriter.step(Reason::Split(var))?, webs);
@@ -218,7 +219,7 @@ impl<'a> Allocator<'a> {
     }
 
     /// The liveness of the nodes, in the function as it stands.
-    fn liveness(&mut self) -> Result<Liveness, Exceeded> {
+    fn liveness(&mut self, budget: &mut Budget) -> Result<Liveness, Exceeded> {
         let cfg = Rc::new(Cfg::of(&self.rewriter.round()?));
         let ignored = cfg.body.variables.each().collect::<VarSet>().minus(&self.nodes);
         let problem = dataflow::liveness(
@@ -227,25 +228,27 @@ impl<'a> Allocator<'a> {
             &self.results.values().copied().collect(),
             &ignored,
         );
-        self.budget.keep(BYTES_PER_STATEMENT * cfg.body.statements.len())?;
-        problem.solve(&cfg, Strategy::default(), &mut self.budget)
+        budget.keep(BYTES_PER_STATEMENT * cfg.body.statements.len())?;
+        problem.solve(&cfg, Strategy::default(), budget)
     }
 
-    fn round(&mut self, number: usize) -> Result<Round, Exceeded> {
+    /// What the round keeps comes out of the `budget` that all rounds share.
+    fn round(&mut self, number: usize, budget: &mut Budget) -> Result<Round, Exceeded> {
         let Task { bank, rules, method, picks, .. } = self.task;
-        let mut demand = Demand::of(self.liveness()?.into(), self.nodes.clone(), bank.clone());
+        let mut demand =
+            Demand::of(self.liveness(budget)?.into(), self.nodes.clone(), bank.clone());
         (demand.fixed, demand.carriers, demand.makers) =
             (self.fixed.clone(), self.carriers.clone(), self.makers.clone());
         let demand = Rc::new(demand);
         let (work, measured, steps) = match method {
             Method::Colouring => {
                 let picks: Vec<_> = picks.iter().filter(|pick| pick.round == number).collect();
-                let colouring = Colouring::of(&demand, rules, &picks, &mut self.budget)?;
+                let colouring = Colouring::of(&demand, rules, &picks, budget)?;
                 let steps = colouring.steps.len();
                 (Work::Colouring(colouring.into()), demand.open().iter().collect::<Vec<_>>(), steps)
             }
             Method::LinearScan => {
-                let scan = Scan::of(&demand, &mut self.budget)?;
+                let scan = Scan::of(&demand, budget)?;
                 let (measured, steps) =
                     (scan.intervals.iter().map(|it| it.var).collect(), scan.events.len());
                 (Work::Scan(scan), measured, steps)

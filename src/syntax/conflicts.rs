@@ -55,8 +55,7 @@ pub fn is_like(source: &Source) -> bool {
             continue;
         }
         let text = source.text();
-        return match rest {
-            _ if text.matches("->").count() > text.matches("<->").count() => false,
+        let is_edge = match rest {
             // One subtraction alone is an expression.
             [Token::Name(..), Token::Dash, Token::Name(..) | Token::Other('{'), more @ ..] => {
                 is_headed
@@ -73,6 +72,7 @@ pub fn is_like(source: &Source) -> bool {
             }
             _ => false,
         };
+        return is_edge && text.matches("->").count() == text.matches("<->").count();
     }
     false
 }

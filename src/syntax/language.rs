@@ -131,13 +131,13 @@ pub(super) fn is_like_gimple(source: &Source) -> bool {
         };
         ["D.", "<bb ", " _"].into_iter().any(is_numbered) || text.contains("<retval>")
     };
-    let filled = || lines(source).filter(|line| !line.is_empty());
+    let (filled, mut last) = (lines(source).filter(|line| !line.is_empty()), "");
     let is_header =
         |line: &str| line.contains(" (") && line.trim_end_matches([' ', '{']).ends_with(')');
     text.contains('{')
-        && filled()
-            .zip(filled().skip(1))
-            .find(|&(line, next)| is_header(line) && (next == "{" || line.ends_with('{')))
+        && filled
+            .map(|next| (std::mem::replace(&mut last, next), next))
+            .find(|&(line, next)| (next == "{" || line.ends_with('{')) && is_header(line))
             .is_some_and(|(header, next)| {
                 header.starts_with("void ") && next == "{" || has_made_up_name()
             })

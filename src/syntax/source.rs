@@ -76,7 +76,7 @@ impl Source {
     }
 
     /// Every line, without its ending.
-    pub fn lines(&self) -> impl Iterator<Item = Span> {
+    pub fn lines(&self) -> impl DoubleEndedIterator<Item = Span> {
         (1..=self.line_starts.len()).map(|line| self.line_span(line))
     }
 

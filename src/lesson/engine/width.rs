@@ -6,5 +6,9 @@ use crate::limits::Edition;
 
 /// How many columns `text` takes. The smallest build meets only ASCII and our own signs, which take one.
 pub fn columns(text: &str) -> usize {
-    if Edition::Full.is_here() && !text.is_ascii() { text.width() } else { text.chars().count() }
+    match text.is_ascii() {
+        true => text.len(),
+        false if Edition::Full.is_here() => text.width(),
+        false => text.chars().count(),
+    }
 }

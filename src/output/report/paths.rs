@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::cfg::{self, EdgeId, PathEnd, PathSearch};
+use crate::cfg::{self, Edge, EdgeId, PathEnd, PathSearch};
 use crate::ir::BlockId;
 use crate::limits::{self, Budget, Exceeded};
 use crate::study::Study;
@@ -60,19 +60,15 @@ impl PathsReport {
 
     /// The paths that leave the function, and then those that stop in a loop.
     pub fn write_list(&self, study: &Study, skip: usize, out: &mut dyn Write) -> io::Result<()> {
+        let step = |edge: &Edge| {
+            let condition = study.condition(&edge.departure).map(|holds| format!("[{holds}]->"));
+            format!(" -{} {}", condition.as_deref().unwrap_or(">"), study.name(edge.to))
+        };
+        let steps: Vec<_> = study.cfg.edges.iter().map(step).collect();
         for (end, word) in [(PathEnd::Exit, "exit"), (PathEnd::Loop, "loop")] {
             for path in self.paths.iter().filter(|path| path.end == end) {
                 write!(out, "{word}: {}", study.name(study.cfg.entry()))?;
-                for edge in path.edges.iter().map(|&edge| &study.cfg.edges[edge]) {
-                    let condition =
-                        study.condition(&edge.departure).map(|holds| format!("[{holds}]->"));
-                    write!(
-                        out,
-                        " -{} {}",
-                        condition.as_deref().unwrap_or(">"),
-                        study.name(edge.to)
-                    )?;
-                }
+                path.edges.iter().try_for_each(|&edge| out.write_all(steps[edge].as_bytes()))?;
                 writeln!(out)?;
             }
         }

@@ -52,6 +52,7 @@ pub struct Mentions<'a> {
     written: FxHashSet<&'a str>,
     is_conditional: bool,
     is_deferred: bool,
+    skips_functions: bool,
 }
 
 impl<'a> Mentions<'a> {
@@ -71,11 +72,38 @@ impl<'a> Mentions<'a> {
             .collect()
     }
 
+    pub fn has(&self, kind: Kind) -> bool {
+        self.found.iter().any(|mention| mention.kind == kind)
+    }
+
     /// The names that these statements, as the body of a function, have to themselves.
     pub fn locals(&self, parameters: Option<&'a ast::Parameters>) -> FxHashSet<&'a str> {
         let mut bound = self.names(&[Kind::Write, Kind::MayWrite, Kind::Declare]);
         bound.extend(parameters.into_iter().flatten().map(|parameter| parameter.name().as_str()));
-        &bound - &self.names(&[Kind::Global, Kind::Nonlocal])
+        for declared in self.names(&[Kind::Global, Kind::Nonlocal]) {
+            bound.remove(declared);
+        }
+        bound
+    }
+
+    /// The mentions of some statements, without what the functions that they define capture.
+    pub fn without_closures(body: &'a [Stmt]) -> Self {
+        let mut mentions = Self { skips_functions: true, ..Self::default() };
+        mentions.visit_body(body);
+        mentions
+    }
+
+    /// Visits a `def`, whose body has the mentions `inner`.
+    pub fn definition(&mut self, function: &'a ast::StmtFunctionDef, inner: &Self) {
+        function.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+        for parameters in function.type_params.iter() {
+            self.deferred(|this| this.visit_type_params(parameters));
+        }
+        self.visit_parameters(&function.parameters);
+        function.returns.iter().for_each(|annotation| self.visit_expr(annotation));
+        self.closure(inner, Some(&function.parameters));
+        self.calls |= !function.decorator_list.is_empty();
+        self.write(&function.name);
     }
 
     pub fn write(&mut self, name: &'a Identifier) {
@@ -207,21 +235,8 @@ impl<'a> Visitor<'a> for Mentions<'a> {
         self.written.clear();
         match statement {
             Stmt::FunctionDef(function) => {
-                function
-                    .decorator_list
-                    .iter()
-                    .for_each(|decorator| self.visit_decorator(decorator));
-                function.type_params.iter().for_each(|parameters| {
-                    self.deferred(|this| this.visit_type_params(parameters))
-                });
-                self.visit_parameters(&function.parameters);
-                function.returns.iter().for_each(|annotation| self.visit_expr(annotation));
-                self.closure(
-                    &Self::of(|inner| inner.visit_body(&function.body)),
-                    Some(&function.parameters),
-                );
-                self.calls |= !function.decorator_list.is_empty();
-                self.write(&function.name);
+                let body = if self.skips_functions { &[] } else { &function.body[..] };
+                self.definition(function, &Self::of(|inner| inner.visit_body(body)));
             }
             Stmt::ClassDef(class) => {
                 self.class_header(class);

@@ -11,13 +11,14 @@ pub fn tidy(source: &Source) -> (String, Vec<Span>) {
     let mut text = source.text().to_string();
     let byte_order_mark = source.line_span(1).start();
     text.replace_range(..byte_order_mark, &"\n".repeat(byte_order_mark));
-    for span in source.lines().filter(|&span| !source.slice(span).is_ascii()) {
+    let lines = (!text.is_ascii()).then(|| source.lines()).into_iter().flatten();
+    for span in lines.filter(|&span| !source.slice(span).is_ascii()) {
         text.replace_range(span.range(), &with_plain_spaces(source.slice(span)));
     }
     let mut filled = source.lines().filter(|&line| !source.slice(line).trim().is_empty());
     let is_fence = |span: &Span| source.slice(*span).starts_with("```");
     let fences: Vec<_> =
-        [filled.next(), filled.last()].into_iter().flatten().filter(is_fence).collect();
+        [filled.next(), filled.next_back()].into_iter().flatten().filter(is_fence).collect();
     for span in &fences {
         text.replace_range(span.range(), &" ".repeat(span.range().len()));
     }

@@ -36,9 +36,9 @@ impl<'a> Names<'a> {
         Self { variables, is_module: true, ..Self::default() }
     }
 
-    /// Its locals, and what it captures from the functions around it. Globals are left out.
-    pub fn of_function(&self, function: &'a StmtFunctionDef) -> Self {
-        let mentions = Mentions::of(|mentions| mentions.visit_body(&function.body));
+    /// The locals of a function whose body has these `mentions`, and what it captures from the
+    /// functions around it. Globals are left out.
+    pub fn of_function(&self, function: &'a StmtFunctionDef, mentions: &Mentions<'a>) -> Self {
         let globals = mentions.names(&[Kind::Global]);
         let mut variables = mentions.locals(Some(&function.parameters));
         let mentioned = mentions.found.iter().map(|mention| mention.name);

@@ -39,7 +39,7 @@ impl<'a> Builder<'_, 'a> {
             Stmt::Try(attempt) => self.attempt(attempt),
             Stmt::With(with) => self.with(with),
             Stmt::Match(choice) => self.patterns(choice),
-            Stmt::FunctionDef(function) => self.definition(function, whole()),
+            Stmt::FunctionDef(function) => self.definition(function),
             Stmt::ClassDef(class) => self.class(class),
             Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) => {
                 let id = self.add(statement.range(), whole());
@@ -76,11 +76,11 @@ impl<'a> Builder<'_, 'a> {
                 let mentions = whole();
                 let targets = mentions.names(&[Kind::Write]).len();
                 // Under a guard, even reading a name is done for the exception that it may raise.
-                let is_probe = self.is_guarded()
-                    && (mentions.runs_code || !mentions.names(&[Kind::Read]).is_empty());
+                let is_probe =
+                    self.is_guarded() && (mentions.runs_code || mentions.has(Kind::Read));
                 let is_plain = !mentions.calls
                     && !is_probe
-                    && mentions.names(&[Kind::MayWrite]).is_empty()
+                    && !mentions.has(Kind::MayWrite)
                     && assigns_names_only(statement);
                 let id = self.simple(statement.range(), mentions);
                 // A global or a class attribute among the targets is no variable, but is still
@@ -209,7 +209,9 @@ impl<'a> Builder<'_, 'a> {
         self.join(done);
     }
 
-    fn definition(&mut self, function: &'a ast::StmtFunctionDef, mentions: Mentions<'a>) {
+    fn definition(&mut self, function: &'a ast::StmtFunctionDef) {
+        let body = Mentions::of(|mentions| mentions.visit_body(&function.body));
+        let mentions = Mentions::of(|mentions| mentions.definition(function, &body));
         self.simple(up_to(function, &*function.parameters), mentions);
         let name = self
             .module
@@ -219,13 +221,13 @@ impl<'a> Builder<'_, 'a> {
             name,
             Some(&function.parameters),
             &function.body,
-            &self.names.of_function(function),
+            &self.names.of_function(function, &body),
         );
     }
 
     /// A class's body runs where the class is defined.
     fn class(&mut self, class: &'a ast::StmtClassDef) {
-        let body = Mentions::of(|mentions| mentions.visit_body(&class.body));
+        let body = Mentions::without_closures(&class.body);
         // The name is bound only after the body, which matters if the body can see it or can fail.
         let is_certain =
             !body.names(&[Kind::Read]).contains(class.name.as_str()) && !self.is_guarded();

@@ -109,11 +109,10 @@ impl<S: Subject> DataFlow<S> {
     /// The widths of the members of a set when it is at its largest.
     fn widest(&self, block: BlockId, side: Side) -> Vec<usize> {
         let last = self.widths(self.trace().result(block, side));
-        let measured = if self.only_grows() {
-            0
-        } else {
-            MEASURED_VALUES[usize::from(self.subject.lattice().is_some())]
-        };
+        if self.only_grows() {
+            return last;
+        }
+        let measured = MEASURED_VALUES[usize::from(self.subject.lattice().is_some())];
         let earlier = self.trace().history(block, side).take(measured).map(|set| self.widths(&set));
         earlier.chain([last]).max_by_key(|widths| fit::length(widths)).unwrap_or_default()
     }
@@ -122,15 +121,21 @@ impl<S: Subject> DataFlow<S> {
     fn longest(&self) -> &[Vec<usize>; 3] {
         self.longest.get_or_init(|| {
             let blocks = || self.study.cfg.blocks.indices();
-            let local = |which: usize| {
-                let largest = blocks()
-                    .filter_map(|block| Some(self.locals(block)?[which]))
-                    .max_by_key(|set| set.count());
-                largest.map(|set| self.widths(set)).unwrap_or_default()
+            let largest = |sets: &mut dyn Iterator<Item = &Set<S>>| {
+                sets.max_by_key(|set| set.count()).map(|set| self.widths(set)).unwrap_or_default()
             };
-            let solved = blocks()
-                .flat_map(|block| [Side::In, Side::Out].map(|side| self.widest(block, side)));
-            [local(0), local(1), solved.max_by_key(Vec::len).unwrap_or_default()]
+            let local = |which: usize| {
+                largest(&mut blocks().filter_map(|block| Some(self.locals(block)?[which])))
+            };
+            let sides = blocks().flat_map(|block| Side::BOTH.map(|side| (block, side)));
+            let solved = match self.only_grows() && self.lens.shows_all() {
+                true => largest(&mut sides.map(|(block, side)| self.trace().result(block, side))),
+                false => {
+                    let widest = sides.map(|(block, side)| self.widest(block, side));
+                    widest.max_by_key(Vec::len).unwrap_or_default()
+                }
+            };
+            [local(0), local(1), solved]
         })
     }
 

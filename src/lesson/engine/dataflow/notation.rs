@@ -24,6 +24,12 @@ pub struct Lens {
     is_bits: bool,
 }
 
+impl Lens {
+    pub fn shows_all(&self) -> bool {
+        self.only.is_none()
+    }
+}
+
 impl<S: Subject> DataFlow<S> {
     pub(super) fn lens_for(&self, syllabus: &Syllabus) -> Lens {
         let is_bits = syllabus.notation == Notation::Bits

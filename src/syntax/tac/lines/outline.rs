@@ -154,8 +154,9 @@ fn declaration_keywords(body: Tokens) -> usize {
 
 /// Names, stars, sizes and commas, with no assignment: `unsigned int *p, a[10]`, `global n`.
 fn is_declaration(body: Tokens) -> bool {
-    let types = declaration_keywords(body);
-    if types == 0 || body.len() < 2 {
+    let may_be = body.get(1).is_some_and(|second| !second.is("="));
+    let types = if may_be { declaration_keywords(body) } else { 0 };
+    if types == 0 {
         return false;
     }
     if body[0].is_word(&["dec"]) {

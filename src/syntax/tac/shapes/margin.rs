@@ -11,6 +11,9 @@ use crate::syntax::Source;
 use crate::syntax::tac::tokens::token::{Kind, Token, Tokens, span_of};
 use crate::syntax::tac::tokens::words;
 
+/// The most tokens that spell a label, as in `<bb 3>`.
+const LONGEST_NAME: usize = 4;
+
 /// A label, a heading, or the target of a jump.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
@@ -62,7 +65,9 @@ pub fn label(tokens: Tokens) -> Option<(Name, usize)> {
     {
         return Some((name, 1 + length + usize::from(has_colon(1 + length))));
     }
-    label_name(tokens)
+    (1..=LONGEST_NAME)
+        .any(has_colon)
+        .then(|| label_name(tokens))?
         .filter(|&(_, length)| tokens[0].kind != Kind::Number && has_colon(length))
         .map(|(name, length)| (name, length + 1))
 }
@@ -108,7 +113,7 @@ pub fn label_name(tokens: Tokens) -> Option<(Name, usize)> {
         [open, word, digits, close, ..]
             if open.is("<") && is_part(word) && is_part(digits) && close.is(">") =>
         {
-            4
+            LONGEST_NAME
         }
         [word, digits, ..] if word.is_word(&["step"]) && digits.whole_number().is_some() => {
             return Some((Name { text: step(&digits.name()), span: word.span.to(digits.span) }, 2));

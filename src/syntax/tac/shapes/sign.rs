@@ -25,6 +25,7 @@ pub fn find(body: Tokens) -> Option<Sign> {
 
 /// How many tokens spell the type, if `body` declares a variable and assigns it: `int *p = q`.
 pub fn declared_length(body: Tokens) -> Option<usize> {
+    body.get(1).filter(|second| second.kind == Kind::Word || second.is("*"))?;
     let types = body.iter().take_while(|token| token.is_word(words::TYPE)).count();
     let name = types + body[types..].iter().take_while(|token| token.is("*")).count();
     (types > 0 && find(&body[name..])?.at == 1).then_some(name)

@@ -78,9 +78,10 @@ pub fn symbol(text: &str) -> Option<(&'static str, usize)> {
         '∨' => "||",
         '…' | '⋯' | '⋮' => "...",
         plain => {
-            let at = SHORT_SYMBOLS.find(plain)?;
+            let at = SHORT_SYMBOLS.bytes().position(|short| char::from(short) == plain)?;
             let short = &SHORT_SYMBOLS[at..=at];
-            let mut longer = LONG_SYMBOLS.iter().filter(|long| long.starts_with(plain));
+            let mut longer =
+                LONG_SYMBOLS.iter().filter(|long| char::from(long.as_bytes()[0]) == plain);
             if let Some((long, length)) = longer.find_map(|&long| Some((long, prefix(text, long)?)))
             {
                 return Some((usual(long), length));
