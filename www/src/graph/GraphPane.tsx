@@ -93,9 +93,10 @@ export function GraphPane(): VNode {
           </fieldset>
         )}
         <Following />
-        <span class="trailing" />
-        {graph && isDrawn && <Zoom camera={camera} />}
-        <Fold pane="graph" />
+        <div class="toolbar trailing">
+          {graph && isDrawn && <Zoom camera={camera} />}
+          <Fold pane="graph" />
+        </div>
       </div>
       <Remark />
     </section>

@@ -1,8 +1,8 @@
 /** Sets a class its work, under the conventions on the page. */
 
-import { signal, useSignal } from "@preact/signals";
+import { type Signal, signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 import catalogue from "#catalogue";
 import type { Part, Plan } from "#wasm/tacflow.js";
@@ -18,6 +18,10 @@ import { anySeed, DIFFICULTIES, SEEDS } from "../NewExercise";
 import { zipped } from "./files";
 import { JobReport, useJob } from "./Job";
 import { ask, CLASS_FILE, classFile, inBatches, type Tally } from "./work";
+
+const TOPICS: [string, string][] = catalogue.topics
+  .filter(({ stages }) => stages.length > 0)
+  .map(({ name, title }) => [name, title]);
 
 const PARTS: [Part, string][] = [
   ["locals", "gen and kill, or use and def"],
@@ -46,8 +50,42 @@ async function assign(plan: Plan, tell: (tally: Tally) => void): Promise<number>
   return students;
 }
 
-function toggled<T>(all: T[], each: T, isIn: boolean): T[] {
-  return isIn ? [...all, each] : all.filter((other) => other !== each);
+interface TicksProps<T> {
+  legend: string;
+  class?: string;
+  alternatives: [value: T, name: string][];
+  ticked: Signal<T[]>;
+}
+
+/** Switches, of which any may be on. It opens with the first of those in view. */
+function Ticks<T extends string>({
+  legend,
+  class: look,
+  alternatives,
+  ticked,
+}: TicksProps<T>): VNode {
+  const element = useRef<HTMLFieldSetElement>(null);
+  useEffect(
+    () => element.current?.querySelector(":checked")?.scrollIntoView({ block: "nearest" }),
+    [],
+  );
+  return (
+    <fieldset ref={element} class={`switches ${look ?? ""}`}>
+      <legend>{legend}</legend>
+      {alternatives.map(([value, name]) => (
+        <Switch
+          key={value}
+          name={name}
+          value={ticked.value.includes(value)}
+          onChange={(isIn) => {
+            ticked.value = isIn
+              ? [...ticked.value, value]
+              : ticked.value.filter((other) => other !== value);
+          }}
+        />
+      ))}
+    </fieldset>
+  );
 }
 
 export function Assign({ file }: { file: File | undefined }): VNode {
@@ -79,9 +117,7 @@ export function Assign({ file }: { file: File | undefined }): VNode {
   };
   const submit = (): void => {
     const { options, syllabus } = forAnotherProgram(settings.value);
-    const picked = catalogue.topics
-      .map(({ name }) => name)
-      .filter((name) => topics.value.includes(name));
+    const picked = TOPICS.map(([name]) => name).filter((name) => topics.value.includes(name));
     const whole = { ...plan.value, options, words: syllabus.words, parts: parts.value };
     start((tell) => assign({ ...whole, recipe: { ...recipe, topics: picked } }, tell));
   };
@@ -124,34 +160,13 @@ export function Assign({ file }: { file: File | undefined }): VNode {
           {unread.value}
         </p>
       )}
-      <fieldset class="switches scrolling">
-        <legend>Topics ({topics.value.length})</legend>
-        {catalogue.topics
-          .filter(({ stages }) => stages.length > 0)
-          .map(({ name, title }) => (
-            <Switch
-              key={name}
-              name={title}
-              value={topics.value.includes(name)}
-              onChange={(isIn) => {
-                topics.value = toggled(topics.value, name, isIn);
-              }}
-            />
-          ))}
-      </fieldset>
-      <fieldset class="switches">
-        <legend>What counts</legend>
-        {PARTS.map(([part, name]) => (
-          <Switch
-            key={part}
-            name={name}
-            value={parts.value.includes(part)}
-            onChange={(isIn) => {
-              parts.value = toggled(parts.value, part, isIn);
-            }}
-          />
-        ))}
-      </fieldset>
+      <Ticks
+        legend={`Topics (${topics.value.length})`}
+        class="scrolling"
+        alternatives={TOPICS}
+        ticked={topics}
+      />
+      <Ticks legend="What counts" alternatives={PARTS} ticked={parts} />
       <fieldset class="switches">
         <legend>The exercises</legend>
         <Select
@@ -181,17 +196,19 @@ export function Assign({ file }: { file: File | undefined }): VNode {
           />
         </label>
       </fieldset>
-      <button type="button" class="primary" disabled={!isReady || !!job.tally} onClick={submit}>
-        Download the class
-      </button>
-      <JobReport state={job} doing="Setting the class" failure="The class could not be set" />
-      {job.result && (
-        <p role="status">
-          class.zip has the work of {job.result} {job.result === 1 ? "student" : "students"}. Its
-          links.csv has each one's link. Keep the zip: marking needs its {CLASS_FILE}, and it holds
-          the keys.
-        </p>
-      )}
+      <footer>
+        <button type="button" class="primary" disabled={!isReady || !!job.tally} onClick={submit}>
+          Download the class
+        </button>
+        <JobReport state={job} doing="Setting the class" failure="The class could not be set" />
+        {job.result && (
+          <p role="status">
+            class.zip has the work of {job.result} {job.result === 1 ? "student" : "students"}. Its
+            links.csv has each one's link. Keep the zip: marking needs its {CLASS_FILE}, and it
+            holds the keys.
+          </p>
+        )}
+      </footer>
     </Dialog>
   );
 }

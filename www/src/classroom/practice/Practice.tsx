@@ -127,7 +127,10 @@ function Questions({ practice: { questions, exhibit, unasked }, next }: Question
       )}
       {unasked && <p>There is no program to write: {unasked}.</p>}
       {exhibit && <pre>{exhibit}</pre>}
-      <ol aria-label="Questions">
+      <ol
+        aria-label="Questions"
+        style={{ "--longest": Math.max(...questions.map(({ name }) => name.length)) }}
+      >
         {questions.map((question) => (
           <li
             key={question.id}
