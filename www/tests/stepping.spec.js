@@ -141,17 +141,34 @@ test("a variable says why it is live, and a block what is live between its state
 
 test("pointing at something lights it in all three panes", async ({ app, page }) => {
   await app.paste(SUM_LOOP);
-  const lit = (links) =>
+  const shown = (links) =>
     [".editor", ".drawing", ".table"].map((pane) =>
       page.locator(`${pane} [data-is~="${links}"]`).first(),
     );
   for (const links of ["v:sum", "b3"]) {
-    for (const element of lit(links)) await expect(element).toHaveCSS("background-image", "none");
-    await lit(links)[2].hover({ position: { x: 4, y: 8 } });
-    for (const element of lit(links))
+    await expect(shown(links)[1]).toHaveCSS("background-image", "none");
+    await shown(links)[1].hover({ position: { x: 4, y: 8 } });
+    for (const element of shown(links))
       await expect(element).toHaveCSS("background-image", /gradient/);
   }
 });
+
+for (const hasTouch of [false, true]) {
+  test.describe(hasTouch ? "with a finger" : "with a mouse", () => {
+    test.use({ hasTouch });
+
+    test("a member of a set in the table is asked about", async ({ app, page }) => {
+      await app.paste("first = 1\nother = 2\nL: print first, other");
+      const set = app.row("B1").nth(2).getByRole("button");
+      await expect(set).toHaveText("first other");
+      const { x, y, width } = await set.boundingBox();
+      await (hasTouch
+        ? page.touchscreen.tap(x + width - 9, y + 12)
+        : page.mouse.click(x + width - 9, y + 12));
+      await expect(app.card.locator("h3")).toContainText("other");
+    });
+  });
+}
 
 test("in a long program the current block scrolls into view, and little else is in the page", async ({
   app,

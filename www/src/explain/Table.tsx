@@ -4,6 +4,7 @@ import type { Column, Row, Table as TableView } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
 import { slot } from "../controls/slots";
 import { Term } from "../controls/Term";
+import { unchanging } from "../controls/unchanging";
 import { seek } from "../state/moves";
 import { lookAtRows } from "../state/scrolling";
 import { selection, tableWidth } from "../state/store";
@@ -123,48 +124,55 @@ interface RowProps {
   isCurrent: boolean;
 }
 
-function TableRow({
-  row: { name, link, points, selects, seeks, cells },
-  columns,
-  number,
-  isCurrent,
-}: RowProps): VNode {
-  const select = (): void => {
-    if (seeks) seek(seeks);
-    else selection.value = selects ?? undefined;
-  };
-  return (
-    <tr
-      data-is={link}
-      data-points={points || undefined}
-      aria-rowindex={number}
-      aria-current={isCurrent || undefined}
-    >
-      <th scope="row">
-        {selects || seeks ? (
-          <button type="button" class="name" onClick={select}>
-            {name}
-          </button>
-        ) : (
-          name
-        )}
-      </th>
-      {cells.map(({ value, repeats, bar }, index) => (
-        <td
-          class={[repeats && "repeats", bar && "bar", bar?.above && "above", bar?.below && "below"]
-            .filter(Boolean)
-            .join(" ")}
-          data-is={bar?.link}
-        >
-          {bar && (bar.above || bar.below) && <span class="unseen">live </span>}
-          {value &&
-            (typeof value === "string" ? (
-              value
-            ) : (
-              <WrappedSet set={value} name={`Ask why: ${columns[index]?.title}(${name})`} />
-            ))}
-        </td>
-      ))}
-    </tr>
-  );
-}
+const TableRow = unchanging(
+  ({
+    row: { name, link, points, selects, seeks, cells },
+    columns,
+    number,
+    isCurrent,
+  }: RowProps): VNode => {
+    const select = (): void => {
+      if (seeks) seek(seeks);
+      else selection.value = selects ?? undefined;
+    };
+    return (
+      <tr
+        data-is={link}
+        data-points={points || undefined}
+        aria-rowindex={number}
+        aria-current={isCurrent || undefined}
+      >
+        <th scope="row">
+          {selects || seeks ? (
+            <button type="button" class="name" onClick={select}>
+              {name}
+            </button>
+          ) : (
+            name
+          )}
+        </th>
+        {cells.map(({ value, repeats, bar }, index) => (
+          <td
+            class={[
+              repeats && "repeats",
+              bar && "bar",
+              bar?.above && "above",
+              bar?.below && "below",
+            ]
+              .filter(Boolean)
+              .join(" ")}
+            data-is={bar?.link}
+          >
+            {bar && (bar.above || bar.below) && <span class="unseen">live </span>}
+            {value &&
+              (typeof value === "string" ? (
+                value
+              ) : (
+                <WrappedSet set={value} name={`Ask why: ${columns[index]?.title}(${name})`} />
+              ))}
+          </td>
+        ))}
+      </tr>
+    );
+  },
+);

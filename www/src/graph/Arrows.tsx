@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { ArrowView, Point } from "#wasm/tacflow.js";
+import { unchanging } from "../controls/unchanging";
 import { placed } from "./Block";
 
 const CORNER = 7;
@@ -47,6 +48,18 @@ function head(points: Point[]): string {
   return `M${at(tip)}L${corner(HEAD.halfWidth)}L${corner(-HEAD.halfWidth)}Z`;
 }
 
+const Wire = unchanging(({ arrow, directed }: { arrow: ArrowView; directed: boolean }): VNode => {
+  const { link, links, points, curved, dashed, faint, tone } = arrow;
+  const path = curved ? curve(points, directed) : line(points);
+  return (
+    <g class={faint ? "untaken" : undefined} data-is={link} data-points={links} data-tone={tone}>
+      <path class="reach" d={path} />
+      <path class={dashed ? "wire dashed" : "wire"} d={path} />
+      {directed && <path class="head" d={head(points)} />}
+    </g>
+  );
+});
+
 /** The edges. A screen reader gets them from the list view instead. */
 export function Arrows({
   arrows,
@@ -58,21 +71,9 @@ export function Arrows({
   return (
     <div aria-hidden="true">
       <svg class="arrows" aria-hidden="true">
-        {arrows.map(({ link, links, points, curved, dashed, faint, tone }) => {
-          const path = curved ? curve(points, directed) : line(points);
-          return (
-            <g
-              class={faint ? "untaken" : undefined}
-              data-is={link}
-              data-points={links}
-              data-tone={tone}
-            >
-              <path class="reach" d={path} />
-              <path class={dashed ? "wire dashed" : "wire"} d={path} />
-              {directed && <path class="head" d={head(points)} />}
-            </g>
-          );
-        })}
+        {arrows.map((arrow, index) => (
+          <Wire key={arrow.link ?? index} arrow={arrow} directed={directed} />
+        ))}
       </svg>
       {arrows.map(({ links, points, curved, tone, label, labelRect }) => {
         // A label keeps to the end of its room that is nearer to where the arrow starts.

@@ -1,7 +1,8 @@
-import type { VNode } from "preact";
+import type { ComponentType, VNode } from "preact";
 import type { Band, BlockView, Metrics, Rect } from "#wasm/tacflow.js";
 import { WrappedSet } from "../controls/sets";
 import { meaningOf } from "../controls/Term";
+import { unchanging } from "../controls/unchanging";
 import { lesson, selection } from "../state/store";
 
 /** The sizes that the wasm laid the graph out with, for the style sheet to draw with. */
@@ -32,95 +33,98 @@ interface BlockProps {
   inList?: boolean;
 }
 
-export function Block({ block, inList }: BlockProps): VNode {
-  const {
-    id,
-    name,
-    link,
-    rect,
-    tone,
-    unreachable,
-    shaded,
-    tag,
-    heat,
-    top,
-    bottom,
-    hiddenLines,
-    lines,
-    notes,
-  } = block;
-  const [above, below] = inList ? [0, 0] : hiddenLines;
-  return (
-    <div
-      class={["block", unreachable && "unreachable", shaded && "shaded"].filter(Boolean).join(" ")}
-      style={{ ...(!inList && placed(rect)), "--heat": heat ?? 0 }}
-      data-is={link}
-      data-tone={tone}
-    >
+export const Block: ComponentType<BlockProps> = unchanging(
+  ({ block, inList }: BlockProps): VNode => {
+    const {
+      id,
+      name,
+      link,
+      rect,
+      tone,
+      unreachable,
+      shaded,
+      tag,
+      heat,
+      top,
+      bottom,
+      hiddenLines,
+      lines,
+      notes,
+    } = block;
+    const [above, below] = inList ? [0, 0] : hiddenLines;
+    return (
       <div
-        class={top.height === rect.height ? "band alone" : "band"}
-        style={{ height: `${top.height}px` }}
+        class={["block", unreachable && "unreachable", shaded && "shaded"]
+          .filter(Boolean)
+          .join(" ")}
+        style={{ ...(!inList && placed(rect)), "--heat": heat ?? 0 }}
+        data-is={link}
+        data-tone={tone}
       >
-        <button
-          type="button"
-          class="name"
-          aria-label={`Block ${name}`}
-          onClick={() => selectBlock(id)}
+        <div
+          class={top.height === rect.height ? "band alone" : "band"}
+          style={{ height: `${top.height}px` }}
         >
-          {name}
-        </button>
-        <BandSet band={top} block={name} />
-      </div>
-      {/* biome-ignore lint/a11y: a larger target for the pointer; the keyboard has the name's button */}
-      <div
-        class="lines"
-        style={{ "--above": above, "--below": below }}
-        onClick={({ target }) => pick(id, target)}
-      >
-        {lines.map((line, nth) => (
-          <div
-            data-offset={hiddenLines[0] + nth}
-            data-is={line.link}
-            data-points={`${link} ${line.link}`}
-            data-tone={line.tone}
+          <button
+            type="button"
+            class="name"
+            aria-label={`Block ${name}`}
+            onClick={() => selectBlock(id)}
           >
-            {line.pieces.map(({ text, role, link }) =>
-              role === "plain" ? (
-                text
-              ) : (
-                <span class={`role-${role}`} data-is={link}>
-                  {text}
-                </span>
-              ),
-            )}
-          </div>
-        ))}
-        {notes.map((note) => (
-          <div class="note">{note}</div>
-        ))}
-      </div>
-      {tag && (
-        <span class="tag" style={{ top: top.name ? `${top.height}px` : 0 }}>
-          {tag}
-        </span>
-      )}
-      {bottom.height > 0 && (
-        <div class="band" style={{ height: `${bottom.height}px` }}>
-          <BandSet band={bottom} block={name} />
+            {name}
+          </button>
+          <BandSet band={top} block={name} />
         </div>
-      )}
-    </div>
-  );
-}
+        {/* biome-ignore lint/a11y: a larger target for the pointer; the keyboard has the name's button */}
+        <div
+          class="lines"
+          style={{ "--above": above, "--below": below }}
+          onClick={({ target }) => pick(id, target)}
+        >
+          {lines.map((line, nth) => (
+            <div
+              data-offset={hiddenLines[0] + nth}
+              data-is={line.link}
+              data-points={`${link} ${line.link}`}
+              data-tone={line.tone}
+            >
+              {line.pieces.map(({ text, role, link }) =>
+                role === "plain" ? (
+                  text
+                ) : (
+                  <span class={`role-${role}`} data-is={link}>
+                    {text}
+                  </span>
+                ),
+              )}
+            </div>
+          ))}
+          {notes.map((note) => (
+            <div class="note">{note}</div>
+          ))}
+        </div>
+        {tag && (
+          <span class="tag" style={{ top: top.name ? `${top.height}px` : 0 }}>
+            {tag}
+          </span>
+        )}
+        {bottom.height > 0 && (
+          <div class="band" style={{ height: `${bottom.height}px` }}>
+            <BandSet band={bottom} block={name} />
+          </div>
+        )}
+      </div>
+    );
+  },
+);
 
-/** The same sets are in the table, where the keyboard reaches them with fewer stops. */
-function BandSet({ band: { name, set }, block }: { band: Band; block: string }): VNode {
-  return (
+const BandSet = unchanging(
+  ({ band: { name, set }, block }: { band: Band; block: string }): VNode => (
     <>
       <span class="set-name" title={meaningOf(name)}>
         {name}
       </span>
-      {set && <WrappedSet set={set} name={`Ask why: ${name}(${block})`} tabIndex={-1} />}
+      {set && <WrappedSet set={set} name={`Ask why: ${name}(${block})`} asChips />}
     </>
-  );
-}
+  ),
+);

@@ -1,5 +1,6 @@
 import type { TargetedPointerEvent, VNode } from "preact";
 import type { Segment, Tick } from "#wasm/tacflow.js";
+import { unchanging } from "../controls/unchanging";
 import { seek } from "../state/moves";
 import { isPresenting, lesson } from "../state/store";
 
@@ -43,16 +44,22 @@ export function Timeline(): VNode {
       onPointerDown={scrub}
       onPointerMove={scrub}
     >
-      {timeline.map(({ name, first, ticks }) => (
-        <div key={first} class="segment" style={{ flexGrow: Math.max(ticks.length, 4) }}>
-          <span>{name}</span>
-          <div class={ticks.length > 10 ? "ticks dense" : "ticks"}>
-            {ticks.map((tick) => (
-              <i class={tickClass(tick)} />
-            ))}
-          </div>
-        </div>
+      {timeline.map((segment) => (
+        <Phase key={segment.first} {...segment} />
       ))}
     </div>
   );
 }
+
+const Phase = unchanging(
+  ({ name, ticks }: Segment): VNode => (
+    <div class="segment" style={{ flexGrow: Math.max(ticks.length, 4) }}>
+      <span>{name}</span>
+      <div class={ticks.length > 10 ? "ticks dense" : "ticks"}>
+        {ticks.map((tick) => (
+          <i class={tickClass(tick)} />
+        ))}
+      </div>
+    </div>
+  ),
+);

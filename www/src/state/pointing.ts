@@ -2,21 +2,23 @@
  * Point at or focus something, and it lights up in every pane.
  *
  * An element's `data-is` lists what it shows, in the wasm's words: `b3 s7`, `v:sum`. Pointing at
- * it lights those, or else what its `data-points` lists. One style rule does the lighting, so
- * nothing is drawn again.
+ * it lights those, or else what its `data-points` lists. One style rule does the lighting.
  */
 
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { answer } from "./store";
 
 const [sheet, picks] = [new CSSStyleSheet(), new CSSStyleSheet()];
-let lit = "";
+/** The words for what is lit. */
+export const lit = signal<string[]>([]);
+/** The set that the pointer is on. */
+export const pointedSet = signal<Element | undefined>(undefined);
 
 export function pointAt(links: string): void {
-  if (links === lit) return;
-  lit = links;
   // Blocks come first, so that a statement or a variable stands out within its block.
   const words = links.split(" ").filter(Boolean).sort();
+  if (words.join() === lit.peek().join()) return;
+  lit.value = words;
   const rule = (word: string): string => {
     const tint = word.startsWith("b") ? "--pointed-block" : "--pointed";
     return `[data-is~="${CSS.escape(word)}"] { background-image: var(${tint}) !important; --wire: var(--accent) !important }`;
@@ -34,7 +36,9 @@ export function showPicked(links: string[]): void {
 export function startPointing(): void {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet, picks];
   const follow = ({ target }: Event): void => {
-    const element = target instanceof Element ? target.closest("[data-is], [data-points]") : null;
+    if (!(target instanceof Element)) return;
+    pointedSet.value = target.closest(".set, .inline-set") ?? undefined;
+    const element = target.closest("[data-is], [data-points]");
     pointAt(element?.getAttribute("data-points") ?? element?.getAttribute("data-is") ?? "");
   };
   // In another topic, or under other conventions, the same words can name other statements.
