@@ -7,7 +7,9 @@ use xshell::Shell;
 
 use crate::tools;
 
-const NAMES: [&str; 5] = [
+/// The shell comes first, since it opens a page without the cost of a window.
+const NAMES: [&str; 6] = [
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -29,7 +31,7 @@ impl Browser {
         tools::system_packages(
             sh,
             "Chrome or Chromium, and chromedriver,",
-            &["chromium", "chromium-driver"],
+            &["chromium", "chromium-driver", "chromium-headless-shell"],
         )?;
         Self::find().context("Chromium was installed, but is not on PATH")
     }
