@@ -59,25 +59,7 @@ pub fn tour(
             reasons: own.into(),
         }));
         let study = &done.study.with_graph(Cfg::clone(&demand.live.cfg));
-        let (cfg, body, live, picked) =
-            (&*study.cfg, &*study.body, &*demand.live, Selection::default());
-        check(
-            &Scene {
-                study,
-                cfg,
-                body,
-                live,
-                topic,
-                answer,
-                done: 0,
-                part: None,
-                told: &[],
-                picked,
-                marking: None,
-                asking: None,
-            },
-            prose,
-        );
+        check(&Scene::at_answer(study, &demand.live, topic, answer, 0), prose);
     };
     if rounds.is_empty() {
         return;
