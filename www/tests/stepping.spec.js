@@ -146,10 +146,18 @@ test("pointing at something lights it in all three panes", async ({ app, page })
       page.locator(`${pane} [data-is~="${links}"]`).first(),
     );
   for (const links of ["v:sum", "b3"]) {
-    await expect(shown(links)[1]).toHaveCSS("background-image", "none");
-    await shown(links)[1].hover({ position: { x: 4, y: 8 } });
-    for (const element of shown(links))
-      await expect(element).toHaveCSS("background-image", /gradient/);
+    for (const pane of [1, 2]) {
+      // In the table, members have elements once the pointer is on their set.
+      await page
+        .locator(".table .set", { hasText: /^\w+\s.*sum/s })
+        .first()
+        .hover({ position: { x: 1, y: 1 } });
+      for (const element of shown(links))
+        await expect(element).toHaveCSS("background-image", "none");
+      await shown(links)[pane].hover({ position: { x: 4, y: 8 } });
+      for (const element of shown(links))
+        await expect(element).toHaveCSS("background-image", /gradient/);
+    }
   }
 });
 
