@@ -8,11 +8,11 @@ use std::rc::Rc;
 
 use super::{Analysis, Direction};
 use crate::cfg::{Cfg, Edge, EdgeId};
-use crate::ir::{Effects, StmtId, VarSet};
+use crate::ir::{Body, Effects, StmtId, VarSet};
 
 /// Whether a statement must stay even if nothing needs what it writes.
-fn has_own_purpose(cfg: &Cfg, id: StmtId, Effects { writes, conduct, .. }: &Effects) -> bool {
-    !conduct.is_pure() || cfg.body.statements[id].is_terminator() || writes.is_empty()
+pub fn has_own_purpose(body: &Body, id: StmtId, Effects { writes, conduct, .. }: &Effects) -> bool {
+    !conduct.is_pure() || body.statements[id].flow.value().is_some() || writes.is_empty()
 }
 
 /// The equations of one function, which must have no exception handlers.
@@ -27,7 +27,7 @@ impl StronglyLive<'_> {
     /// Whether a statement must stay, given what is strongly live after it.
     pub fn matters(&self, id: StmtId, live: &VarSet) -> bool {
         let effects = self.cfg.body.effects(id);
-        has_own_purpose(self.cfg, id, &effects) || !effects.writes.within(live).is_empty()
+        has_own_purpose(&self.cfg.body, id, &effects) || !effects.writes.within(live).is_empty()
     }
 }
 
@@ -84,7 +84,7 @@ impl Faint {
     /// Whether a statement must stay, given what is faint after it.
     pub fn matters(&self, id: StmtId, faint: &VarSet) -> bool {
         let effects = self.cfg.body.effects(id);
-        has_own_purpose(&self.cfg, id, &effects)
+        has_own_purpose(&self.cfg.body, id, &effects)
             || effects.writes.iter().any(|var| !faint.contains(var))
     }
 }

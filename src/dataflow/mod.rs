@@ -41,7 +41,7 @@ pub use constants::{Constants, Flat};
 pub use dependents::{Changes, Dependents};
 pub use dominance::Dominance;
 pub use expressions::Expressions;
-pub use faint::{Faint, StronglyLive};
+pub use faint::{Faint, StronglyLive, has_own_purpose};
 pub use gen_kill::{
     Effect, FactId, FactSet, Facts, GenKill, Meet, Named, Numbered, Pose, Problem, Summarised,
 };

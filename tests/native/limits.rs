@@ -191,11 +191,19 @@ fn one_variable_written_by_every_line() {
 
 #[test]
 fn a_chain_of_dead_stores_in_one_block_or_in_many() {
-    for label in [|_: usize| String::new(), |n: usize| format!("if c goto L{n}\nL{n}: ")] {
-        let chain = lines(20_000, |n| format!("{}t{} = t{n}", label(n), n + 1));
-        let report = capped(TACFLOW, "registers -k 4 --format json -", &(chain + "return c"));
+    let chain = |lead: &str| {
+        lines(20_000, |n| format!("{}t{} = t{n}", lead.replace('#', &n.to_string()), n + 1))
+    };
+    let python = "--function f";
+    for (program, flags) in [
+        (chain("") + "return c", ""),
+        (chain("if c goto L#\nL#: ") + "return c", ""),
+        (format!("def f(c):\n for t0 in c:\n{} return c", chain("  ")), python),
+        (format!("def f(t0):\n{} try: g()\n except E: return 0", chain(" ")), python),
+    ] {
+        let report = capped(TACFLOW, &format!("registers -k 4 --format json {flags} -"), &program);
         let report: serde_json::Value = serde_json::from_str(&report.unwrap()).unwrap();
-        assert_eq!(report["deadStores"].as_array().unwrap().len(), 20_000);
+        assert_eq!(report["deadStores"].as_array().unwrap().len(), 20_000, "{program:.40}");
     }
 }
 

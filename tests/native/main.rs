@@ -10,6 +10,7 @@ mod claims;
 mod classroom;
 mod command;
 mod coverage;
+mod dead_stores;
 mod dependence;
 mod docs;
 mod fairness;

@@ -160,8 +160,11 @@ fn what_is_live_on_entry_follows_pythons_scoping() {
 }
 
 #[test]
-fn no_store_is_called_dead_that_is_not() {
-    let bodies: [(&str, &[usize]); 9] = [
+fn a_store_is_called_dead_just_where_it_is() {
+    let bodies: [(&str, &[usize]); 12] = [
+        ("for i in a:\n x = i\n y = x\nreturn 0", &[3, 4]),
+        ("if a:\n x = 1\nelse:\n x = 2\nreturn 0", &[3, 5]),
+        ("try:\n if a: return 1\nfinally:\n x = 1\nreturn 0", &[5]),
         ("try:\n v = a['k']\nexcept KeyError:\n return False\nreturn True", &[]),
         ("s = 1\nwith a as c:\n c.callback(lambda: s)\n s = 2\ns = None", &[]),
         ("x = 1\nreturn dir()", &[]),

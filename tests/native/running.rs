@@ -2,23 +2,21 @@
 //! what a program prints as it was.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::rc::Rc;
 
 use proptest::prelude::*;
 use serde_json::json;
 use tacflow::cfg::Cfg;
 use tacflow::dataflow::{Input, OperationGraph};
-use tacflow::ir::{BlockId, Rewriter, Value, VarSet};
+use tacflow::ir::{BlockId, Value, VarSet};
 use tacflow::output::program;
 use tacflow::output::report::{RegistersReport, RunReport};
 use tacflow::run::{Inputs, Machine, Recording, Replay, Script};
-use tacflow::transform::dce::{Dead, remove_dead_stores};
 use tacflow::transform::ssa::{self, SsaForm, Violation};
 use tacflow::{Refusal, Study};
 
 use crate::behaviour::assert_same_output;
-use crate::model::{ARRAY, NAMES, Op, Program, programs};
+use crate::model::{ARRAY, NAMES, Program, programs};
 use crate::support::*;
 
 const STEPS: u64 = 300;
@@ -123,47 +121,6 @@ proptest! {
     }
 
     #[test]
-    fn the_dead_stores_that_are_reported_are_those_that_go_and_none_is_left(program in programs()) {
-        let study = study_with(&program.to_string(), &json!({ "liveOut": [] }));
-        let mut cleaned = program.clone();
-        for line in RegistersReport::of(&study, 1).unwrap().dead_stores {
-            cleaned.0[line - 1] = Op::Goto(line);
-        }
-                let left = remove_dead_stores(&study.body, &study.at_exit).unwrap().rewrite.log.after;
-        let assignments = left.statements.iter().filter(|it| it.assigned().next().is_some());
-        prop_assert_eq!(assignments.count(), cleaned.0.iter().filter(|op| op.writes().is_some()).count());
-        prop_assert!(cleaned.0.iter().enumerate().all(|(at, op)| op.writes().is_none_or(|var| cleaned.is_live(var, at + 1, false))));
-    }
-
-        /// What a program would print goes down a chain that is dead, so its own stores go in late rounds.
-    #[test]
-    fn each_dead_store_has_the_round_that_fresh_liveness_gives_it(program in programs(), in_ssa: bool) {
-        let chain: String = (0..7).map(|link| format!("\nz{} = z{link}", link + 1)).collect();
-        let bury = |line: &str| format!("L{}{}\n", line.replace("print ", "z0 = "), if line.contains("print ") { &chain } else { "" });
-        let text = program.to_string().replace("goto ", "goto L").lines().map(bury).collect::<String>();
-        let text = format!("{text}L{}:", program.0.len() + 1);
-        let text = if in_ssa { program::ssa(&study(&text), SsaForm::Pruned).unwrap() } else { text };
-        let mut now = study_with(&text, &json!({ "liveOut": [] }));
-        let found = remove_dead_stores(&now.body, &now.at_exit).unwrap().rewrite.reasons;
-        let mut expected = Vec::new();
-        for round in 1.. {
-            let (body, live, mut rewriter) = (&now.body, now.liveness().unwrap(), Rewriter::new(&now.body));
-            for (at, id) in body.layout().flat_map(|block| body.walk(block)) {
-                let effects = body.effects(id);
-                if effects.conduct.is_pure() && !effects.writes.is_empty() && effects.writes.within(&live.at(at.next())).is_empty() {
-                    expected.push(Dead { statement: id, round: Some(round) });
-                    rewriter.step(()).unwrap().remove(id);
-                }
-            }
-            if !rewriter.has_changed(body) {
-                break;
-            }
-            now = now.rewritten(rewriter.body());
-        }
-        prop_assert_eq!(found, expected);
-    }
-
-    #[test]
     fn a_recording_shows_what_running_to_there_does(limit in 1..100_000_usize, share in 0.0..=1.0) {
         let study = study("i = 0\nL: i = i + 1\nk = i % 7\na[k] = i\nprint i\ngoto L");
         let (functions, entry) = (study.program.bodies.to_vec(), Rc::clone(&study.body));
@@ -179,7 +136,7 @@ proptest! {
         prop_assert!(machine.output.lines().skip(earlier_lines).eq(shown.output.lines()));
     }
 
-#[test]
+    #[test]
     fn renaming_variables_to_their_registers_prints_the_same(program in programs(), values in values(), k in 1..6_usize) {
         let study: Rc<Study> = study(&program.to_string());
         let report = RegistersReport::of(&study, k).unwrap();
@@ -209,7 +166,7 @@ proptest! {
         }
     }
 
-        #[test]
+    #[test]
     fn a_shortcut_does_what_the_general_way_does(program in programs(), values in values(), has_phis: bool) {
         let text = if has_phis { in_ssa(&printing(&program), SsaForm::Pruned) } else { printing(&program) };
         let (study, inputs) = (study(&text), given(&values));
@@ -228,7 +185,7 @@ proptest! {
         }
     }
 
-#[test]
+    #[test]
     fn overwriting_every_dead_variable_at_every_point_changes_nothing(program in programs(), values in values()) {
         let (text, inputs) = (printing(&program), given(&values));
         let study = study(&text);

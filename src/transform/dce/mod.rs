@@ -9,8 +9,8 @@ mod chains;
 use std::rc::Rc;
 
 use crate::cfg::Cfg;
-use crate::dataflow::{self, Analysis, Def, Solution, Strategy, StronglyLive};
-use crate::ir::{Body, Rewrite, Rewriter, StmtId, VarSet};
+use crate::dataflow::{self, Analysis, Def, Solution, Strategy, StronglyLive, has_own_purpose};
+use crate::ir::{Body, Flow, Rewrite, Rewriter, StmtId, VarSet, Way};
 use crate::limits::{Budget, Exceeded};
 
 /// After so many rounds, all that more would find is found at once.
@@ -38,66 +38,68 @@ pub struct DeadStores {
 /// Removes the dead stores of `body`, and no more.
 pub fn remove_dead_stores(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
     let mut rewriter = Rewriter::new(body);
-    // Faint variables take no account of what happens along an edge, other than phis.
-    let is_plain = (body.blocks.iter().filter_map(|block| block.unwinding.as_deref()))
-        .all(|unwinding| unwinding.handlers.is_empty())
-        && body.statements.iter().all(|it| it.summary().is_none_or(|it| it.binds.is_empty()));
-    let kept =
-        match rounds(&mut rewriter, at_exit, if is_plain { MOST_ROUNDS } else { usize::MAX })? {
-            Some(kept) => kept,
-            None => {
-                remove_chains(&mut rewriter, at_exit)?;
-                dead_writes(rewriter.body(), at_exit)?
+    let kept = match rounds(&mut rewriter, at_exit)? {
+        Some(kept) => kept,
+        None => {
+            let later = chains::rounds_of(&Cfg::of(&rewriter.round()?).into(), at_exit)?;
+            for (round, statement) in later {
+                discard(&mut rewriter, Dead { statement, round: Some(MOST_ROUNDS + round) })?;
             }
-        };
+            dead_writes(rewriter.body(), at_exit)?
+        }
+    };
     Ok(DeadStores { rewrite: rewriter.finish()?, kept })
-}
-
-fn remove_chains(rewriter: &mut Rewriter<Dead>, at_exit: &VarSet) -> Result<(), Exceeded> {
-    let cfg = Rc::new(Cfg::of(&rewriter.round()?));
-    let later = chains::rounds_of(&cfg, &faint_writes(&cfg, at_exit)?)?;
-    drop(cfg);
-    for (round, statement) in later {
-        rewriter.step(Dead { statement, round: Some(MOST_ROUNDS + round) })?.remove(statement);
-    }
-    Ok(())
 }
 
 /// Removes the assignments to faint variables too. `body` must have no exception handlers.
 pub fn remove_dead_code(body: &Rc<Body>, at_exit: &VarSet) -> Result<DeadStores, Exceeded> {
     let mut rewriter = Rewriter::new(body);
-    let kept = rounds(&mut rewriter, at_exit, MOST_ROUNDS)?;
+    let kept = rounds(&mut rewriter, at_exit)?;
     let faint = faint_writes(&Cfg::of(&rewriter.round()?).into(), at_exit)?;
     for &statement in &faint {
-        rewriter.step(Dead { statement, round: None })?.remove(statement);
+        discard(&mut rewriter, Dead { statement, round: None })?;
     }
     let kept = kept.filter(|_| faint.is_empty());
     let kept = kept.map_or_else(|| dead_writes(rewriter.body(), at_exit), Ok)?;
     Ok(DeadStores { rewrite: rewriter.finish()?, kept })
 }
 
-/// Goes through up to so many rounds. If one of them removes nothing, gives the dead writes that stay.
+/// Goes through the first rounds. If one of them removes nothing, gives the dead writes that stay.
 fn rounds(
     rewriter: &mut Rewriter<Dead>,
     at_exit: &VarSet,
-    most: usize,
 ) -> Result<Option<Vec<StmtId>>, Exceeded> {
-    for round in 1..=most {
+    for round in 1..=MOST_ROUNDS {
         let body = rewriter.round()?;
-        let only_writes = |&id: &StmtId| {
-            body.effects(id).conduct.is_pure() && !body.statements[id].is_terminator()
-        };
         let (removed, kept): (Vec<_>, _) =
-            dead_writes(&body, at_exit)?.into_iter().partition(only_writes);
+            dead_writes(&body, at_exit)?.into_iter().partition(|&id| only_writes(&body, id));
         if removed.is_empty() {
             return Ok(Some(kept));
         }
         drop(body);
         for statement in removed {
-            rewriter.step(Dead { statement, round: Some(round) })?.remove(statement);
+            discard(rewriter, Dead { statement, round: Some(round) })?;
         }
     }
     Ok(None)
+}
+
+/// Takes a store out. In Python, one that ends a body says where control goes next, and that stays.
+fn discard(rewriter: &mut Rewriter<Dead>, dead: Dead) -> Result<(), Exceeded> {
+    let body = rewriter.body();
+    let (from, flow) = (body.homes[dead.statement], body.statements[dead.statement].flow.clone());
+    rewriter.step(dead)?.remove(dead.statement);
+    match flow {
+        Flow::Next => {}
+        Flow::Goto(to) => rewriter.lead(Way { from, target: None }, to),
+        ways => _ = rewriter.insert(rewriter.body().bottom(from), ways),
+    }
+    Ok(())
+}
+
+/// Whether a statement writes variables and does nothing else.
+fn only_writes(body: &Body, id: StmtId) -> bool {
+    !has_own_purpose(body, id, &body.effects(id))
 }
 
 /// The statements that write only what is not live after them.

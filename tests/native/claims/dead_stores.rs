@@ -21,7 +21,7 @@ pub const CHECKS: &[Check] = &[
     ("This program prints nothing, returns nothing and calls nothing, so every name but temporaries is taken to be live at exit.", |s| {
         s.has_no_output() && s.body.variables.each().all(|var| is_temporary(&s.body.variables[var]) || s.study.at_exit.contains(var))
     }),
-    ("{} {writes|write} only what is dead, but may do more than that, and so {stays|stay}.", |s| s.all(0, |id: StmtId| !s.body.writes(id).is_empty() && !s.gone().contains(&id.index()))),
+    ("{} {writes|write} only what is dead, but may do more than that, and so {stays|stay}.", |s| s.all(0, |id: StmtId| !s.body.writes(id).is_empty() && !s.body.effects(id).conduct.is_pure() && !s.gone().contains(&id.index()))),
 ];
 
 impl Said<'_> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::evidence::{assumption, lost_error, of_decision};
-use crate::dataflow::{Direction, Search};
+use crate::dataflow::{Direction, Search, has_own_purpose};
 use crate::ir::{Effects, Log, StmtId, VarId};
 use crate::lesson::engine::prose::{count, opening, place};
 use crate::lesson::engine::{
@@ -178,13 +178,13 @@ impl Rewriting for Removal {
 
     fn why_not(&self, now: &Study, id: StmtId) -> Option<Card> {
         let (body, after) = (&*now.body, now.body.before(id).next());
-        let Effects { writes, conduct, .. } = body.effects(id);
-        if writes.is_empty() || !conduct.is_pure() || body.statements[id].is_terminator() {
+        let effects = body.effects(id);
+        if has_own_purpose(body, id, &effects) {
             return Some(
                 say!(now, "{} is there for more than the variables that it writes.", id).into(),
             );
         }
-        let var = writes.within(&now.liveness().ok()?.at(after)).iter().next()?;
+        let var = effects.writes.within(&now.liveness().ok()?.at(after)).iter().next()?;
         let search = Search::of(&now.cfg, after, Direction::Backward, |other| {
             let Effects { reads, writes, .. } = body.effects(other);
             reads.contains(var).then_some(true).or(writes.contains(var).then_some(false))

@@ -134,7 +134,7 @@ pub const CHECKS: &[Check] = &[
     ("It is read by {}, whose own {result is|results are} faint.", |s| s.all(0, |id| {
         !needed(s.study).contains(&id) && !s.body.reads(id).plus(&s.body.statements[id].operands()).within(&s.body.writes(s.lit())).is_empty()
     })),
-    ("{} is there for more than the variables that it writes.", |s| s.body.writes(s.id(0)).is_empty() || s.statement(0).is_terminator() || !s.body.effects(s.id(0)).conduct.is_pure()),
+    ("{} is there for more than the variables that it writes.", |s| s.body.writes(s.id(0)).is_empty() || s.statement(0).flow.value().is_some() || !s.body.effects(s.id(0)).conduct.is_pure()),
     ("{} may read the value that {} gives {}.", |s| s.body.reads(s.id(0)).contains(s.var(2)) && s.first_use(s.id(1), s.var(2)).contains(&Some(s.id(0)))),
     ("The value that {} gives {} can last to the exit, where that is live.", |s| s.study.at_exit.contains(s.var(1)) && s.first_use(s.id(0), s.var(1)).contains(&None)),
     ("{} is live just after {}.", |s| s.live_at(s.after(s.id(1))).contains(s.var(0))),
