@@ -78,3 +78,16 @@ test("a large class shows its progress, and a bad roster its cause", async ({ ap
   await app.click("Download the class");
   await expect(page.getByRole("alert")).toContainText("lines 2 and 3 both have 7");
 });
+
+test("setting a class opens on the roster, the ticked topic and the download", async ({
+  app,
+  page,
+}) => {
+  await app.topic("Linear scan");
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await app.click("Teach", /^Set a class/);
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByLabel("Linear scan", { exact: true })).toBeInViewport({ ratio: 1 });
+  await expect(dialog.getByLabel(/^The roster/)).toBeInViewport({ ratio: 1 });
+  await expect(dialog.getByRole("button", { name: /^Download/ })).toBeInViewport({ ratio: 1 });
+});

@@ -52,25 +52,25 @@ async function assign(plan: Plan, tell: (tally: Tally) => void): Promise<number>
 
 interface TicksProps<T> {
   legend: string;
-  class?: string;
+  /** Whether the list scrolls. If so, it opens with the first that is on in view. */
+  scrolls?: boolean;
   alternatives: [value: T, name: string][];
   ticked: Signal<T[]>;
 }
 
-/** Switches, of which any may be on. It opens with the first of those in view. */
+/** Switches, of which any may be on. */
 function Ticks<T extends string>({
   legend,
-  class: look,
+  scrolls,
   alternatives,
   ticked,
 }: TicksProps<T>): VNode {
   const element = useRef<HTMLFieldSetElement>(null);
-  useEffect(
-    () => element.current?.querySelector(":checked")?.scrollIntoView({ block: "nearest" }),
-    [],
-  );
+  useEffect(() => {
+    if (scrolls) element.current?.querySelector(":checked")?.scrollIntoView({ block: "nearest" });
+  }, [scrolls]);
   return (
-    <fieldset ref={element} class={`switches ${look ?? ""}`}>
+    <fieldset ref={element} class={scrolls ? "switches scrolling" : "switches"}>
       <legend>{legend}</legend>
       {alternatives.map(([value, name]) => (
         <Switch
@@ -162,7 +162,7 @@ export function Assign({ file }: { file: File | undefined }): VNode {
       )}
       <Ticks
         legend={`Topics (${topics.value.length})`}
-        class="scrolling"
+        scrolls
         alternatives={TOPICS}
         ticked={topics}
       />
