@@ -1,5 +1,6 @@
 //! Reads a program that a student has written in place of another, in the ways that books write one.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use super::Fault;
@@ -18,7 +19,7 @@ pub fn read(original: &Study, graph: &Study, text: &str) -> Result<(Rc<Study>, S
     };
     let mut text: String = text.lines().map(|line| in_order(graph, text, line) + "\n").collect();
     let (mut theirs, own) = (read(&text)?, &original.body.variables);
-    let unset = theirs.liveness().map(|live| live.on_entry()).unwrap_or_default();
+    let unset = LazyCell::new(|| theirs.liveness().map(|live| live.on_entry()).unwrap_or_default());
     let is_given = |name: &str| {
         own.named(name).is_none()
             && theirs.body.variables.named(name).is_some_and(|it| unset.contains(it))

@@ -175,7 +175,6 @@ impl<'a> Allocator<'a> {
             slots: BTreeMap::new(),
             slot_array: None,
             entry: None,
-
             nodes,
         };
         allocator.nodes.extend(allocator.fixed.keys().copied());

@@ -91,7 +91,7 @@ proptest! {
         }
     }
 
-        #[test]
+    #[test]
     fn copies_assigned_and_faint_meet_their_path_definitions(program in programs(), mut options in conventions(), is_wanted: bool) {
         options["liveOut"] = if is_wanted { json!(["a"]) } else { json!([]) };
         let study: Rc<_> = study_with(&program.to_string(), &options);
@@ -121,7 +121,7 @@ proptest! {
         }
     }
 
-#[test]
+    #[test]
     fn every_constant_is_the_value_in_a_run(program in programs(), options in conventions(), values in values()) {
         let (study, inputs): (Rc<_>, _) = (study_with(&program.to_string(), &options), given(&values));
         let known = sets(&study, "constants", Side::In);

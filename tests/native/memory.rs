@@ -3,6 +3,7 @@
 use tacflow::transform::ssa::SsaForm;
 
 use crate::running::{in_ssa, inputs, run_with};
+use crate::support::study;
 
 fn outcome(text: &str) -> String {
     let (mut lines, error) = run_with(text, &inputs(&[]), 1000);
@@ -89,4 +90,17 @@ fn an_input_is_for_the_function_that_is_run() {
     assert!(error.unwrap().starts_with("line 3: k is read but is not set"));
     let error = run_with("print a[0]", &inputs(&[("a", "3, 1, 4")]), 100).1.unwrap();
     assert!(error.contains("has brackets, as in [3, 1, 4]"), "{error}");
+}
+
+#[test]
+fn an_input_is_a_name_that_no_statement_assigns() {
+    for (text, expected) in [
+        ("p = &x\n*p = 1\nprint x, y", ["x", "y"]),
+        ("p = &x;\nwhile (c && (x = y)) { *p = 2; }\nreturn x;", ["c", "y"]),
+    ] {
+        let body = &study(text).body;
+        let mut names: Vec<_> = body.inputs().iter().map(|var| &body.variables[var]).collect();
+        names.sort_unstable();
+        assert_eq!(names, expected, "{text}");
+    }
 }

@@ -97,12 +97,12 @@ proptest! {
         tour::check_everything(&text, &options);
     }
 
-        #[test]
+    #[test]
     fn every_sentence_about_values_is_true(text in crate::numbers::programs(), options in crate::numbers::abstractions()) {
         tour::check_topics(&text, &options, |topic| ["constants", "signs", "parity", "intervals"].contains(&topic.name));
     }
 
-#[test]
+    #[test]
     fn every_sentence_about_an_allocation_is_true(text in prop_oneof![allocating::programs(), allocating::graphs()], rules in allocating::rules(), picks in allocating::picks(), k in 2..5_usize) {
         tour::check_allocations(&text, &json!({ "allocation": rules }), k, &picks);
     }
@@ -122,14 +122,14 @@ fn every_sentence_about_a_program_with_much_to_optimise_is_true(text in crate::o
     tour::check_topics(&text, &json!({ "smallIntegers": small }), is_optimisation);
 }
 
-#[test]
+    #[test]
     fn every_sentence_about_a_wrong_answer_is_true(text in prop_oneof![3 => programs::listings(), 1 => programs::structured()], options in conventions(), turn in 0..12_usize) {
         // Judging a program takes runs, so the passes take turns.
         let is_quick = |topic: &Topic| topic.is_analysis() || topic.about.group != Group::Optimise;
         tour::check_questions(&text, &options, |topic| topic.name.len() % 3 == turn % 3 && (is_quick(topic) || turn < 3));
     }
 
-#[test]
+    #[test]
     fn every_sentence_about_structured_code_is_true(text in programs::structured(), mut options in conventions(), translation in translations(), separate: bool) {
         (options["translation"], options["separateConditions"]) = (translation, separate.into());
         tour::check_everything(&text, &options);

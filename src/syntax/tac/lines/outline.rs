@@ -154,6 +154,7 @@ fn declaration_keywords(body: Tokens) -> usize {
 
 /// Names, stars, sizes and commas, with no assignment: `unsigned int *p, a[10]`, `global n`.
 fn is_declaration(body: Tokens) -> bool {
+    // Most lines are assignments, and this spares looking their first word up.
     let may_be = body.get(1).is_some_and(|second| !second.is("="));
     let types = if may_be { declaration_keywords(body) } else { 0 };
     if types == 0 {

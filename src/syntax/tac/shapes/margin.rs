@@ -65,6 +65,7 @@ pub fn label(tokens: Tokens) -> Option<(Name, usize)> {
     {
         return Some((name, 1 + length + usize::from(has_colon(1 + length))));
     }
+    // Most lines have no colon, and looking for one is quicker than reading a name.
     (1..=LONGEST_NAME)
         .any(has_colon)
         .then(|| label_name(tokens))?

@@ -25,6 +25,7 @@ pub fn find(body: Tokens) -> Option<Sign> {
 
 /// How many tokens spell the type, if `body` declares a variable and assigns it: `int *p = q`.
 pub fn declared_length(body: Tokens) -> Option<usize> {
+    // Most lines fail this, which is quicker than looking their first word up.
     body.get(1).filter(|second| second.kind == Kind::Word || second.is("*"))?;
     let types = body.iter().take_while(|token| token.is_word(words::TYPE)).count();
     let name = types + body[types..].iter().take_while(|token| token.is("*")).count();
