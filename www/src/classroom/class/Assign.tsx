@@ -59,12 +59,7 @@ interface TicksProps<T> {
 }
 
 /** Switches, of which any may be on. */
-function Ticks<T extends string>({
-  legend,
-  scrolls,
-  alternatives,
-  ticked,
-}: TicksProps<T>): VNode {
+function Ticks<T extends string>({ legend, scrolls, alternatives, ticked }: TicksProps<T>): VNode {
   const element = useRef<HTMLFieldSetElement>(null);
   useEffect(() => {
     if (scrolls) element.current?.querySelector(":checked")?.scrollIntoView({ block: "nearest" });
