@@ -37,10 +37,21 @@ test("leaders and edges are picked by clicks", async ({ app, page }) => {
     await app.settle();
   }
   await app.topic("Natural loops");
-  await app.box("back edges").focus();
-  await expect(app.button("B2->B1")).toBeVisible();
+  await expect(app.box("back edges")).toBeVisible();
   await app.settle();
+  await expect(page.locator(".question").first()).toHaveAttribute("data-active");
   await page.locator(".arrows g[data-is]").last().dispatchEvent("click");
+  await expect(app.box("back edges")).toHaveValue("B2->B1");
+  await app.settle();
+
+  // A click that comes before the next frame is for the box that has the focus by then.
+  const loop = page.locator(".question input").nth(1);
+  await loop.evaluate(async (box) => {
+    box.focus();
+    await new Promise((resolve) => setTimeout(resolve));
+    document.querySelector(".block").click();
+  });
+  await expect(loop).toHaveValue("B0");
   await expect(app.box("back edges")).toHaveValue("B2->B1");
 });
 

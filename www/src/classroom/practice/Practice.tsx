@@ -97,9 +97,9 @@ interface QuestionsProps {
 }
 
 function Questions({ practice: { questions, exhibit, unasked }, next }: QuestionsProps): VNode {
-  const active = useSignal(questions[0]?.id);
-  const hasBegun = useSignal(false);
-  usePicking(questions.find(({ id }) => id === active.value));
+  const focused = useSignal<string>();
+  const active = questions.find(({ id }) => id === focused.value) ?? questions[0];
+  usePicking(active);
   // Not the questions that are drawn, which for a moment can be those of the topic before.
   useSignalEffect(() => {
     if (!isBehind.value) record(topic.value.name, lesson.value?.practice?.questions ?? []);
@@ -136,14 +136,13 @@ function Questions({ practice: { questions, exhibit, unasked }, next }: Question
             key={question.id}
             data-points={question.link}
             onFocusIn={({ target }) => {
-              if (target instanceof HTMLButtonElement) return;
-              [active.value, hasBegun.value] = [question.id, true];
+              if (!(target instanceof HTMLButtonElement)) focused.value = question.id;
             }}
           >
             <Question
               question={question}
-              isActive={active.value === question.id}
-              showsChoices={hasBegun.value}
+              isActive={question === active}
+              showsChoices={focused.value !== undefined}
             />
           </li>
         ))}

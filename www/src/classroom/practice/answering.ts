@@ -1,6 +1,6 @@
 /** Giving an answer: by typing it, by its buttons, or by clicks on the graph and the listing. */
 
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 import type { Attempt, QuestionView } from "#wasm/tacflow.js";
 import { amended } from "../../state/answers";
@@ -41,7 +41,8 @@ function linksAt(target: Element): string[] {
 
 /** Lets clicks on the graph answer a question, and shows there what the answer has. */
 export function usePicking(question: QuestionView | undefined): void {
-  useEffect(() => {
+  // At once, or for a frame a click would go to the question before.
+  useLayoutEffect(() => {
     if (!question) return;
     const { choices, given } = question;
     const pick = ({ target }: MouseEvent): void => {
