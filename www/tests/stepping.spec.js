@@ -221,3 +221,24 @@ test("a table of long sets fits its pane on a laptop", async ({ app, page }) => 
   await expect(app.title).toContainText("Pass");
   await expect.poll(overflow).toBe(0);
 });
+
+// If a key changed anything, Chromium would hold the worker's answer back until that was painted.
+test("a step touches nothing before its answer comes", async ({ app, page }) => {
+  for (const topic of ["Live variables", "Loop invariants", "Colouring"]) {
+    await app.topic(topic);
+    await app.settle();
+    await app.click("Back");
+    await app.settle();
+    const touched = await page.evaluate(async () => {
+      const seen = [];
+      const observer = new MutationObserver((changes) => seen.push(...changes));
+      const all = { subtree: true, childList: true, attributes: true, characterData: true };
+      observer.observe(document.body, all);
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Home", bubbles: true }));
+      for (let turns = 0; turns < 50; turns++) await Promise.resolve();
+      observer.disconnect();
+      return { asked: window.busyWorkers.size, changes: seen.length };
+    });
+    expect(touched, topic).toEqual({ asked: 1, changes: 0 });
+  }
+});

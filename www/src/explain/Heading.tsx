@@ -28,7 +28,7 @@ export function Heading(): VNode {
   const { player } = lesson.value ?? {};
   const isMidway = player?.back && player.forward;
   const { follow } = syllabus.value;
-  const conventions = departures().join(" · ");
+  const conventions = departures();
   return (
     <div class={isMidway ? "heading midway" : "heading"}>
       <div class="toolbar">
@@ -36,7 +36,7 @@ export function Heading(): VNode {
         <Fold pane="explanation" />
       </div>
       {!isMidway && !syllabus.value.stage && <p class="why">{topic.value.why}</p>}
-      {conventions && <p class="departures">Textbook: {conventions}</p>}
+      {conventions.length > 0 && <p class="departures">Textbook: {conventions.join(" · ")}</p>}
       {follow && topic.value.isAnalysis && (
         <p class="departures">The sets show only {follow}. The words are about everything.</p>
       )}
