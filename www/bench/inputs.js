@@ -38,7 +38,10 @@ export function watchInputs() {
     }
   };
   let pressed;
-  const onInput = ({ timeStamp, key }) => {
+  const onInput = (event) => {
+    // The browser keeps a move of the pointer until the next frame, which is idle time too.
+    const { key } = event;
+    const timeStamp = key ? event.timeStamp : performance.now();
     pressed = timeStamp;
     window.answered = new Promise((done) => {
       const before = asked;
