@@ -42,6 +42,8 @@ test("leaders and edges are picked by clicks", async ({ app, page }) => {
   await expect(page.locator(".question").first()).toHaveAttribute("data-active");
   await page.locator(".arrows g[data-is]").last().dispatchEvent("click");
   await expect(app.box("back edges")).toHaveValue("B2->B1");
+  await app.box("back edges").focus();
+  await expect(app.button("B2->B1")).toBeVisible();
   await app.settle();
 
   // A click that comes before the next frame is for the box that has the focus by then.
