@@ -45,10 +45,6 @@ fn round_by_round(mut now: Rc<Study>) -> Vec<Dead> {
     all
 }
 
-fn at_once(study: &Study) -> Vec<Dead> {
-    remove_dead_stores(&study.body, &study.at_exit).unwrap().rewrite.reasons
-}
-
 /// Where each block leads, and whether to the exit.
 fn ways(cfg: &Cfg) -> Vec<(BlockSet, bool)> {
     let of_block = |block| (cfg.successors(block).collect(), cfg.blocks[block].can_exit());
@@ -104,7 +100,8 @@ proptest! {
         let text = format!("{text}L{}:", program.0.len() + 1);
         let text = if in_ssa { program::ssa(&study(&text), SsaForm::Pruned).unwrap() } else { text };
         let study = study_with(&text, &json!({ "liveOut": [] }));
-        prop_assert_eq!(at_once(&study), round_by_round(study));
+        let found = remove_dead_stores(&study.body, &study.at_exit).unwrap().rewrite;
+        prop_assert_eq!(found.reasons, round_by_round(study));
     }
 
     #[test]
@@ -112,8 +109,8 @@ proptest! {
         let text = format!("def f(a, b, c, d, e):\n {}", body.replace('\n', "\n "));
         let wanted = if is_wanted { json!(["a"]) } else { json!([]) };
         let study = study_with(&text, &json!({ "function": "f", "liveOut": wanted }));
-        let left = remove_dead_stores(&study.body, &study.at_exit).unwrap().rewrite.log.after;
-        prop_assert_eq!(ways(&Cfg::of(&left)), ways(&study.cfg), "\n{}", text);
-        prop_assert_eq!(at_once(&study), round_by_round(study), "\n{}", text);
+        let found = remove_dead_stores(&study.body, &study.at_exit).unwrap().rewrite;
+        prop_assert_eq!(ways(&Cfg::of(&found.log.after)), ways(&study.cfg), "\n{}", text);
+        prop_assert_eq!(found.reasons, round_by_round(study), "\n{}", text);
     }
 }

@@ -118,9 +118,9 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-fn every_sentence_about_a_program_with_much_to_optimise_is_true(text in crate::optimising::programs(), small: bool) {
-    tour::check_topics(&text, &json!({ "smallIntegers": small }), is_optimisation);
-}
+    fn every_sentence_about_a_program_with_much_to_optimise_is_true(text in crate::optimising::programs(), small: bool) {
+        tour::check_topics(&text, &json!({ "smallIntegers": small }), is_optimisation);
+    }
 
     #[test]
     fn every_sentence_about_a_wrong_answer_is_true(text in prop_oneof![3 => programs::listings(), 1 => programs::structured()], options in conventions(), turn in 0..12_usize) {
